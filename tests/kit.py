@@ -1,0 +1,65 @@
+"""What several test files use."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import ipywidgets
+import nbformat
+from hypothesis import strategies as st
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "tests" / "samples"
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+COMMAND = [sys.executable, "-m", "wordsearch_lib"]
+
+
+def wordsearch(*args, stdin=b"", **options):
+    """Run the command line as a user does."""
+    command = [*COMMAND, *map(str, args)]
+    return subprocess.run(command, input=stdin, capture_output=True, timeout=200, **options)
+
+
+def lesson_notebook(number, folder=ROOT / "notebooks"):
+    return nbformat.read(next(folder.glob(f"0{number}_*.ipynb")), as_version=4)
+
+
+def execute(notebook, folder):
+    this_python = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(notebook, this_python, timeout=60, coalesce_streams=True)
+    return client.execute(cwd=str(folder), cleanup_kc=True)
+
+
+def text_of(cell):
+    """A cell's output as plain text."""
+    return "".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in cell.outputs)
+
+
+def parts(widget, kind=ipywidgets.Widget):
+    """Every widget of this kind inside `widget`."""
+    inside = [part for child in getattr(widget, "children", ()) for part in parts(child, kind)]
+    return [widget, *inside] if isinstance(widget, kind) else inside
+
+
+def control(widget, description):
+    (found,) = [w for w in parts(widget) if getattr(w, "description", None) == description]
+    return found
+
+
+def picture(widget):
+    (image,) = parts(widget, ipywidgets.Image)
+    return bytes(image.value)
+
+
+def html(widget):
+    return "".join(part.value for part in parts(widget, ipywidgets.HTML))
+
+
+@st.composite
+def grids(draw, letters="abAB", largest=6):
+    width = draw(st.integers(1, largest))
+    row = st.text(letters, min_size=width, max_size=width)
+    return draw(st.lists(row, min_size=1, max_size=largest))

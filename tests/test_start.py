@@ -1,0 +1,53 @@
+import importlib.util
+import re
+import shutil
+import subprocess
+import tomllib
+
+import pytest
+from kit import ROOT
+
+
+def test_the_conda_environment_is_in_step_with_pyproject():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    text = (ROOT / "environment.yml").read_text(encoding="utf-8").split("dependencies:")[1]
+    conda = re.findall(r"^  - (\S+)$", text.replace("matplotlib-base", "matplotlib"), re.M)
+    assert conda == [f"python{project['requires-python']}", *project["dependencies"], "pip", "pip:"]
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    """start.py in a folder of its own, with pip and venv replaced by a record of their calls."""
+    for name in ("start.py", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    spec = importlib.util.spec_from_file_location("start", tmp_path / "start.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.calls, module.failing = [], None
+
+    def run(command, cwd):
+        module.calls.append(command[2])
+        module.PYTHON.parent.mkdir(parents=True, exist_ok=True)
+        module.PYTHON.touch()
+        return subprocess.CompletedProcess(command, int(command[2] == module.failing))
+
+    monkeypatch.setattr(subprocess, "run", run)
+    return module
+
+
+def test_the_second_start_installs_nothing_until_the_dependencies_change(start):
+    start.install(".")
+    start.install(".")
+    assert start.calls == ["venv", "pip"]
+    (start.ROOT / "pyproject.toml").write_text("changed", encoding="utf-8")
+    start.install(".")
+    assert start.calls == ["venv", "pip", "pip"]
+
+
+def test_a_failed_install_says_so_and_a_rerun_recovers(start):
+    start.failing = "pip"
+    with pytest.raises(SystemExit, match="internet connection"):
+        start.install(".")
+    start.failing = None
+    start.install(".")
+    assert start.calls == ["venv", "pip", "venv", "pip"]
