@@ -1,0 +1,71 @@
+import dataclasses
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from kit import grids
+from plain import plain_find
+
+from wordsearch_lib import Direction, Grid, Match, Puzzle, PuzzleError, find
+
+
+def lines(rows, word, **options):
+    return [str(match) for match in find(Grid(rows), word, **options)]
+
+
+@given(grids(), st.text("abAB", min_size=1, max_size=4))
+def test_find_agrees_with_brute_force(rows, word):
+    assert lines(rows, word) == plain_find(rows, word)
+
+
+@given(grids(), st.text("ab", min_size=1, max_size=4))
+def test_a_match_s_cells_spell_its_word(rows, word):
+    for match in find(Grid(rows), word):
+        assert "".join(rows[r - 1][c - 1] for r, c in match.cells).lower() == word
+
+
+def test_what_the_assignment_leaves_open():
+    assert lines(["noon"], "NOON") == ["NOON at 1,1 E", "NOON at 1,4 W"]
+    assert [m.direction for m in find(Grid(["a"]), "a")] == list(Direction)
+    for word in ("=", "cat=", "=cat", "cat\0", "\0", "", " ", "t\nd"):
+        assert lines(["cat", "xyz"], word) == []
+
+
+def test_unused_cells_match_nothing():
+    assert lines(["a.b"], "a.b") == lines(["a.b"], "ab") == []
+
+
+def test_a_grid_is_an_immutable_value():
+    grid = Grid(["cat", "dog"])
+    assert (grid.rows, grid.height, grid.width) == (("cat", "dog"), 2, 3)
+    assert grid == Grid(iter(["cat", "dog"]))
+    assert str(grid) == "c a t \nd o g \n"
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        grid.rows = ()
+    assert Puzzle(grid, ["cat"]).words == ("cat",)
+
+
+def test_the_bordered_puzzle_is_new_in_every_row():
+    puzzle = Grid(["ab"]).bordered()
+    assert puzzle == [list("===="), list("=ab="), list("====")]
+    assert puzzle[0] is not puzzle[2]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([], "at least one row"),
+        ([""], "at least one row"),
+        (["cat", "d"], "row 2 has 1 letter, but row 1 has 3"),
+        ("cat", "list of strings, not one str"),
+        (7, "not one int"),
+        ([["c"]], "one is of type list"),
+    ],
+)
+def test_a_bad_grid_names_the_cause(rows, cause):
+    with pytest.raises(PuzzleError, match=cause):
+        Grid(rows)
+
+
+def test_a_match_made_by_hand_knows_its_cells():
+    assert Match("o k", 2, 2, Direction.NE).cells == ((2, 2), (1, 3))

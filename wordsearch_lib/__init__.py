@@ -1,0 +1,21 @@
+"""Word search: grids, the two assignments' searches, and the files they come in."""
+
+from .direction import Direction
+from .files import parse_puzzle, read_puzzle, read_words
+from .grid import Grid, Puzzle, PuzzleError
+from .scan import Dictionary, scan
+from .search import Match, find
+
+__all__ = [
+    "Dictionary",
+    "Direction",
+    "Grid",
+    "Match",
+    "Puzzle",
+    "PuzzleError",
+    "find",
+    "parse_puzzle",
+    "read_puzzle",
+    "read_words",
+    "scan",
+]

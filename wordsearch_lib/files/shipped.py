@@ -1,0 +1,41 @@
+"""Where the lessons find their files."""
+
+import hashlib
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from ..grid import PuzzleError
+
+PACKAGE = Path(__file__).resolve().parent.parent
+HOME = PACKAGE if (PACKAGE / "puzzles").is_dir() else PACKAGE.parent  # a wheel, or a checkout
+NOTEBOOKS = HOME / "notebooks"
+PUZZLES = HOME / "puzzles"
+
+
+def puzzle_file(name: str) -> str:
+    """The full name of a file in `puzzles`: the one beside the notebook, or else the kit's."""
+    for folder in (Path("puzzles"), PUZZLES):
+        if (folder / name).is_file():
+            return str((folder / name).resolve())
+    known = ", ".join(sorted(path.name for path in PUZZLES.iterdir()))
+    raise PuzzleError(f"there is no {name} in the puzzles folder. The kit has: {known}")
+
+
+def sample_puzzles() -> list[Path]:
+    """The kit's puzzle files."""
+    return sorted(path for path in PUZZLES.glob("*.txt") if path.stem != "words")
+
+
+def scratch_file(text: str) -> str:
+    """The full name of a file that holds `text`, and that lasts as long as this Python runs."""
+    data = text.encode("utf-8")
+    path = Path(scratch_folder().name, f"{hashlib.sha256(data).hexdigest()[:16]}.txt")
+    path.write_bytes(data)
+    return str(path)
+
+
+@cache
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    """The one folder for scratch files. Python removes it on the way out."""
+    return tempfile.TemporaryDirectory(prefix="wordsearch-", ignore_cleanup_errors=True)

@@ -1,0 +1,85 @@
+"""A grid of letters, and a puzzle: a grid with its words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .letters import composed
+
+Cell = tuple[int, int]  # (row, col); the top left letter is (1, 1)
+Bordered = list[list[str]]  # the lessons' `puzzle`: the letters, with BORDER all round
+
+BORDER = "="
+UNUSED = "."  # a cell outside the outline of a shaped puzzle
+
+
+class PuzzleError(ValueError):
+    """Bad input. The message names the cause and the place."""
+
+
+@dataclass(frozen=True, init=False)
+class Grid:
+    """A rectangle of letters, one character to a cell."""
+
+    rows: tuple[str, ...]
+
+    def __init__(self, rows: Iterable[str]) -> None:
+        rows = tuple(composed(row) for row in strings(rows, "the rows of a grid"))
+        if not rows or not rows[0]:
+            raise PuzzleError("a grid needs at least one row and one column")
+        for number, row in enumerate(rows, 1):
+            if len(row) != len(rows[0]):
+                raise PuzzleError(
+                    f"row {number} has {count(len(row), 'letter')}, but row 1 has {len(rows[0])}"
+                )
+        object.__setattr__(self, "rows", rows)
+
+    @property
+    def height(self) -> int:
+        """The number of rows."""
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return len(self.rows[0])
+
+    def __contains__(self, cell: Cell) -> bool:
+        row, col = cell
+        return 1 <= row <= self.height and 1 <= col <= self.width
+
+    def bordered(self) -> Bordered:
+        """A new list of lists with "=" all round, so that `[1][1]` is the top left letter."""
+        edge = BORDER * self.width
+        return [list(BORDER + row + BORDER) for row in (edge, *self.rows, edge)]
+
+    def __str__(self) -> str:
+        """The grid as the first assignment prints it, with a space after every letter."""
+        return "".join(" ".join(row) + " \n" for row in self.rows)
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """A grid, with the words and the title that came with it, if any."""
+
+    grid: Grid
+    words: tuple[str, ...] = ()
+    title: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "words", tuple(strings(self.words, "the words of a puzzle")))
+
+
+def strings(items: Iterable[str], what: str) -> list[str]:
+    """`items` as a list. One string in place of a list would be taken letter by letter."""
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        raise PuzzleError(f"{what} must be a list of strings, not one {type(items).__name__}")
+    items = list(items)
+    for kind in set(map(type, items)):
+        if not issubclass(kind, str):
+            raise PuzzleError(f"{what} must be strings, but one is of type {kind.__name__}")
+    return items
+
+
+def count(number: int, noun: str) -> str:
+    """A number with its noun, for messages: 1 row, 2 rows."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
