@@ -1,0 +1,88 @@
+import io
+
+import ipywidgets
+from kit import control, html, parts, picture
+from PIL import Image
+
+from wordsearch_lib import Grid
+from wordsearch_lib.show import explore, explore_cells, explore_directions, explore_first_letters
+
+
+def test_typing_changes_the_one_picture_and_the_text(thanksgiving):
+    widget = explore(thanksgiving, words="")
+    empty = picture(widget)
+    control(widget, "Words").value = "pie pumpkin"
+    assert repr(widget) == "pie at 4,5 NW\npie at 4,5 SW\npie at 4,5 SE\npumpkin not found"
+    assert "pumpkin not found" in html(widget) and picture(widget) != empty
+    control(widget, "Words").value = ""
+    assert picture(widget) == empty
+
+
+def test_the_picture_has_an_arrow_where_the_word_is():
+    image = Image.open(io.BytesIO(picture(explore(Grid(["cat", "dog"]), words="dog"))))
+    top, bottom = (image.crop((0, y, image.width, y + 1)).getcolors() for y in (120, 200))
+    assert all(r == g == b for _, (r, g, b, _) in top)
+    assert any(b > r + 50 for _, (r, g, b, _) in bottom)
+
+
+def test_direction_switches(thanksgiving):
+    widget = explore(thanksgiving, words="pie turkey")
+    control(widget, "SE").value = False
+    assert repr(widget) == "pie at 4,5 NW\npie at 4,5 SW\nturkey not found"
+
+
+def test_choosing_another_puzzle():
+    widget = explore(words="cat")
+    before = picture(widget)
+    control(widget, "Puzzle").value = "tiny"
+    assert repr(widget) == "cat at 1,1 E" and picture(widget) != before
+
+
+def test_the_learner_s_function_drives_the_picture(thanksgiving):
+    def theirs(line):
+        return explore(thanksgiving, finder=lambda puzzle, word: [line], words="turkey")
+
+    right = picture(explore(thanksgiving, words="turkey"))
+    assert picture(theirs("turkey at 4,2 SE")) == right != picture(theirs("turkey at 1,1 E"))
+
+
+def test_the_learner_s_exception_is_a_message(thanksgiving):
+    def find_word(puzzle, word):
+        row = 12
+        return puzzle[row]
+
+    widget = explore(thanksgiving, finder=find_word, words="pie")
+    assert "IndexError" in html(widget) and "row is 12; the last row is 11" in html(widget)
+
+
+def test_words_stay_text():
+    assert "&lt;b&gt; not found" in html(explore(Grid(["cat"]), words="<b>"))
+
+
+def test_the_cell_picker(thanksgiving):
+    widget = explore_cells(thanksgiving)
+    before = picture(widget)
+    control(widget, "row").value, control(widget, "col").value = 4, 2
+    assert repr(widget) == "puzzle[4][2] is 't'" and picture(widget) != before
+    control(widget, "row").value = 11
+    assert "border" in repr(widget)
+
+
+def test_the_first_letter_box(thanksgiving):
+    widget = explore_first_letters(thanksgiving)
+    before = picture(widget)
+    control(widget, "Word").value = "Pie"
+    assert repr(widget).splitlines()[1:] == ["(4, 5)", "(8, 2)", "(9, 1)"]
+    assert picture(widget) != before
+
+
+def test_the_direction_picker(thanksgiving):
+    widget = explore_directions(thanksgiving)
+    before = picture(widget)
+    control(widget, "row").value, control(widget, "col").value = 2, 3
+    parts(widget, ipywidgets.ToggleButtons)[0].value = "NE"
+    assert repr(widget).splitlines() == [
+        "NE: dr is -1, dc is 1",
+        *("puzzle[2][3] is 'e'", "puzzle[1][4] is 'n'", "puzzle[0][5] is '='"),
+    ]
+    assert picture(widget) != before

@@ -1,0 +1,87 @@
+"""The explorer: type words, and see their arrows and the assignment's output lines."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ipywidgets
+
+from ..direction import Direction
+from ..explaining import BRIEF, explain
+from ..files import read_puzzle
+from ..files.shipped import sample_puzzles
+from ..grid import Bordered, Grid, Puzzle
+from ..search import Match, find, report
+from ..tracing import run
+from .answers import cells_in, match_in
+from .arrows import MAX_ARROWS, arrows, mark, styles
+from .figure import AnyGrid, as_grid
+from .panel import NARROW, Panel, switches
+
+Finder = Callable[[Bordered, str], Any]
+
+
+def explore(
+    puzzle: AnyGrid | None = None, *, finder: Finder | None = None, words: str | None = None
+) -> ipywidgets.Box:
+    """A box to type words in, over a picture of where they are.
+
+    `finder(puzzle, word)` is a learner's `find_word`, to do the searching in the library's place.
+    `words` is what the box holds at first: the puzzle's own words, if left out.
+    """
+    puzzles = {path.stem: read_puzzle(path) for path in sample_puzzles()}
+    first = "thanksgiving"
+    if puzzle is not None:
+        given = puzzle if isinstance(puzzle, Puzzle) else Puzzle(as_grid(puzzle))
+        first = next((name for name, known in puzzles.items() if known == given), "your puzzle")
+        puzzles[first] = given
+    chooser = ipywidgets.Dropdown(
+        options=list(puzzles), value=first, description="Puzzle", style=NARROW
+    )
+    box = ipywidgets.Text(
+        ", ".join(puzzles[first].words) if words is None else words,
+        description="Words",
+        placeholder="type words here",
+        style=NARROW,
+        layout={"flex": "1 1 260px"},
+    )
+    ways = switches(Direction.__members__, on=Direction.__members__)
+    panel = Panel([chooser, box], ways)
+
+    def update() -> None:
+        grid = puzzles[chooser.value].grid
+        allowed = {Direction[way.description] for way in ways if way.value}
+        typed = box.value.split("," if "," in box.value else None)  # Commas allow phrases.
+        lines: list[Any] = []
+        for word in filter(None, map(str.strip, typed)):
+            answer, problem = ask(finder, grid, word) if finder else (find(grid, word), "")
+            if problem:
+                lines += problem.splitlines()
+                break
+            kept = [a for a in answer if not (m := match_in(a)) or m.direction in allowed]
+            if finder and not answer:
+                kept = [f"For {word!r} your function returned an empty list."]
+            lines += kept or report(word, [])
+        show_lines(panel, grid, lines or ["Type a word in the box."])
+
+    return panel._follow(update, chooser, box, *ways)
+
+
+def ask(finder: Finder, grid: Grid, word: str) -> tuple[list[Any], str]:
+    """The lines that a learner's function gives for `word`, or what went wrong in it."""
+    result = run(finder, (grid.bordered(), word))
+    if result.error:
+        return [], explain(result)
+    if not isinstance(result.value, list | tuple):
+        return [], f"For {word!r} your function returned {BRIEF.repr(result.value)}, not a list."
+    return list(result.value), ""
+
+
+def show_lines(panel: Panel, grid: Grid, lines: Sequence[object]) -> None:
+    """Show output lines as text and as arrows. The colours in the text are the legend."""
+    found: list[Match | None] = [match_in(line) for line in lines[:MAX_ARROWS]]
+    matches = [match for match in found if match]
+    word_styles = styles(matches)
+    marks = map(mark, cells_in(lines[:MAX_ARROWS]))
+    panel._draw(grid, [*marks, *arrows(matches, word_styles)])
+    keys = [word_styles[match.word] if match else None for match in found]
+    panel._say([str(line) for line in lines], keys if matches else ())

@@ -1,0 +1,136 @@
+"""What every widget is made of: controls, one picture updated in place, and the same as text."""
+
+import base64
+import struct
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from typing import Any
+
+import ipywidgets
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.patches import Patch
+from numpy.typing import NDArray
+
+from ..grid import Grid
+from .arrows import Style
+from .figure import blank
+
+MAX_LINES = 500
+NARROW = {"description_width": "initial"}
+
+
+class Canvas:
+    """A grid drawn once, on which patches can then be drawn quickly, over and over."""
+
+    def __init__(self, grid: Grid, border: bool) -> None:
+        self.key = grid, border
+        self.ax = blank(grid, border)
+        figure = self.ax.figure.figure
+        self.width = round(figure.get_figwidth() * 100)
+        # A small grid gets more pixels, for sharp screens; a large one must stay quick.
+        figure.set_dpi(min(200, max(100, 600 / max(figure.get_size_inches()))))
+        self.agg: Any = FigureCanvasAgg(figure)
+        self.agg.draw()
+        self.pixels = np.asarray(self.agg.buffer_rgba())
+        self.background = self.pixels.copy()
+        self.letters = np.where(self.background[..., :1] < 160, self.background, 255)
+
+    def png(self, patches: Iterable[Patch]) -> bytes:
+        """The grid with `patches` under its letters."""
+        self.pixels[:] = self.background
+        for patch in patches:
+            patch.set_transform(self.ax.transData)
+            patch.draw(self.agg.get_renderer())
+        np.minimum(self.pixels, self.letters, out=self.pixels)  # brings the letters back on top
+        return quick_png(self.pixels)
+
+
+def quick_png(pixels: NDArray[np.uint8]) -> bytes:
+    """RGBA pixels as a PNG. Pillow tries five filters on every row, which doubles a redraw."""
+    height, width, _ = pixels.shape
+    rows = np.pad(pixels.reshape(height, -1), ((0, 0), (1, 0)))  # A leading 0 means "no filter".
+    header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
+    chunks = b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), 1), b"IEND"
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks
+    )
+
+
+class Panel(ipywidgets.VBox):
+    """Rows of controls above a picture and its text."""
+
+    def __init__(self, *rows: Sequence[ipywidgets.Widget]) -> None:
+        self._canvas: Canvas | None = None
+        self._lines: Sequence[str] = ()
+        self._image = ipywidgets.Image(layout={"max_width": "100%", "align_self": "flex-start"})
+        self._text = ipywidgets.HTML(layout={"flex": "1 1 260px", "min_width": "0"})
+        wrapping = [ipywidgets.Box(row, layout={"flex_flow": "row wrap"}) for row in rows]
+        view = ipywidgets.Box([self._image, self._text], layout={"flex_flow": "row wrap"})
+        super().__init__([*wrapping, view])
+
+    def _follow(self, update: Callable[[], None], *controls: ipywidgets.Widget) -> "Panel":
+        """Call `update` now, and whenever one of `controls` changes."""
+        for control in controls:
+            control.observe(lambda change: update(), "value")
+        update()
+        return self
+
+    def _draw(self, grid: Grid, patches: Iterable[Patch], border: bool = False) -> None:
+        if self._canvas is None or self._canvas.key != (grid, border):
+            self._canvas = Canvas(grid, border)
+        with self._image.hold_sync():
+            self._image.width = self._canvas.width
+            self._image.value = self._canvas.png(patches)
+
+    def _say(self, lines: Sequence[str], keys: Sequence[Style | None] = (), more: str = "") -> None:
+        """Show `lines` as text, each after the colour of its arrow, and then the HTML `more`."""
+        if len(lines) > MAX_LINES:
+            lines = [*lines[:MAX_LINES], f"and {len(lines) - MAX_LINES:,} more lines"]
+        self._lines = lines
+        swatches = [swatch(key) for key in keys[:MAX_LINES]] + [""] * len(lines)
+        body = "\n".join(s + escape(line) for s, line in zip(swatches, lines, strict=False))
+        self._text.value = (
+            '<div role="status" tabindex="0" style="max-height:440px;overflow:auto;'
+            f'padding:4px 8px">{preformatted(body)}{more}</div>'
+        )
+
+    def __repr__(self) -> str:
+        return "\n".join(self._lines)
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The widget, with a still picture for places that cannot show widgets."""
+        bundle = {**super()._repr_mimebundle_(**options), "text/plain": repr(self)}
+        if not self._image.value:
+            return bundle, {}
+        still = {"image/png": base64.b64encode(self._image.value).decode()}
+        return bundle | still, {"image/png": {"width": int(self._image.width), "alt": repr(self)}}
+
+
+def swatch(style: Style | None) -> str:
+    """The legend's sample of an arrow's style, as HTML. With no style, a gap as wide."""
+    look = f"background:{style[0]}88;border:2px {style[1]} {style[0]};" if style else ""
+    return (
+        f'<span style="{look}display:inline-block;box-sizing:border-box;'
+        'width:1.5em;height:.85em;margin-right:.5em"></span>'
+    )
+
+
+def preformatted(html: str) -> str:
+    """`html` in the font of code, keeping its spaces and line ends."""
+    return (
+        '<pre style="margin:4px 0;padding:0;background:none;line-height:1.45;white-space:pre-wrap;'
+        f'overflow-wrap:anywhere;font-family:var(--jp-code-font-family,monospace)">{html}</pre>'
+    )
+
+
+def slider(name: str, value: int, low: int, high: int) -> ipywidgets.IntSlider:
+    """A labelled slider."""
+    return ipywidgets.IntSlider(value, low, high, description=name, style=NARROW)
+
+
+def switches(names: Iterable[str], on: Iterable[str]) -> list[ipywidgets.Checkbox]:
+    """A tick box for each name."""
+    look = {"width": "auto", "margin": "2px 12px 2px 2px"}
+    return [ipywidgets.Checkbox(n in on, description=n, indent=False, layout=look) for n in names]
