@@ -1,0 +1,76 @@
+"""What nbval, which also runs every notebook, does not see."""
+
+import ast
+import inspect
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from kit import NOTEBOOKS, ROOT, SAMPLES, lesson_notebook, text_of
+
+from wordsearch_lib import steps
+
+OUTPUT = (SAMPLES / "thanksgiving.out").read_text(encoding="utf-8")
+
+
+def answers(notebook):
+    return [cell.source for cell in notebook.cells if "# BEGIN SOLUTION" in cell.source]
+
+
+def test_lesson_3_prints_the_assignment_s_output():
+    (cell,) = [c for c in lesson_notebook(3).cells if "thanksgiving.words" in c.source]
+    assert text_of(cell) == OUTPUT
+
+
+@pytest.mark.parametrize("named_by_argument", [True, False])
+def test_lesson_3_becomes_a_script_as_it_says(tmp_path, named_by_argument):
+    notebook = lesson_notebook(3)
+    text = "\n".join(cell.source for cell in notebook.cells)
+    imports = re.search(r"^from wordsearch_lib.steps import .*", text, re.M)[0]
+    ending = re.search(r"```python\n(.*?)```", text, re.S)[1]
+    script = tmp_path / "solver.py"
+    script.write_text("\n".join([imports, *answers(notebook), ending]), encoding="utf-8")
+    words = (SAMPLES / "thanksgiving.words").read_text(encoding="utf-8")
+    args, typed = (["thanksgiving.txt"], words)
+    if not named_by_argument:
+        args, typed = [], "thanksgiving.txt " + words
+    command = [sys.executable, script, *args]
+    assert subprocess.check_output(command, input=typed, text=True, cwd=SAMPLES) == OUTPUT
+
+
+@pytest.mark.parametrize("name", steps.__all__)
+def test_an_imported_answer_is_the_lesson_s_own(name):
+    def body(source):
+        return [ast.dump(node) for node in ast.parse(source).body[0].body]
+
+    sources = [s for path in NOTEBOOKS for s in answers(nbformat.read(path, 4))]
+    (taught,) = [source for source in sources if source.startswith(f"def {name}(")]
+    assert body(inspect.getsource(getattr(steps, name))) == body(taught)
+
+
+def test_nbval_fails_a_wrong_direction_name(tmp_path):
+    notebook = lesson_notebook(3)
+    (cell,) = [cell for cell in notebook.cells if cell.source.startswith("def direction_name")]
+    cell.source = cell.source.replace('"S"', '"South"')
+    nbformat.write(notebook, tmp_path / "wrong.ipynb")
+    command = [sys.executable, "-m", "pytest", "-x", "-c", "pyproject.toml", tmp_path]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 1 and "Cell outputs differ" in done.stdout and "South" in done.stdout
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_stored_notebook_reads_whole_without_a_kernel(path):
+    notebook = nbformat.read(path, 4)
+    nbformat.validate(notebook)
+    assert "widgets" not in notebook.metadata
+    for cell in notebook.cells:
+        for link in re.findall(r"\]\((\S+?)\)", cell.source * (cell.cell_type == "markdown")):
+            assert (path.parent / link).exists()
+        assert cell.get("execution_count", 1)
+        for output in cell.get("outputs", []):
+            assert not any("widget" in kind for kind in output.get("data", {}))
+            if "image/png" in output.get("data", {}):
+                assert output.metadata["image/png"]["alt"]
+    assert str(ROOT) not in path.read_text(encoding="utf-8")
