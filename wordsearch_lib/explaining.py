@@ -19,6 +19,7 @@ STOPS = {
     "take out input().",
     "exit": "It tries to end Python itself. To leave a function, use return in place of exit().",
 }
+LOOPS = ("endless", "printing", "memory")
 BRIEF = reprlib.Repr()
 BRIEF.maxstring = BRIEF.maxother = 60
 BRIEF.maxlist = 8
@@ -27,7 +28,11 @@ BRIEF.maxlist = 8
 def stop_reason(run: Run) -> str | None:
     """Which of STOPS ended the call, if any did."""
     if isinstance(run.error, Stop):
-        return "printing" if run.flooded and run.error.args == ("endless",) else run.error.args[0]
+        return (
+            "printing"
+            if len(run.printed) > 1000 and run.error.args == ("endless",)
+            else run.error.args[0]
+        )
     return {SystemExit: "exit", RecursionError: "recursion"}.get(type(run.error))  # type: ignore[arg-type]
 
 
@@ -42,13 +47,11 @@ def explain(run: Run) -> str:
     assert error is not None
     frames = learners_frames(error)
     if isinstance(error, NotImplementedError):
-        return not_tried(error)
+        return not_tried(run)
     what = STOPS[reason] if reason else f"It stopped with {describe(error)}"
     if not frames:
         return what
-    if reason in ("endless", "printing", "memory"):
-        return f"{what}\n{place(*enclosing_loop(frames))}"
-    frame, number = frames[-1]
+    frame, number = enclosing_loop(frames) if reason in LOOPS else frames[-1]
     if reason == "recursion":  # The last frame had only just begun; the one before made the call.
         frame, number = frames[max(len(frames) - 2, 0)]
     lines = [what, place(frame, number)]
@@ -59,9 +62,9 @@ def explain(run: Run) -> str:
     return "\n".join(lines)
 
 
-def not_tried(error: BaseException) -> str:
+def not_tried(run: Run) -> str:
     """The message for a function that still has its `raise NotImplementedError`."""
-    name = traceback.extract_tb(error.__traceback__)[-1].name
+    name = traceback.extract_tb(run.error.__traceback__ if run.error else None)[-1].name
     return f"Not tried yet: write {name} in place of its raise NotImplementedError, and run it."
 
 
@@ -128,8 +131,8 @@ def variables(frame: FrameType) -> dict[str, str]:
         for name, value in frame.f_locals.items()
         if name.isidentifier()
         and isinstance(value, int | float | str | tuple | list | None)
-        and not (isinstance(value, list) and value and isinstance(value[0], list))
-        and "filename" not in name  # A scratch file's name is long, and new every time.
+        and not (isinstance(value, list) and value and isinstance(list.__getitem__(value, 0), list))
+        and "file" not in name  # A scratch file's name is long, and new every time.
     }
 
 

@@ -15,6 +15,9 @@ UNUSED = "."  # a cell outside the outline of a shaped puzzle
 class PuzzleError(ValueError):
     """Bad input. The message names the cause and the place."""
 
+    def _render_traceback_(self) -> list[str]:
+        return [f"PuzzleError: {self}"]  # A notebook shows this, and none of the kit's frames.
+
 
 @dataclass(frozen=True, init=False)
 class Grid:

@@ -14,7 +14,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import takewhile
 from pathlib import Path
+from traceback import walk_stack
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
@@ -40,8 +42,7 @@ class Run:
 
     value: Any = None
     error: BaseException | None = None
-    printed: list[tuple[str, str]] = field(default_factory=list)  # (function's name, text)
-    flooded: bool = False  # it printed more than was kept
+    printed: list[tuple[set[str], str]] = field(default_factory=list)  # (running functions, text)
     called: set[CodeType] = field(default_factory=set)
 
     @property
@@ -159,9 +160,9 @@ class Recorder(io.TextIOBase):
 
     def write(self, text: str) -> int:
         if self.room > 0:
-            self.result.printed.append((sys._getframe(1).f_code.co_name, text[: self.room]))
+            names = (frame.f_code.co_name for frame, _ in walk_stack(sys._getframe(1)))
+            self.result.printed.append((set(takewhile("run".__ne__, names)), text[: self.room]))
         self.room -= len(text)
-        self.result.flooded = self.room < 0
         return len(text)
 
 

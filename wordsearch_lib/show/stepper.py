@@ -1,0 +1,93 @@
+"""The stepper: replay a learner's function, one read of the puzzle at a time."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+import ipywidgets
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
+
+from ..explaining import BRIEF, explain
+from ..grid import Grid
+from ..recording import MAX_STEPS, Step, record
+from .arrows import MARK, mark
+from .figure import as_grid
+from .panel import Panel, preformatted, slider
+
+TRAIL, ALARM = "#cfe6f5", "#F4A582"
+RECENT = 12  # reads that are joined by a line
+
+
+def stepper(function: Callable[..., Any], args: Sequence[Any], at: int) -> ipywidgets.Box:
+    """The replay of `function(*args)`, whose argument `at` is the puzzle."""
+    grid = as_grid(args[at])
+    result, steps = record(function, args, at)
+    cut, steps = len(steps) > MAX_STEPS, steps[:MAX_STEPS]
+    ending = [f"The replay is cut at {MAX_STEPS:,} steps."] * cut
+    ending += [explain(result) if result.error else f"It returned {BRIEF.repr(result.value)}."]
+    if not steps:
+        panel = Panel()
+        panel._draw(grid, [], border=True)
+        unwritten = isinstance(result.error, NotImplementedError)
+        panel._say(["It read no cell of the puzzle."] * (not unwritten) + ending)
+        return panel
+    position = slider("Step", 1, 1, len(steps))
+    play = ipywidgets.Play(1, min=1, max=len(steps), interval=450, show_repeat=False)
+    ipywidgets.link((play, "value"), (position, "value"))
+
+    def button(name: str, by: int) -> ipywidgets.Button:
+        made = ipywidgets.Button(description=name, layout={"width": "6em"})
+        made.on_click(lambda _: setattr(position, "value", position.value + by))
+        return made
+
+    panel = Panel([button("Back", -1), button("Next", 1), play, position])
+
+    def update() -> None:
+        number, step = position.value, steps[position.value - 1]
+        panel._draw(grid, trail(grid, steps[:number]), border=True)
+        lines = [f"Step {number} of {len(steps):,}: {told(grid, step)}"]
+        lines += [", ".join(f"{name} = {value}" for name, value in step.variables.items())]
+        lines += [
+            f"In {step.code.co_name}, line {step.line}: {step.source.get(step.line, '').strip()}"
+        ]
+        lines += ending if number == len(steps) else ending[:-1]
+        panel._say(lines, more=listing(step))
+
+    return panel._follow(update, position)
+
+
+def told(grid: Grid, step: Step) -> str:
+    """What one read came to."""
+    read = "puzzle[{}][{}]".format(*step.asked)
+    if step.cell is None:
+        return f"{read} is off the grid!"
+    row, col = step.cell
+    said = f"{read} is {grid.bordered()[row][col]!r}."
+    if min(step.asked) < 0:
+        return f"{said} A negative index wraps round! This is row {row}, column {col}."
+    return said if step.cell in grid else f"{said} That is the border."
+
+
+def trail(grid: Grid, steps: Sequence[Step]) -> list[Patch]:
+    """The cells read so far, a line through the latest, and the present one lit up."""
+    cells, last = [step.cell for step in steps if step.cell], steps[-1]
+    patches = [mark(cell, TRAIL, "none") for cell in dict.fromkeys(cells)]
+    if cells:
+        points = [(col, row) for row, col in cells[-RECENT:]]
+        patches.append(PathPatch(Path(points), fill=False, ec="#56B4E9", lw=2))
+    if last.cell:
+        usual = last.cell in grid and min(last.asked) >= 0
+        patches.append(mark(last.cell, MARK if usual else ALARM))
+    return patches
+
+
+def listing(step: Step) -> str:
+    """The learner's function as HTML, with the line that made the read lit up."""
+    lit = f'<mark style="background:{MARK};color:black">{{}}</mark>'
+    lines = [
+        (lit if number == step.line else "{}").format(f"{number:2} {escape(line)}")
+        for number, line in step.source.items()
+        if abs(number - step.line) <= 8
+    ]
+    return "<hr>" + preformatted("\n".join(lines)) if lines else ""
