@@ -76,12 +76,13 @@ def run_scan(args: argparse.Namespace) -> None:
 def run_lab(args: argparse.Namespace) -> None:
     """Copy the lessons, and open JupyterLab on them."""
     from .course.editions import write_edition
-    from .course.launch import open_lab
 
     folder = args.folder or Path("my-lab-worked" if args.worked else "my-lab")
     added, kept = write_edition(folder, worked=args.worked)
     say(f"{folder.resolve()}: added {count(added, 'file')}, kept {kept} already there.")
     if not args.no_open:
+        from .course.launch import open_lab
+
         open_lab(folder, args.passed_on)
 
 

@@ -1,5 +1,8 @@
-"""The course: what the lessons use, and their editions."""
+"""The course: exercises and their checks, the editions of the lessons, and grading."""
 
 from ..files.shipped import puzzle_file, scratch_file
+from .exercise import Exercise, Mistake
+from .feedback import Result
+from .lesson import Lesson
 
-__all__ = ["puzzle_file", "scratch_file"]
+__all__ = ["Exercise", "Lesson", "Mistake", "Result", "puzzle_file", "scratch_file"]

@@ -1,0 +1,205 @@
+import re
+
+import pytest
+from programs import AT, BORDER, FIND, FIRST, FORMAT, MAIN, NAME, RIGHT, WAY, WRONG, edited, learner
+
+from wordsearch_lib import PuzzleError
+from wordsearch_lib.course import Exercise, Lesson, Mistake
+from wordsearch_lib.course.diagnosis import ADVICE
+from wordsearch_lib.course.exercises import LESSONS
+
+EXERCISES = [(number, name) for number, lesson in LESSONS.items() for name in lesson]
+
+
+def last_name(source):
+    return re.findall(r"^def (\w+)", source, re.M)[-1]
+
+
+def checked(lesson, source):
+    return Lesson(lesson).check(learner(lesson, source)[last_name(source)])
+
+
+@pytest.mark.parametrize(("lesson", "name"), EXERCISES)
+def test_the_worked_answer_passes_and_an_unwritten_one_is_not_tried(lesson, name):
+    assert Lesson(lesson).check(learner(lesson)[name]).passed
+    result = checked(lesson, f"def {name}(*args):\n    raise NotImplementedError")
+    assert (result.passed, result.tried, result.mistake) == (False, False, None)
+    assert str(result).startswith(f"Not tried yet: write {name}")
+
+
+@pytest.mark.parametrize(("lesson", "source"), RIGHT, ids=[last_name(s) for _, s in RIGHT])
+def test_a_right_answer_passes_whatever_its_style(lesson, source, capsys):
+    result = checked(lesson, source)
+    assert result.passed and result.mistake is None, result
+    assert capsys.readouterr().out == ""
+
+
+def test_every_exercise_and_every_mistake_has_its_programs():
+    tested = [(lesson, last_name(source)) for lesson, source in RIGHT]
+    assert [each for each in EXERCISES if tested.count(each) < 2] == []
+    assert set(WRONG) == set(ADVICE)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "lesson", "source"),
+    [
+        pytest.param(mistake, *program, id=f"{mistake}-{i}")
+        for mistake, programs in WRONG.items()
+        for i, program in enumerate(programs)
+    ],
+)
+def test_a_wrong_program_draws_its_diagnosis(mistake, lesson, source):
+    names = learner(lesson, source)
+    result = Lesson(lesson).check(names[last_name(source)])
+    assert (result.passed, result.mistake) == (False, mistake), result
+    assert ADVICE[mistake][-25:].strip("{} ") in str(result)
+    assert str(Lesson(lesson).check(names[last_name(source)])) == str(result)
+    assert "<div" in result._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        edited(WAY, "!= letter", "!= letter or letter == 'o'"),
+        edited(WAY, "{row},{col}", "{row * 2},{col}"),
+        edited(FIND, "return out or", "return out[1:] or"),
+        "def find_word(puzzle, word):\n    return 7",
+    ],
+)
+def test_a_mistake_that_it_does_not_know_gets_no_name(source):
+    result = checked(3, source)
+    assert (result.passed, result.mistake) == (False, None)
+
+
+def test_the_smallest_case_can_be_pasted():
+    names = learner(3, edited(WAY, "r += dr", "r -= dr"))
+    text = str(Lesson(3).check(names["search_this_way"]))
+    call, expected, got = re.search(
+        r"wrong:\n(.*)\nExpected:\n(.*?)\nYours:\n(.*?)\n", text, re.S
+    ).groups()
+    assert call.count("\n") == 3 and call.count("'='") == 10  # two letters and their border
+    assert eval(call.strip(), names) == eval(got.strip())
+    assert eval(call.strip(), learner(3)) == eval(expected.strip()) != eval(got.strip())
+
+
+def test_a_failing_main_can_be_pasted(capsys):
+    names = learner(3, edited(MAIN, "in words", "in words[1:]"))
+    call = re.search(r"wrong:\n +(.*)", str(Lesson(3).check(names["main"])))[1]
+    assert re.fullmatch(
+        r"main\(scratch_file\('1\\n1\\n.\\n'\), \['\w+'\]\)", call.replace("1 1", "1\\n1")
+    )
+    eval(call, names)
+    assert capsys.readouterr().out.endswith(" \n\n")
+
+
+def test_invisible_differences_are_named():
+    text = str(checked(1, edited(FORMAT, 's += "\\n"', 's = s[:-1] + "\\n"')))
+    assert "we expected a space, and yours has a line end" in text
+    assert r"yours has '\xa0'" in str(checked(1, edited(FORMAT, '" "', '"\\xa0"')))
+
+
+def test_the_picture_has_the_expected_arrow_beside_the_learner_s():
+    result = checked(3, edited(WAY, "name(dr, dc)", "name(-dr, -dc)"))
+    gids = [[p.get_gid() for p in ax.patches if p.get_gid()] for ax in result._picture().axes]
+    assert gids == [[result._trial.expected], [result._trial.got]]
+    assert 'src="data:image/png' in result._repr_html_()
+
+
+def test_an_exception_is_shown_at_the_learner_s_line():
+    text = str(checked(2, edited(FIRST, "range(1, len(p) - 1)", "range(1, len(p) + 1)")))
+    assert "line 5:\n        if p[r][c] == w[0]:\n    r is 3; the last row is 2." in text
+    assert "wordsearch_lib" not in text and "Traceback" not in text
+
+
+def test_a_fault_in_a_called_function_is_laid_at_its_door():
+    result = checked(3, edited(NAME, "[dr]", "[-dr]") + WAY + AT + FIND + MAIN)
+    assert (result.name, result.passed, result.mistake) == (
+        "main",
+        False,
+        "north and south flipped",
+    )
+    assert "The fault lies in direction_name, which main calls" in str(result)
+    unwritten = "def direction_name(dr, dc):\n    raise NotImplementedError\n"
+    assert "write direction_name" in str(checked(3, unwritten + WAY))
+
+
+def test_a_faulty_function_that_is_not_called_is_not_blamed():
+    result = checked(1, edited(BORDER, "+ 2", "+ 3") + edited(FORMAT, '" "', '""'))
+    assert "add_border" not in str(result)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "Same()",
+        "[Same()] * 200_000",
+        "loop",
+        "iter([])",
+        "lambda: 0",
+        "'<b>$x$</b>' * 9999",
+        "{1: 2}",
+    ],
+)
+def test_any_value_at_all_is_wrong_in_plain_words(value):
+    odd = "class Same:\n    __eq__ = lambda *_: True\nloop = []\nloop += [loop, loop]\n"
+    for lesson, name in (3, "find_word"), (3, "search_this_way"), (1, "read_size"):
+        result = checked(lesson, f"{odd}def {name}(*args):\n    return {value}")
+        assert not result.passed and len(str(result)) < 3000 and "0x" not in str(result)
+        assert "<b>$" not in result._repr_html_()
+
+
+def test_hints_come_one_at_a_time():
+    for number, name in EXERCISES:
+        lesson = Lesson(number)
+        assert [lesson.hint(name).count("Hint ") for _ in range(4)] == [1, 2, 3, 3]
+
+
+@pytest.mark.parametrize(("number", "name"), EXERCISES)
+def test_the_solution_is_the_notebook_s_and_passes(number, name):
+    source = Lesson(number).solution(name)
+    assert "SOLUTION" not in source and checked(number, source).passed
+    assert "def " not in Lesson(number, solutions=False).solution(name)
+
+
+def test_progress_follows_the_latest_check():
+    lesson, names = Lesson(2), learner(2, edited(FIND, "extend", "append"))
+    lesson.check(names["first_letters"])
+    lesson.check(names["find_word"])
+    lesson.check(lambda *args: names["search_at"](*args), "search_at")
+    assert lesson.progress().splitlines() == [
+        "Lesson 2: 1 of 4 passed",
+        "passed         first_letters",
+        "not tried yet  search_at",
+        "not yet        find_word",
+        "not tried yet  main",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: Lesson(9), "no lesson 9"),
+        (lambda: Lesson(1).check("read_size"), "no quotes"),
+        (lambda: Lesson(1).check(len), "read_size, read_rows"),
+        (lambda: Lesson(1).hint("nope"), "read_size, read_rows"),
+        (lambda: Lesson(1).ask("nope"), "split, index"),
+        (lambda: Lesson(1).watch(), "name a function"),
+        (lambda: Lesson(3).watch(learner(3)["search_at"], "pie"), "row"),
+    ],
+)
+def test_a_slip_in_using_the_lesson_is_named(call, message):
+    with pytest.raises(PuzzleError, match=message):
+        call()
+
+
+def test_an_instructor_s_own_exercise():
+    def double(number):
+        return 2 * number
+
+    squares = Mistake("squares", "It squares.", like=lambda number: number**2)
+    lesson = Lesson(
+        1, extra=[Exercise(double, lambda rng: [(2,), (3,), (40,)], ["Add."], [squares])]
+    )
+    result = lesson.check(lambda n: n * n, "double")
+    assert result.mistake == "squares" and "<lambda>(3)" in str(result)
+    assert lesson.check(lambda n: n + n, "double") and "2 * number" in lesson.solution("double")

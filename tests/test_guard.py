@@ -1,0 +1,57 @@
+"""No mistake in a learner's function may hang the kernel."""
+
+import sys
+
+import pytest
+from programs import learner
+
+from wordsearch_lib.course import Lesson
+from wordsearch_lib.show import explore
+
+RUNAWAYS = {
+    "while True: pass": "never finishes",
+    "i = 0\nwhile i < 1:\n    i = i * 2": "never finishes",
+    "while True:\n    try:\n        x = puzzle[1][1]\n    except:\n        pass": "never finishes",
+    "while True:\n    try:\n        while True: pass\n    except: continue": "never finishes",
+    "while True:\n    try:\n        x = 1\n    finally:\n        continue": "never finishes",
+    "import time\nwhile True:\n    time.sleep(0.05)": "never finishes",
+    "import itertools\nreturn [0 for _ in itertools.count() if False]": "never finishes",
+    "lines = [1]\nfor line in lines:\n    lines.append(line)": "never finishes",
+    "while True:\n    yield": "never finishes",
+    "while True:\n    word = word + word": "grows without end",
+    "while True:\n    print('still here')": "prints without end",
+    "return find_word(puzzle, word)": "calls itself",
+    "try:\n    find_word(puzzle, word)\nexcept:\n    find_word(puzzle, word)": "calls itself",
+    "input('word? ')": "keyboard",
+    "import sys\nsys.stdin.readline()": "keyboard",
+    "while True:\n    try:\n        input()\n    except:\n        pass": "keyboard",
+    "exit()": "end Python",
+    "import sys\nsys.exit(1)": "end Python",
+}
+
+
+def runaway(body):
+    return learner(3, "def find_word(puzzle, word):\n    " + body.replace("\n", "\n    "))[
+        "find_word"
+    ]
+
+
+@pytest.mark.parametrize("body", RUNAWAYS)
+def test_a_runaway_ends_with_a_message(body, capsys):
+    before = sys.gettrace(), sys.stdout, sys.stdin, input
+    result = Lesson(3).check(runaway(body))
+    assert not result.passed and RUNAWAYS[body] in str(result)
+    assert (sys.gettrace(), sys.stdout, sys.stdin, input) == before
+    assert capsys.readouterr().out == ""
+
+
+def test_the_explorer_and_the_stepper_have_the_same_guard():
+    function = runaway("while puzzle[1][1]:\n    pass")
+    assert "never finishes" in repr(explore(finder=function, words="pie ham"))
+    widget = Lesson(3).watch(function, "pie")
+    assert "Step 1 of 2,000" in repr(widget) and "cut at 2,000 steps" in repr(widget)
+
+
+def test_the_user_s_own_interrupt_gets_through():
+    with pytest.raises(KeyboardInterrupt):
+        Lesson(3).check(runaway("raise KeyboardInterrupt"))

@@ -1,0 +1,132 @@
+"""What a notebook asks of the course: checks, hints, solutions, questions and the stepper."""
+
+import inspect
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import ipywidgets
+
+from ..explaining import not_tried
+from ..files import read_puzzle
+from ..files.shipped import PUZZLES
+from ..grid import Grid, Puzzle, PuzzleError
+from ..show.figure import as_grid
+from ..show.question import Question
+from ..show.stepper import stepper
+from ..tracing import Run
+from .checking import check
+from .diagnosis import texts
+from .editions import worked_answer
+from .exercise import Exercise, Function
+from .exercises import LESSONS, in_reach
+from .feedback import Note, Result
+
+T = TypeVar("T")
+
+
+class Lesson:
+    """One lesson's exercises, with any `extra` ones, and the learner's progress through them."""
+
+    def __init__(self, number: int, *, extra: Iterable[Exercise] = (), solutions: bool = True):
+        own = look_up(LESSONS, number, "lesson")
+        self._number, self._solutions = number, solutions
+        self._exercises = own | {exercise.name: exercise for exercise in extra}
+        self._results: dict[str, Result] = {}
+        self._hints: Counter[str] = Counter()
+        self._last: Result | None = None
+
+    def check(self, function: Function, name: str | None = None) -> Result:
+        """Try `function` as the exercise of its own name, or as the exercise `name`."""
+        require_function(function, "check")
+        exercise = self._exercise(name or function)
+        self._last = check(in_reach(self._number) | self._exercises, exercise.name, function, 0)
+        if self._last.name == exercise.name:  # A mended bug hunt is not the exercise itself.
+            self._results[exercise.name] = self._last
+        return self._last
+
+    def hint(self, name: str | Function) -> str:
+        """The hints for an exercise so far, and one more."""
+        exercise = self._exercise(name)
+        self._hints[exercise.name] += 1
+        hints, asked = exercise.hints, self._hints[exercise.name]
+        lines = [f"Hint {i} of {len(hints)}: {hint}" for i, hint in enumerate(hints[:asked], 1)]
+        if asked < len(hints):
+            lines.append("Run this cell again for one more.")
+        elif self._solutions:
+            lines.append(f'There are no more. To see ours, run lesson.solution("{exercise.name}").')
+        return Note("\n\n".join(lines) or "This exercise has no hints.")
+
+    def solution(self, name: str | Function) -> str:
+        """The worked notebook's answer to an exercise."""
+        exercise = self._exercise(name)
+        if not self._solutions:
+            return Note(f'This edition has no solutions. Try lesson.hint("{exercise.name}").')
+        if exercise is LESSONS[self._number].get(exercise.name):
+            return Note(worked_answer(self._number, exercise.name))
+        return Note(inspect.getsource(exercise.answer))
+
+    def progress(self) -> str:
+        """How each exercise did in its latest check since the kernel started."""
+        lines = [f"Lesson {self._number}: {sum(map(bool, self._results.values()))} of "]
+        lines[0] += f"{len(self._exercises)} passed"
+        for name in self._exercises:
+            result = self._results.get(name)
+            tried = result is not None and result.tried
+            lines.append(
+                f"{'passed' if result else 'not yet' if tried else 'not tried yet':15}{name}"
+            )
+        return Note("\n".join(lines))
+
+    def ask(self, name: str) -> ipywidgets.Box:
+        """A question to answer before running the next cell."""
+        return Question(**look_up(texts("questions")[str(self._number)], name, "question"))
+
+    def watch(self, function: Function | None = None, *args: Any, **named: Any) -> ipywidgets.Box:
+        """Step through a call, on the assignment's puzzle unless one is given.
+
+        With no function, step through the case on which the latest check failed.
+        """
+        if function is None:
+            if self._last is None:
+                raise PuzzleError("name a function to watch, or run a check first")
+            return self._last.watch()
+        require_function(function, "watch")
+        given = bool(args) and isinstance(args[0], list | Grid | Puzzle)
+        puzzle = args[0] if given else named.pop("puzzle", None)
+        grid = as_grid(puzzle or read_puzzle(PUZZLES / "thanksgiving.txt"))
+        signature = inspect.signature(function)
+        try:
+            call = signature.bind(grid.bordered(), *args[given:], **named)
+        except TypeError as error:
+            raise PuzzleError(f"cannot watch {function.__name__}{signature}: {error}") from None
+        call.apply_defaults()
+        return stepper(function, list(call.args), 0)
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """Run some lines, and say "Not tried yet" if they need a function that is unwritten."""
+        try:
+            yield
+        except NotImplementedError as error:
+            print(not_tried(Run(error=error)))
+
+    def _exercise(self, name: str | Function) -> Exercise:
+        key = name if isinstance(name, str) else getattr(name, "__name__", repr(name))
+        return look_up(self._exercises, key, f"exercise of lesson {self._number} named")
+
+
+def look_up(table: Mapping[Any, T], key: object, what: str) -> T:
+    """`table[key]`, or an error that lists what there is."""
+    if key not in list(table):
+        raise PuzzleError(f"there is no {what} {key!r}. Try one of: {', '.join(map(str, table))}")
+    return table[key]
+
+
+def require_function(function: object, method: str) -> None:
+    """Catch `lesson.check(f(...))` and `lesson.check("f")`."""
+    if not callable(function):
+        raise PuzzleError(
+            f"{method} needs the function itself: its name, with no quotes and no brackets after it"
+        )
