@@ -2,6 +2,7 @@ import os
 
 import pytest
 from lab import CHROMIUM, expect, open_lab
+from programs import FIRST, edited
 
 
 @pytest.fixture(scope="module")
@@ -26,3 +27,25 @@ def test_typing_a_word_changes_the_picture_and_the_text(lab):
     expect(text).to_have_text("pie at 4,5 NW pie at 4,5 SW pie at 4,5 SE")
     expect(image).to_have_count(1)
     assert image.screenshot() != before
+
+
+def test_write_a_wrong_function_step_through_it_and_mend_it(lab):
+    lab.run_all("02_first_letters.ipynb")
+    check = "lesson.check(first_letters)"
+    expect(lab.cell(check)).to_contain_text("Not tried yet")
+    lab.run("def first_letters", edited(FIRST, "len(p[0])", "len(p)"))
+    cell = lab.run(check)
+    expect(cell).to_contain_text("Mistake: assumes a square")
+    expect(cell.get_by_alt_text("Expected")).to_be_visible()
+    cell.get_by_role("button", name="Step through this case").click()
+    expect(cell.get_by_role("status")).to_contain_text("Step 1 of")
+    stepper = lab.run("lesson.watch(first_letters")
+    stepper.get_by_role("button", name="Next").click()
+    expect(stepper.get_by_role("status")).to_contain_text("Step 2 of 4: puzzle[1][2] is 'o'")
+    stepper.locator(".widget-play button").first.click()
+    expect(stepper.get_by_role("status")).to_contain_text("Step 4 of 4")
+    lab.run("def first_letters", FIRST)
+    expect(lab.run(check)).to_contain_text("Passed: first_letters")
+    question = lab.cell('lesson.ask("letter")')
+    question.get_by_label("'p'", exact=True).check()
+    expect(question.get_by_role("status")).to_contain_text("Indexes start at 0")
