@@ -92,6 +92,15 @@ def test_a_failing_main_can_be_pasted(capsys):
     assert capsys.readouterr().out.endswith(" \n\n")
 
 
+def test_a_variable_from_another_cell_is_pointed_out():
+    result = checked(1, "values = ['2', '3', 'cat']\ndef read_rows(text):\n    return values[2:]")
+    assert "It takes values from outside the function" in str(result)
+
+
+def test_a_good_size_is_shown_before_a_bad_one():
+    assert "(1, 1)" in str(checked(1, "def read_size(text):\n    return text.split[0]"))
+
+
 def test_invisible_differences_are_named():
     text = str(checked(1, edited(FORMAT, 's += "\\n"', 's = s[:-1] + "\\n"')))
     assert "we expected a space, and yours has a line end" in text
@@ -167,7 +176,7 @@ def test_progress_follows_the_latest_check():
     lesson.check(names["find_word"])
     lesson.check(lambda *args: names["search_at"](*args), "search_at")
     assert lesson.progress().splitlines() == [
-        "Lesson 2: 1 of 4 passed",
+        "Lesson 2: 1 of 4 passed their latest check",
         "passed         first_letters",
         "not tried yet  search_at",
         "not yet        find_word",
@@ -184,6 +193,7 @@ def test_progress_follows_the_latest_check():
         (lambda: Lesson(1).hint("nope"), "read_size, read_rows"),
         (lambda: Lesson(1).ask("nope"), "split, index"),
         (lambda: Lesson(1).watch(), "name a function"),
+        (lambda: Lesson(1).watch(learner(1)["add_border"], ["cat"]), "takes none"),
         (lambda: Lesson(3).watch(learner(3)["search_at"], "pie"), "row"),
     ],
 )

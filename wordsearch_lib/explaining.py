@@ -65,7 +65,7 @@ def explain(run: Run) -> str:
 def not_tried(run: Run) -> str:
     """The message for a function that still has its `raise NotImplementedError`."""
     name = traceback.extract_tb(run.error.__traceback__ if run.error else None)[-1].name
-    return f"Not tried yet: write {name} in place of its raise NotImplementedError, and run it."
+    return f"Not tried yet: write {name}, take out its raise NotImplementedError, and run it."
 
 
 def describe(error: BaseException) -> str:

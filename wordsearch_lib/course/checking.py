@@ -10,10 +10,10 @@ from ..explaining import LOOPS, not_tried, stop_reason
 from ..grid import count
 from ..tracing import is_learners
 from .diagnosis import ADVICE, diagnose
-from .exercise import Args, Exercise, Function, Raised, Trial
+from .exercise import Args, Exercise, Function, Mistake, Raised, Trial
 from .feedback import Result
 from .shrinking import size, smaller
-from .trials import attempt, bookmark, fails, names_in_reach
+from .trials import attempt, bookmark, fails, names_in_reach, outside_variables
 
 MAX_SHRINKS = 300  # calls
 
@@ -49,7 +49,9 @@ def verdict(
     for case in sorted(cases, key=size):
         trials.append(try_case(case))
         if stop_reason(trials[-1].run) in LOOPS:  # Each costs a second, so one is enough.
-            return replace(result, mistake="never finishes", _trial=trials[-1])
+            result = replace(result, mistake="never finishes", _trial=trials[-1])
+            broken = (rule for rule in exercise.rules if rule.when and rule.when(trials[-1]))
+            return named(result, next(broken, None))
     failed = [trial for trial in trials if fails(exercise, trial)]
     if not failed:
         return replace(result, passed=True, _advice=f"It is right on all {len(trials)} cases.")
@@ -72,9 +74,12 @@ def verdict(
     known, shows_it = diagnose(exercise, trials, failed)
     first = next(filter(shows_it, failed), failed[0])
     smallest = shrink(first, try_case, lambda trial: fails(exercise, trial) and shows_it(trial))
-    if known:
-        result = replace(result, mistake=known.name, _advice=known.advice)
-    return replace(result, _trial=smallest)
+    return named(replace(result, _trial=smallest, _outside=outside_variables(function)), known)
+
+
+def named(result: Result, mistake: Mistake | None) -> Result:
+    """`result` with the name and the advice of a mistake."""
+    return replace(result, mistake=mistake.name, _advice=mistake.advice) if mistake else result
 
 
 def takes(function: Function, number: int) -> bool:

@@ -57,11 +57,12 @@ def difference(expected: Any, got: Any) -> str:
     pairs: list[tuple[Any, Any]] = list(zip_longest(expected, got))
     i = next((i for i, pair in enumerate(pairs) if pair[0] != pair[1]), 0)
     if isinstance(expected, str):
-        if len(pairs) == 1:
-            return ""
+        if not i and (expected[0] + got[0]).split() == [expected[0] + got[0]]:
+            return ""  # They differ plainly, from the start.
         place = f"After {expected[:i][-24:]!r}" if i else "At the start"
         ours, theirs = (NAMES.get(letter, ascii(letter)) for letter in pairs[i])
         return f"{place} we expected {ours}, and yours has {theirs}."
     if len(expected) != len(got):
         return f"We expected a length of {len(expected)}, and yours has {len(got)}."
-    return difference(*pairs[i])
+    inner = difference(*pairs[i])
+    return inner and f"At index {i}: {inner[0].lower()}{inner[1:]}"

@@ -64,13 +64,20 @@ def not_square(trial: Trial) -> bool:
     return grid is not None and grid.height != grid.width
 
 
+def is_nothing(value: Any) -> bool:
+    """Whether a result says that there was nothing to find."""
+    return value in ("", []) or (len(items(value)) == 1 and " not found" in str(value))
+
+
 CHANGES = when("changes its input", lambda t: t.changed)
 PRINTS = when("prints instead of returns", prints_the_answer)
-NONE = when("returns None", lambda t: t.got is None)
+NONE = when("returns None", lambda t: t.got is None and not isinstance(t.expected, Raised))
 SILENT = when("returns instead of prints", lambda t: t.got == "" and t.run.value)
 FORMAT = when("wrong format", lambda t: content(t.got) == content(t.expected))
 ORDER = when("wrong order", in_another_order)
 NESTED = when("list inside a list", lambda t: type(t.got) is list and list in map(type, t.got))
+NOTHING = when("finds nothing", lambda t: is_nothing(t.got))
+NO_F = when("f missing", lambda t: any(re.search(r"{\w+}", str(each)) for each in items(t.got)))
 SQUARE = when("assumes a square", not_square)
 
 
@@ -81,7 +88,13 @@ def diagnose(
     for mistake in [CHANGES, PRINTS, *exercise.rules]:  # One case is proof of these.
         if mistake.when and any(map(mistake.when, failed)):
             return mistake, mistake.when
-    general = [FORMAT, ORDER] + [SQUARE] * (len(failed) >= 3)
+    # Code that finds nothing at all looks like many a wrong program, and tells us no more.
+    finds = [
+        t for t in trials if not is_nothing(t.expected) and len({*t.args.get("word", "ab")}) > 1
+    ]
+    if finds and all(is_nothing(trial.got) for trial in finds) and not exercise.prints:
+        return NOTHING, lambda trial: is_nothing(trial.got)
+    general = [NO_F, FORMAT, ORDER] + [SQUARE] * (len(failed) >= 3)
     for exactly in (True, False):
         for mistake in [NONE, SILENT, *exercise.mistakes, *general]:
             if mistake.when and all(map(mistake.when, failed)):

@@ -60,6 +60,7 @@ class Result:
     _function: Function = field(compare=False)
     _advice: str = ""
     _helper: str = ""  # the called function that is at fault; the private fields are then its own
+    _outside: tuple[str, ...] = ()  # variables that it takes from other cells
     _before: Args | None = None  # a call that has to come first
     _trial: Trial | None = field(default=None, compare=False)
 
@@ -80,6 +81,14 @@ class Result:
                 ("text", f"The fault lies in {name}, which {self.name} calls. Mend it first.")
             ]
         parts += [("text", self._advice)]
+        if self._outside:
+            them = " and ".join(self._outside)
+            parts += [
+                (
+                    "text",
+                    f"It takes {them} from outside the function, where another cell left a value. Did you mean one of its parameters, or a variable of its own?",
+                )
+            ]
         if trial := self._trial:
             calls = [call_text(name, args) for args in (self._before, trial.args) if args]
             parts += [("text", "The smallest case that goes wrong:"), ("code", "\n".join(calls))]

@@ -70,7 +70,7 @@ class Lesson:
     def progress(self) -> str:
         """How each exercise did in its latest check since the kernel started."""
         lines = [f"Lesson {self._number}: {sum(map(bool, self._results.values()))} of "]
-        lines[0] += f"{len(self._exercises)} passed"
+        lines[0] += f"{len(self._exercises)} passed their latest check"
         for name in self._exercises:
             result = self._results.get(name)
             tried = result is not None and result.tried
@@ -93,6 +93,9 @@ class Lesson:
                 raise PuzzleError("name a function to watch, or run a check first")
             return self._last.watch()
         require_function(function, "watch")
+        known = self._exercises.get(getattr(function, "__name__", ""))
+        if known and "puzzle" not in known._parameters:
+            raise PuzzleError(f"the stepper follows reads of a puzzle, and {known.name} takes none")
         given = bool(args) and isinstance(args[0], list | Grid | Puzzle)
         puzzle = args[0] if given else named.pop("puzzle", None)
         grid = as_grid(puzzle or read_puzzle(PUZZLES / "thanksgiving.txt"))

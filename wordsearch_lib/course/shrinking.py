@@ -8,9 +8,10 @@ from .exercise import Args
 
 
 def size(args: Args) -> tuple[bool, int]:
-    """For putting cases in order. A one-letter word has no direction to see, so it comes last."""
-    words = [args["word"]] if "word" in args else args.get("words", [])
-    return any(len(str(word)) == 1 for word in words), len(repr(list(args.values())))
+    """For putting cases in order. Those with no grid, no words or a one-letter word come last."""
+    words = [args["word"]] if "word" in args else args.get("words", ["any"])
+    odd = not grid_of(args) or min((len(str(word)) for word in words), default=0) < 2
+    return odd, len(repr(list(args.values())))
 
 
 def grid_of(args: Args) -> Grid | None:

@@ -1,6 +1,7 @@
 """Try a function on one case, and keep what came of it as plain data."""
 
 import copy
+import dis
 import inspect
 import io
 from collections.abc import Callable
@@ -83,6 +84,17 @@ def names_in_reach(function: Function) -> dict[str, Any]:
     if not inspect.isfunction(function):
         return {}
     return function.__globals__ | dict(inspect.getclosurevars(function).nonlocals)
+
+
+def outside_variables(function: Function) -> tuple[str, ...]:
+    """The notebook's lists, strings and numbers that `function` uses. CAPITALS mark constants."""
+    if not inspect.isfunction(function):
+        return ()
+    used = {i.argval for i in dis.get_instructions(function) if i.opname == "LOAD_GLOBAL"}
+    data = (str, int, list, tuple, set)
+    return tuple(
+        sorted(n for n in used if n.islower() and type(function.__globals__.get(n)) in data)
+    )
 
 
 def bookmark(function: Function) -> Callable[[], None]:

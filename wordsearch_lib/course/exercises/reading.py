@@ -8,12 +8,12 @@ from string import ascii_lowercase
 
 from ...grid import Bordered, Grid
 from ...steps import add_border, format_puzzle, read_rows, read_size
-from ..diagnosis import content, like, when
+from ..diagnosis import content, items, like, when
 from ..exercise import Exercise, File, Raised, Trial
 
 SIZES = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3), (1, 20), (20, 1), (20, 20)]
 BAD_SIZES = [(0, 1), (1, 0), (0, 0), (-1, 2), (2, -1), (21, 1), (1, 21), (21, 21), (100, 2)]
-SORRY = "Sorry, a puzzle must have from 1 to 20 rows and columns.\n"
+SORRY = "(one polite line, in your own words)\n"
 
 
 def letters(rng: Random, height: int, width: int, alphabet: str = ascii_lowercase) -> list[str]:
@@ -88,6 +88,11 @@ def shares_rows(trial: Trial) -> bool:
     return len(set(lists)) < len(lists)
 
 
+def has_long_cell(trial: Trial) -> bool:
+    rows = [row for row in items(trial.got) if isinstance(row, list)]
+    return any(isinstance(cell, str) and len(cell) > 1 for row in rows for cell in row)
+
+
 def turned(rows: list[str]) -> list[str]:
     """The columns of a grid."""
     return ["".join(column) for column in zip(*rows, strict=True)]
@@ -154,6 +159,7 @@ LESSON_1 = [
         mistakes=[
             *like("border incomplete", lambda r: add_border(r)[1:-1], lambda r: add_border(r)[1:]),
             *like("border incomplete", lambda r: add_border(r)[:-1], lambda r: list(map(list, r))),
+            when("letters not apart", has_long_cell),
             *like("border incomplete", lambda r: edged(r, 0), lambda r: edged(r, 1)),
             *like("returns too early", lambda r: add_border(r)[:2], lambda r: add_border(r[:1])),
             *like("rows and columns swapped", lambda rows: add_border(turned(rows))),
@@ -164,6 +170,7 @@ LESSON_1 = [
         format_puzzle,
         lambda rng: [(Grid(rows).bordered(),) for rows in grids(rng)],
         mistakes=[
+            when("slash for backslash", lambda t: "/n" in str(t.got)),
             when("border printed", lambda t: isinstance(t.got, str) and "=" in t.got),
             *like("rows and columns swapped", lambda p: printed(turned(inside(p)))),
             *like(

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...explaining import learners_frames
 from ...grid import Bordered, Grid
+from ...tracing import Stop
 from ..diagnosis import NESTED, items, like, when
 from ..exercise import Exercise, File, Trial
 from .reading import MAIN_MISTAKES, as_text, bad_texts, grids, inside, is_polite, letters
@@ -92,8 +93,8 @@ def deliveries(rng: Random) -> Iterator[tuple[File, list[str]]]:
 def stands_still(trial: Trial) -> bool:
     """It failed on the step 0, 0, or found too much of a word that needs no step."""
     if trial.run.error:
-        frames = (frame.f_locals for frame, _ in learners_frames(trial.run.error))
-        return any((names.get("dr"), names.get("dc")) == (0, 0) for names in frames)
+        frames = learners_frames(trial.run.error)
+        return any((f.f_locals.get("dr"), f.f_locals.get("dc")) == (0, 0) for f, _ in frames)
     words = trial.args.get("words") or [trial.args.get("word", "")]
     still = tuple(f"{word} " for word in words if len(set(word)) == 1)
     got, expected = items(trial.got), items(trial.expected)
@@ -107,15 +108,22 @@ def exercise(right: Solver, name: str, cases: Callable[[Random], Iterable[Any]])
     mistakes = [m for why, s in wrong_solvers(right) for m in like(why, getattr(s, name))]
     if not right.rough and name != "direction_name":
         mistakes += [
+            when("sentinel in the answer", lambda t: "\0" in "".join(map(str, items(t.got)))),
             when("runs past the word's end", lambda t: "string index" in str(t.run.error)),
             *[when("0, 0 not skipped", stands_still)] * (name != "search_this_way"),
         ]
-    if name == "find_word":
-        mistakes += [NESTED]
+    if name in ("search_at", "find_word"):
+        mistakes += [
+            NESTED,
+            when("line taken apart", lambda t: type(t.got) is list and " " in t.got),
+        ]
+    rules = [when("0, 0 not skipped", lambda t: isinstance(t.run.error, Stop) and stands_still(t))]
     if name != "main":
-        return Exercise(getattr(right, name), cases, mistakes=mistakes)
-    mistakes = [*MAIN_MISTAKES, *mistakes]
-    return Exercise(right.main, cases, mistakes=mistakes, prints=True, accepts=is_polite)
+        return Exercise(getattr(right, name), cases, mistakes=mistakes, rules=rules)
+    mistakes = [*MAIN_MISTAKES, when("prints a list", lambda t: "['" in str(t.got)), *mistakes]
+    return Exercise(
+        right.main, cases, mistakes=mistakes, rules=rules, prints=True, accepts=is_polite
+    )
 
 
 def at_cells(rng: Random) -> list[tuple[Any, ...]]:

@@ -39,7 +39,7 @@ class Solver:
     ways_kept: Callable[..., list[Any]] = lambda lines: [line for line in lines if line]
     cells_kept: Callable[..., list[Any]] = list
     joined: Callable[..., list[Any]] = lambda lists: sum(lists, [])
-    missing: Callable[[str], list[str]] = lambda word: [f"{word} not found"]
+    missing: Callable[..., list[str]] = lambda word, starts: [f"{word} not found"]
     asked: Callable[..., Any] = list
 
     def starts(self, puzzle: Bordered, word: str) -> list[Cell]:
@@ -76,7 +76,7 @@ class Solver:
     def find_word(self, puzzle: Bordered, word: str) -> list[str]:
         starts = self.starts(puzzle, word) if self.sifts else self.visit(puzzle)
         found = [self.search_at(puzzle, word, *cell) for cell in starts]
-        return self.joined(found) or self.missing(word)
+        return self.joined(found) or self.missing(word, starts)
 
     def main(self, filename: str, words: list[str]) -> None:
         reading.main(filename)
@@ -142,7 +142,10 @@ SWAPS: dict[str, list[dict[str, Any]]] = {
         {"compared": lambda n: range(max(n - 1, 1))},
     ],
     "not the first letter": [{"first": lambda word: word[1]}, {"first": lambda word: word[-1]}],
-    "compares the whole word": [{"first": lambda word: word}],
+    "half a name": [
+        {"named": lambda dr, dc: (dr, 0 if dr else dc)},
+        {"named": lambda dr, dc: (0 if dc else dr, dc)},
+    ],
     "walks through the border": [{"agree": lambda tests: all(list(tests))}],
     "range stops at 0": [
         only(lambda dr, dc: dr < 1 and dc < 1),
@@ -157,6 +160,8 @@ SWAPS: dict[str, list[dict[str, Any]]] = {
         {"compared": lambda n: [0]},
         {"compared": lambda n: range(2)},
         {"joined": lambda lists: sum(lists[:1], [])},
+        {"joined": lambda lists: sum(lists, []) if lists[:1] != [[]] else []},
+        {"joined": lambda lists: sum(lists, []) if all(lists) else []},
         {"steps": STEPS[:1]},
         {"steps": STEPS[:3]},
         {"asked": lambda words: words[:1]},
@@ -183,7 +188,10 @@ SWAPS: dict[str, list[dict[str, Any]]] = {
         {"read": lambda p, r, c: p[(r - 1) % (len(p) - 2) + 1][(c - 1) % (len(p[0]) - 2) + 1]},
     ],
     "empty strings kept": [{"ways_kept": list}],
-    "no line for not found": [{"missing": lambda word: []}],
+    "no line for not found": [
+        {"missing": lambda word, starts: []},
+        {"missing": lambda word, starts: [f"{word} not found"] * (not starts)},
+    ],
     "word answered once": [{"asked": dict.fromkeys}],
 }
 
