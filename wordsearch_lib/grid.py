@@ -8,6 +8,7 @@ from .letters import composed
 Cell = tuple[int, int]  # (row, col); the top left letter is (1, 1)
 Bordered = list[list[str]]  # the lessons' `puzzle`: the letters, with BORDER all round
 
+MAX_SIDE = 5000  # rows or columns, in a file
 BORDER = "="
 UNUSED = "."  # a cell outside the outline of a shaped puzzle
 

@@ -1,10 +1,71 @@
 """Read word lists and dictionaries."""
 
+import re
+from collections.abc import Iterable
+from itertools import chain
+from os import PathLike
 from pathlib import Path
 
-from .text import read_text
+from ..grid import Grid, PuzzleError
+from ..search import find
+from .lines import MAX_LETTERS, MAX_WORDS, Line, looked_at, unquoted
+from .literals import is_literal, literal_words
+from .text import Problem, opened
+
+MARKER = r"\(?[0-9]{1,7}[.)](?![0-9])|[-*+–](?=\s)|[•·▪◦●○☐□✓]|\[[ x]?\]"  # 1. and bullets
+PARTING = re.compile(rf"[,;|│\t、，]|\s{{2,}}|(?:^|\s)(?:{MARKER})")
+FEW = 500  # The grid is asked about the spaces in a list only if that has at most so many entries.
 
 
-def read_words(path: str | Path) -> list[str]:
-    """The words in a file."""
-    return read_text(path).split()
+def read_words(path: str | PathLike[str]) -> list[str]:
+    """The words and phrases in a file, as they are written there."""
+    words = parse_words(Path(path), str(path))
+    if not words:
+        raise PuzzleError(f"{path}: the file holds no words.")
+    return words
+
+
+def parse_words(source: Path | str | bytes, name: str, grid: Grid | None = None) -> list[str]:
+    """The words in a file, in a text, or in a file's bytes."""
+    with opened(source, name) as lines:
+        literal, lines = is_literal(lines)
+        return literal_words(lines) if literal else words_in(looked_at(lines, MAX_LETTERS), grid)
+
+
+def entries(line: Line) -> list[str]:
+    """The words or phrases on one line, without their numbers, bullets and quotes."""
+    if line.kind in ("note", "title"):
+        return []
+    if line.text.isalpha() and line.kind != "row":
+        return [line.text]
+    text = line.text if line.kind == "label" else line.raw
+    parts = (unquoted(part.strip()).strip('"').strip() for part in PARTING.split(text.strip()))
+    return [" ".join(part.split()) for part in parts if part]
+
+
+def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
+    """The words on these lines. The grid, if there is one, helps to tell a phrase from two words."""
+    found: list[str] = []
+    plain, fewest, used = True, MAX_WORDS, 0
+    for line in lines:
+        own = entries(line)
+        if not own or (not found and own in (["Words"], ["WORDS"])):
+            continue
+        found += own
+        used += 1
+        if plain:
+            plain = own == [" ".join((line.raw if line.kind == "row" else line.text).split())]
+            fewest = min(fewest, own[0].count(" ") + 1)
+        if len(found) > MAX_WORDS:
+            raise Problem(line.number, f"the file is past the limit of {MAX_WORDS:,} words.")
+    spaces_part = plain and (used == 1 or fewest >= 3)
+    asked = grid if len(found) <= FEW else None
+
+    def parted(entry: str) -> list[str]:
+        pieces = entry.split(" ")
+        if len(pieces) == 1 or (asked and find(asked, entry)):
+            return [entry]
+        in_grid = plain and asked and all(find(asked, piece) for piece in pieces)
+        return pieces if spaces_part or in_grid else [entry]
+
+    return list(chain.from_iterable(map(parted, found))) if spaces_part or asked else found

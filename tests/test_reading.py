@@ -1,0 +1,327 @@
+import csv
+import io
+import json
+import tracemalloc
+import unicodedata
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from kit import ROOT, grids
+
+from wordsearch_lib import Grid, Puzzle, PuzzleError, parse_puzzle, read_puzzle, read_words
+
+FORMS = ROOT / "tests" / "forms"
+EXPECTED = json.loads((FORMS / "expected.json").read_text(encoding="utf-8"))
+CAUSES = {
+    "short-row.txt": "line 4: this row has 4 letters, but the size says 5",
+    "short-row-no-size.txt": "line 3: this row has 4 letters, but the other rows have 5",
+    "missing-row.txt": "line 1: the size says 4 rows, and there are 3",
+    "size-swapped.txt": "line 1: the grid is 4 rows by 5 columns, so the two numbers look swapped",
+    "two-letters-in-a-cell.csv": "line 2: cell 3 holds two letters",
+    "empty.txt": "the file holds no grid",
+    "short-last-row.txt": "line 4: .* 4 letters.* have 5. If it is a word, put a blank line before",
+}
+ROWS = ("plumq", "exfig", "aratz", "rkiwi")
+JOINED = "".join(f"{row}\n" for row in ROWS)
+SPACED = "".join(" ".join(row) + "\n" for row in ROWS)
+COMMAS = SPACED.replace(" ", ",")
+FRUIT = ("plum", "fig", "pear")
+SHAPE = ("..f..", ".pie.", "figsx")
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_each_form(name):
+    if "error" in EXPECTED[name]:
+        with pytest.raises(PuzzleError, match=f"{name}[,:] {CAUSES[name]}"):
+            read_puzzle(FORMS / name)
+    else:
+        puzzle = read_puzzle(FORMS / name)
+        assert {"grid": [*puzzle.grid.rows], "words": [*puzzle.words]} == EXPECTED[name]
+
+
+@pytest.mark.parametrize("grid", [JOINED, SPACED, COMMAS], ids=["joined", "spaced", "commas"])
+@pytest.mark.parametrize(
+    "header",
+    "4 X 5|4×5|4 by 5|(4, 5)|4;5|4\t5|4,5,,,|Size: 4x5|4 rows, 5 columns|rows=4 cols=5|4|4\n5\n"
+    "|Rows: 4\nColumns: 5|width: 5\nheight: 4|5 columns x 4 rows|Fruit\n4 5|4 5\nGrid:".split("|"),
+)
+def test_a_size_header_in_any_spelling(header, grid):
+    puzzle = parse_puzzle(f"{header}\n{grid}plum\nfig\npear\n")
+    assert (puzzle.grid.rows, puzzle.words) == (ROWS, FRUIT)
+
+
+@pytest.mark.parametrize("grid", [JOINED, SPACED, COMMAS], ids=["joined", "spaced", "commas"])
+@pytest.mark.parametrize(
+    ("layout", "title"),
+    [
+        ("GRID\nplum fig pear", ""),
+        ("GRIDplum, fig, pear", ""),
+        ("GRIDWords:\nplum\nfig\npear", ""),
+        ("GRID-----\nplum\nfig\npear", ""),
+        ("GRID\nWord Bank\n• plum\n• fig\n• pear", ""),
+        ("GRID\nWORDS\n- plum\n- fig\n- pear", ""),
+        ("GRID\n1) plum 2) fig 3) pear", ""),
+        ("GRID\nplum fig\npear", ""),
+        ("GRID\nWörter: plum, fig, pear", ""),
+        ("GRID\nplum;fig;pear\n\nSolution:\nGRID", ""),
+        ("plum\nfig\npear\n\nGRID", ""),
+        ("plum fig pear\n\nGRID", ""),
+        ("plum\nfig\npear\n4 5\nGRID", ""),
+        ("Words:\nplum\nfig\npear\nGrid:\nGRID", ""),
+        ("Fruit\n\nplum\nfig\npear\n\nGRID", "Fruit"),
+        ("Fruit\n=====\nGRID\nplum\tfig\tpear", "Fruit"),
+        (
+            "Title: Fruit\nName ______\n\nGRID\nFind these words\n[ ] plum\n[ ] fig\n[ ] pear",
+            "Fruit",
+        ),
+        ("# Fruit\n\n```text\nGRID```\n\n## Word list\n* plum\n* fig\n* pear", "Fruit"),
+        (
+            "Word Search: Fruit\n\nCircle each of the words.\n\nGRID\nplum\nfig\npear",
+            "Word Search: Fruit",
+        ),
+    ],
+)
+def test_titles_and_word_lists(layout, title, grid):
+    assert parse_puzzle(layout.replace("GRID", grid)) == Puzzle(Grid(ROWS), FRUIT, title)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("..f..\n.pie.\nfigsx", SHAPE),
+        ("  f\n pie\nfigsx", SHAPE),
+        ("3 5\n  f  \n pie \nfigsx", SHAPE),
+        ("    f\n  p i e\nf i g s x", SHAPE),
+        ("3 5\n    f\n  p i e\nf i g s x", SHAPE),
+        ("\t\tf\t\t\n\tp\ti\te\t\nf\ti\tg\ts\tx", SHAPE),
+        ("| | |f| | |\n|-|-|-|-|-|\n| |p|i|e| |\n|f|i|g|s|x|", SHAPE),
+        ('[["", "", "f", " ", null], ["", "p", "i", "e", ""], ["f", "i", "g", "s", "x"]]', SHAPE),
+        (" ab cd \nabcdefg\nabcdefg\n  abc  ", (".ab.cd.", "abcdefg", "abcdefg", "..abc..")),
+        ("123\n456\n789", ("123", "456", "789")),
+        ("1 2\n3 4\n5 6", ("12", "34", "56")),
+        ("abc\n123\ndef", ("abc", "123", "def")),
+        ("2 3\n123\n456", ("123", "456")),
+        ("[[1, 2], [3, 4]]", ("12", "34")),
+        ("  1 2 3\n1 c a t\n2 d o g", ("cat", "dog")),
+        (",A,B,C\n1,c,a,t\n2,d,o,g", ("cat", "dog")),
+        ("┌───┬───┐\n│ a │ b │\n├───┼───┤\n│ c │ d │\n└───┴───┘", ("ab", "cd")),
+        ("c a t\n    d o g\n    h e n", ("cat", "dog", "hen")),
+        ("c,a,t,\nd,o,g", ("cat", "dog")),
+        ("2 3 c a t d o g", ("cat", "dog")),
+        ("cat\n\ndog\n\nhen\n", ("cat", "dog", "hen")),
+        ('"cat",,\n"dog",,', ("cat", "dog")),
+        ("grid = [\n  'c a t',  # top\n  'd o g',  # bottom\n]\n", ("cat", "dog")),
+        ("(('c', 'a'), ('d', 'o'))", ("ca", "do")),
+        ("猫　犬\n鳥　魚", ("猫犬", "鳥魚")),
+        ("\ufeffa\u200b b\u2028c d\x1a", ("ab", "cd")),
+        ("a", ("a",)),
+    ],
+)
+def test_shapes_digits_and_other_layouts(text, rows):
+    assert parse_puzzle(text) == Puzzle(Grid(rows))
+
+
+@pytest.mark.parametrize(
+    ("tail", "words"),
+    [
+        ("\nplum\npear\nkiwi", ("plum", "pear", "kiwi")),
+        ("\nplum q", ("plum q",)),
+        ("\nice cream\nhot dog", ("ice cream", "hot dog")),
+        ("\nplum\n1984\n<b>\n$x$\nfig", ("plum", "1984", "<b>", "$x$", "fig")),
+        (
+            "\nfig\nanswer key\nword search\nsolution",
+            ("fig", "answer key", "word search", "solution"),
+        ),
+    ],
+)
+def test_what_is_a_word(tail, words):
+    assert parse_puzzle(JOINED + tail) == Puzzle(Grid(ROWS), words)
+
+
+def test_two_lists_in_python():
+    text = "words = ['plum', \"o'clock\"]\nboard: list[str] = " + repr(list(ROWS))
+    assert parse_puzzle(text) == Puzzle(Grid(ROWS), ("plum", "o'clock"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (
+            "cat\ndog\n\npig\nhen",
+            "line 4: these lines could be the grid, and so could those from line 1",
+        ),
+        ("Fruit\n" + JOINED, "line 1: this may be a title or a row"),
+        (SPACED + "\n" + SPACED, "line 6: a blank line parts"),
+        ("1 2 3\nc a t\nd o g", "line 1: these digits may be cells"),
+        ("a b\n  c d\n    e f", "line 1: these rows may be unevenly indented"),
+        ("3 5\n" + JOINED, "line 5: the size says 3 rows, but this looks like one more"),
+        ("3 5\n" + SPACED, "line 1: the size says 3 rows, and there are 4"),
+        ("5 5\n" + JOINED + "\napple", "line 1: the size says 5 rows, and there are 4"),
+        ("5\n5\n\n" + JOINED, "line 1: the size says 5 rows"),
+        ("4 2\na b\nc d\ne f", "line 1: the size says 4 rows"),
+        ("plumq\nexfg\naratz\nrkiwi\n\nplum\npear\nkiwi", "line 2: this row has 4"),
+        ("plumq\n\nexfig\n\naratz\n\nrkiw", "line 7: this row has 4"),
+        (SPACED.replace("e x f i g", "exfig"), "line 2: this line stands between rows"),
+        (SPACED + "r", "line 5: this row has 1 letter"),
+        ("a,b,c,,plum\nd,e,f,,fig", "line 1: cell 5 holds 4 letters.* above or below"),
+        ("0 3\n", "line 1: the size is '0 3'"),
+        ("2 0\n", "line 1: the size is '2 0'"),
+        ("-1 3\ncat", "line 1: the size is '-1 3'"),
+        ("999999999999 999999999999\ncat", "line 1: .* limit of 5,000"),
+        ("2 3 cat do", "line 1: this row has 2"),
+        ("[\n'cat',\n'do',\n'hen']", "line 3: this row has 2"),
+        ('{"title": "x",\n"grid": [\n["a", "b"],\n["c", "de"]]}', "line 4: cell 2 holds two"),
+        ("[['a', 'b'],\n['c' 'd']]", "line 2: this starts as a JSON or Python list"),
+        ("[" * 100_000, "line 1: this starts as a JSON"),
+        ('{"cells": [{}]}', "line 1: the file holds no grid"),
+        ("किक\nकिक", "line 1: a letter here takes two characters"),
+        ("ab\nc\0", "line 2: this is not text"),
+        ("кот\nдом\nлес\nсад".encode("cp1251"), "line 1: this is not text in UTF-8"),
+        ("éa\n".encode() + "éb".encode("cp1252"), "line 2: this is not text in UTF-8"),
+        ("Some words about nothing", "line 1: the file holds no grid"),
+    ],
+    ids=lambda value: ascii(value[:24]),
+)
+def test_doubt_and_damage_are_refused_with_the_place_and_the_cause(text, cause):
+    with pytest.raises(PuzzleError, match=f"^mine.txt, {cause}"):
+        parse_puzzle(text, "mine.txt")
+
+
+def zipped(member):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(member), "")
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("read", [read_puzzle, read_words])
+@pytest.mark.parametrize(
+    ("data", "what"),
+    [
+        (b"%PDF-1.4\n", "a PDF file. Copy"),
+        (b"\x89PNG\r\n\x1a\n", "a picture. Type"),
+        (b"\xff\xd8\xff\xe0", "a picture. Type"),
+        (zipped("word/document.xml"), "a Word .* Save"),
+        (zipped("xl/workbook.xml"), "an Excel .* Save it as CSV"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "a Word or Excel"),
+        (b"{\\rtf1 a b}", "a Word"),
+        (b"<!DOCTYPE html>", "a web page"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_kinds_of_file_are_named(tmp_path, read, data, what):
+    (tmp_path / "file").write_bytes(data)
+    with pytest.raises(PuzzleError, match=f"file: this is {what}"):
+        read(tmp_path / "file")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("cat's\r\nice cream \r\n\r\nÉté\r\na\r\n", ["cat's", "ice cream", "Été", "a"]),
+        ("cat dog hen", ["cat", "dog", "hen"]),
+        ("cat dog hen\nant bee fly", ["cat", "dog", "hen", "ant", "bee", "fly"]),
+        ('# pets\nWords:\n1. cat\n2. "hot dog",,\n', ["cat", "hot dog"]),
+        ("a, b, ice cream", ["a", "b", "ice cream"]),
+        ('["cat", "ice cream"]', ["cat", "ice cream"]),
+        ("'tis\n-ing\n3.14\nanswer key\nzoo", ["'tis", "-ing", "3.14", "answer key", "zoo"]),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_word_lists(tmp_path, text, words, encoding):
+    (tmp_path / "words").write_bytes(text.encode(encoding))
+    assert read_words(tmp_path / "words") == words
+
+
+@pytest.mark.parametrize(
+    "piece", [b"a" * 6000 + b"\n", b"a," * 6000 + b"\n", b"a" * 6000, b"\0" * 6000], ids=len
+)
+def test_a_file_past_the_limits_is_refused_before_it_is_read(tmp_path, piece):
+    (tmp_path / "huge").write_bytes(piece * 6000)
+    tracemalloc.start()
+    with pytest.raises(PuzzleError, match="limit|not text"):
+        read_puzzle(tmp_path / "huge")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(piece) * 6000 / 2
+
+
+def as_csv(rows, **options):
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n", **options).writerows(rows)
+    return text.getvalue()
+
+
+def ruled(rows):
+    rule = "+---" * len(rows[0]) + "+\n"
+    return rule + "".join(f"| {' | '.join(row)} |\n{rule}" for row in rows)
+
+
+WRITERS = [
+    *(lambda rows, s=s: "".join(s.join(row) + "\n" for row in rows) for s in ["", *" \t,;", ", "]),
+    lambda rows: "".join("  " + "  ".join(row) + " \n\n" for row in rows),
+    lambda rows: as_csv(rows, quoting=csv.QUOTE_ALL),
+    lambda rows: as_csv([["", *row, "", ""] for row in rows]),
+    ruled,
+]
+
+
+@settings(max_examples=400)
+@given(
+    rows=st.sampled_from(["abcx", "ABÑÉ", "котΣß猫", "ab."]).flatmap(grids),
+    write=st.sampled_from(WRITERS),
+    header=st.sampled_from(["", "{} {}\n", "{}\n{}\n", "{}x{}\n"]),
+    words=st.sampled_from([(), ("pie",), ("ice cream", "ham", "a")]),
+    end=st.sampled_from(["\n", "\r\n", "\r"]),
+    form=st.sampled_from(["NFC", "NFD"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_grid_in_any_form_reads_back(rows, write, header, words, end, form, encoding):
+    rows[0] = "q" + rows[0][1:]
+    text = header.format(len(rows), len(rows[0])) + write(rows)
+    text += "Words: " + ", ".join(words) if words else ""
+    data = unicodedata.normalize(form, text).replace("\n", end).encode(encoding)
+    assert parse_puzzle(data) == Puzzle(Grid(rows), words)
+
+
+@given(rows=grids("ab1Ж.'"), write=st.sampled_from([json.dumps, repr]), cells=st.booleans())
+def test_any_grid_as_a_list_reads_back(rows, write, cells):
+    rows[0] = "q" + rows[0][1:]
+    assert parse_puzzle(write([*map(list, rows)] if cells else rows)).grid == Grid(rows)
+
+
+@given(rows=grids("0123456789"), write=st.sampled_from(WRITERS))
+def test_a_grid_of_digits_reads_back_under_its_size(rows, write):
+    assert parse_puzzle(f"{len(rows)} {len(rows[0])}\n{write(rows)}") == Puzzle(Grid(rows))
+
+
+@pytest.mark.parametrize("separator", ["", " ", ","])
+@pytest.mark.parametrize("header", ["", "4 5\n"])
+def test_a_damaged_row_never_vanishes(header, separator):
+    for i, row in enumerate(ROWS):
+        cells = list(row)
+        lost = [cells[:j] + cells[j + 1 :] for j in range(5)] + [
+            cells[:1],
+            cells[:2],
+            cells + ["z"],
+        ]
+        merged = [[*cells[:j], cells[j] + cells[j + 1], *cells[j + 2 :]] for j in range(4)]
+        broken = [[row[:2], row[2:4], row[4]]] + merged if separator else [[row[:2], " ", row[2:]]]
+        for damaged in lost + broken:
+            lines = [separator.join(damaged if r is row else r) for r in ROWS]
+            with pytest.raises(PuzzleError, match=f"line {i + 1 + bool(header)}:"):
+                parse_puzzle(header + "\n".join(lines))
+
+
+PIECES = [*"ab1 2,;|\t\n\n\n:.-\"'[]{}(=#é", "Words:", "4 5", "2", "cat", "a b", "---", "\\", "\0"]
+
+
+@settings(max_examples=500)
+@given(st.binary() | st.lists(st.sampled_from(PIECES)).map(lambda parts: "".join(parts).encode()))
+def test_any_bytes_give_a_puzzle_or_a_puzzle_error(data):
+    try:
+        assert isinstance(parse_puzzle(data, "f").grid, Grid)
+    except PuzzleError as error:
+        assert str(error).startswith(("f: ", "f, line "))

@@ -1,0 +1,120 @@
+"""Tell what each line of a file looks like: a row of cells, one word, a label, or other text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ..grid import MAX_SIDE, UNUSED
+from .text import Numbered, Problem
+
+MAX_WORDS = 2_000_000
+MAX_LETTERS = 60_000_000  # in the grid and the words together
+
+BARS = str.maketrans(dict.fromkeys("│┃║", "|"))
+RULE = re.compile(r"(?=.*[-=_~*`─━═]{2})[-=_~*+|:`\s─-╿]+|```\w+|\|(\s*:?-:?\s*\|)+|\+(-\+)+")
+BLANK = re.compile(r'[\s,;|"]*')
+LABEL = re.compile(r"([^:,;]{1,60}):(?:[\s,;\"*]+|$|(?<=[Ww]ords:))(.*)")
+HEADING = re.compile(
+    r"word ?(list|bank)|(hidden|search) words|words? to \w+|find (the|these|all)[\w ]* words\w*"
+    r"|answer key",
+    re.I,
+)
+SECTIONS = {
+    "key": r"answer|solution|\bkey\b",
+    "note": r"^(name|date|class|score|author|by|level|difficulty|directions?|instructions?)$",
+    "title": r"^(title|theme|topic)$",
+    "words": r"\b(words|find|list|bank|wordlist|wordbank)\b",
+    "grid": r"^(the )?(grid|puzzle|board|letters)$",
+}
+NOTE = re.compile(r"(\S+ ){3,}\S+[.!?]|.*___.*|sep=.|<ALL SECRET WORDS>|(#+|//) .*|https?://\S+")
+
+
+@dataclass(slots=True)
+class Line:
+    """A line that is not blank."""
+
+    number: int
+    raw: str
+    kind: str  # "row" of cells, one "token", "label", "note" or other "text"
+    text: str  # without the margins; of a row, one character for each cell, if they are single
+    gap: int = 0  # blank lines above it
+    ruled: bool = False  # a rule stands above it
+    section: str = ""  # what the latest label announced: a key of SECTIONS, or "other"
+
+    @property
+    def apart(self) -> bool:
+        """Whether something sets it off from the line above."""
+        return self.gap > 0 or self.ruled
+
+
+def split(raw: str) -> tuple[str, list[str]]:
+    """A line's separator and its fields, with the empty ones, and without their quotes."""
+    raw = raw.translate(BARS) if not raw.isascii() else raw
+    for separator in "|\t;,":
+        if separator in raw:
+            fields = [field.strip() for field in raw.split(separator)]
+            if '"' in raw or "'" in raw:
+                fields = [unquoted(field) for field in fields]
+            filled = list(filter(None, fields))
+            if len(filled) != 1 or len(filled[0]) == 1:
+                return separator, fields
+            return split(filled[0])  # The separators were only margins.
+    return " ", [unquoted(field) for field in unquoted(raw.strip()).split()]
+
+
+def unquoted(text: str) -> str:
+    """`text` without one pair of quotes round it."""
+    quoted = len(text) > 1 and text[0] == text[-1] in "\"'" and text[0] not in text[1:-1]
+    return text[1:-1].strip() if quoted else text
+
+
+def is_mostly_cells(fields: list[str]) -> bool:
+    """Whether these are a row's, with some damaged or with row and column numbers among them."""
+    singles = sum(len(field) == 1 and (field.isalnum() or field == UNUSED) for field in fields)
+    numbers = sum(len(field) > 1 and field.isdecimal() for field in fields)
+    return singles > 1 and (singles + numbers) * 2 > len(fields)
+
+
+def look(number: int, raw: str, first: bool) -> Line:
+    """What one line is. A heading with no colon counts as a label only if it is `first`."""
+    if raw.isalpha() and not (first and HEADING.fullmatch(raw)):
+        return Line(number, raw, "token", raw)
+    cells = list(filter(None, split(raw)[1]))
+    letters = "".join(cells)
+    if len(cells) > 1 and (len(letters) == len(cells) or is_mostly_cells(cells)):
+        return Line(number, raw, "row", letters)
+    text = unquoted(raw.translate(BARS).strip().strip(",;|").strip())
+    bare = text.strip("#*_ ")
+    label = LABEL.fullmatch(bare + ":" * bool(first and HEADING.fullmatch(bare)))
+    if label and "___" not in text:
+        name, rest = label[1].strip('"* ').lower(), label[2]
+        section = next((s for s, words in SECTIONS.items() if re.search(words, name)), "other")
+        if section != "other" or not rest or "," in rest:
+            return Line(number, raw, "label", rest, section=section)
+    if NOTE.fullmatch(text) and not re.match(r"\d+[.)]|[^ ]+, ", text):
+        return Line(number, raw, "note", text)
+    return Line(number, raw, *(("token", cells[0]) if len(cells) == 1 else ("text", text)))
+
+
+def looked_at(lines: Iterable[Numbered], longest: int = MAX_SIDE) -> Iterator[Line]:
+    """The lines that matter, each knowing what stands above it. An answer key is left out."""
+    gap, ruled, section, kept, letters = 0, False, "", 0, 0
+    for number, raw in lines:
+        if not raw.isalpha() and (BLANK.fullmatch(raw) or RULE.fullmatch(raw.strip())):
+            gap, ruled = (gap + 1, ruled) if BLANK.fullmatch(raw) else (gap, True)
+            if number > 4 * MAX_WORDS:
+                raise Problem(number, f"the file is past the limit of {4 * MAX_WORDS:,} lines.")
+            continue
+        line = look(number, raw, first=not kept or gap > 0 or ruled)
+        if line.section in ("note", "title"):
+            line.kind = line.section
+        section = line.section if line.kind == "label" else section
+        line.gap, line.ruled, line.section = gap, ruled, section
+        gap, ruled, kept, letters = 0, False, kept + 1, letters + len(line.text)
+        if line.kind in ("row", "token") and len(line.text) > longest:
+            raise Problem(number, f"this row has more letters than the limit of {longest:,}.")
+        if kept > MAX_WORDS + MAX_SIDE or letters > MAX_LETTERS:
+            limit = f"{MAX_LETTERS:,} letters" if letters > MAX_LETTERS else f"{MAX_WORDS:,} words"
+            raise Problem(number, f"the file is past the limit of {limit}.")
+        if section != "key":
+            yield line
