@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from kit import ROOT
 from lab import CHROMIUM, expect, open_lab
 from programs import FIRST, edited
 
@@ -49,3 +50,19 @@ def test_write_a_wrong_function_step_through_it_and_mend_it(lab):
     question = lab.cell('lesson.ask("letter")')
     question.get_by_label("'p'", exact=True).check()
     expect(question.get_by_role("status")).to_contain_text("Indexes start at 0")
+
+
+def test_paste_and_upload_in_the_playground(lab):
+    lab.run_all("playground.ipynb")
+    cell = lab.cell("solver()")
+    box, text = cell.get_by_label("Puzzle", exact=True), cell.get_by_role("status")
+    box.fill("cat\ndo\nhen")
+    expect(text).to_contain_text("line 2: this row has 2 letters")
+    expect(box).to_have_value("cat\ndo\nhen")
+    box.fill("cat\ndog\n\ndog, <b>, $x$")
+    expect(text).to_contain_text("Missing: <b>, $x$")
+    with lab.page.expect_file_chooser() as chooser:
+        cell.get_by_role("button", name="Upload puzzle").click()
+    chooser.value.set_files(ROOT / "tests" / "forms" / "spreadsheet.csv")
+    expect(text).to_contain_text("KIWI at 4,2 E")
+    expect(cell.locator("img.widget-image")).to_be_visible()

@@ -70,6 +70,11 @@ def test_a_size_header_in_any_spelling(header, grid):
         ("plum fig pear\n\nGRID", ""),
         ("plum\nfig\npear\n4 5\nGRID", ""),
         ("Words:\nplum\nfig\npear\nGrid:\nGRID", ""),
+        ("Words:\nplum\nfig\npear\n\nGRID", ""),
+        ("Words: plum, fig, pear\nGRID", ""),
+        ("1\n4 5\nGRIDplum\nfig\npear", "1"),
+        ("F R U I T S\n\n4 5\nGRIDplum\nfig\npear", "FRUITS"),
+        ("Fruit\nby Class 4\n\nGRID\nplum\nfig\npear\n\n© 2026", "Fruit"),
         ("Fruit\n\nplum\nfig\npear\n\nGRID", "Fruit"),
         ("Fruit\n=====\nGRID\nplum\tfig\tpear", "Fruit"),
         (
@@ -117,6 +122,9 @@ def test_titles_and_word_lists(layout, title, grid):
         ("猫　犬\n鳥　魚", ("猫犬", "鳥魚")),
         ("\ufeffa\u200b b\u2028c d\x1a", ("ab", "cd")),
         ("a", ("a",)),
+        ("['c', 'a', 't']\n['d', 'o', 'g']\n", ("cat", "dog")),
+        ('// mine\n```json\n["cat", "dog"]\n```', ("cat", "dog")),
+        ("sep=;\nc;a;t\nd;o;g", ("cat", "dog")),
     ],
 )
 def test_shapes_digits_and_other_layouts(text, rows):
@@ -138,6 +146,12 @@ def test_shapes_digits_and_other_layouts(text, rows):
 )
 def test_what_is_a_word(tail, words):
     assert parse_puzzle(JOINED + tail) == Puzzle(Grid(ROWS), words)
+
+
+def test_a_spaced_title_and_a_phrase_of_initials():
+    assert parse_puzzle(f"F R U I T S\n\n{SPACED}\nb b king\nfig") == Puzzle(
+        Grid(ROWS), ("b b king", "fig"), "FRUITS"
+    )
 
 
 def test_two_lists_in_python():
@@ -178,8 +192,8 @@ def test_two_lists_in_python():
         ('{"cells": [{}]}', "line 1: the file holds no grid"),
         ("किक\nकिक", "line 1: a letter here takes two characters"),
         ("ab\nc\0", "line 2: this is not text"),
-        ("кот\nдом\nлес\nсад".encode("cp1251"), "line 1: this is not text in UTF-8"),
-        ("éa\n".encode() + "éb".encode("cp1252"), "line 2: this is not text in UTF-8"),
+        ("кот\nдом\nлес\nсад".encode("cp1251"), "line 1: this is not text: .* UTF-8"),
+        ("éa\n".encode() + "éb".encode("cp1252"), "line 2: this is not text: .* UTF-8"),
         ("Some words about nothing", "line 1: the file holds no grid"),
     ],
     ids=lambda value: ascii(value[:24]),

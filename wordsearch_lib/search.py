@@ -58,6 +58,15 @@ def report(word: str, matches: Iterable[object]) -> list[str]:
     return [str(match) for match in matches] or [f"{word} not found"]
 
 
+def leftover(grid: Grid, matches: Iterable[Match]) -> str:
+    """The letters that no match uses, row by row. Many puzzles hide a message there."""
+    rows = [list(row) for row in grid.rows]
+    for match in matches:
+        for row, col in match.cells:
+            rows[row - 1][col - 1] = UNUSED
+    return "".join(map("".join, rows)).replace(UNUSED, "")
+
+
 @lru_cache(maxsize=1)  # One grid is usually asked for many words in a row.
 def all_lines(grid: Grid, ignore_accents: bool) -> list[Line]:
     """Every straight line from edge to edge, in every direction, without letter case."""

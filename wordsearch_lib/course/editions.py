@@ -5,6 +5,7 @@ from pathlib import Path
 
 import nbformat
 
+from ..files.saving import add_file
 from ..files.shipped import NOTEBOOKS, PUZZLES
 
 ANSWER = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?) *# END SOLUTION$", re.M | re.S)
@@ -47,19 +48,3 @@ def write_edition(folder: Path, worked: bool) -> tuple[int, int]:
     files |= {folder / "puzzles" / path.name: path.read_bytes() for path in PUZZLES.glob("*.*")}
     added = sum(add_file(path, data) for path, data in files.items())
     return added, len(files) - added
-
-
-def add_file(path: Path, data: bytes) -> bool:
-    """Write a new file, and never over an old one. Returns whether it was written."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        file = path.open("xb")
-    except FileExistsError:
-        return False
-    try:
-        with file:
-            file.write(data)
-    except BaseException:  # Half a file would be kept for ever, as if it were the learner's.
-        path.unlink()
-        raise
-    return True

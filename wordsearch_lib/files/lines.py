@@ -26,7 +26,11 @@ SECTIONS = {
     "words": r"\b(words|find|list|bank|wordlist|wordbank)\b",
     "grid": r"^(the )?(grid|puzzle|board|letters)$",
 }
-NOTE = re.compile(r"(\S+ ){3,}\S+[.!?]|.*___.*|sep=.|<ALL SECRET WORDS>|(#+|//) .*|https?://\S+")
+NOTE = re.compile(
+    r"(\S+ ){3,}\S+[.!?]|.*___.*|(#+|//) .*"  # a sentence, a gap to fill in, a comment
+    r"|(([Cc]reated|[Mm]ade) [a-z]{2,4}|[Bb]y) [A-Z].*|(©|Copyright |https?://).*"  # credits
+    r"|sep=.?|<ALL SECRET WORDS>"  # from Excel, and from word-search-generator
+)
 
 
 @dataclass(slots=True)
@@ -72,7 +76,7 @@ def is_mostly_cells(fields: list[str]) -> bool:
     """Whether these are a row's, with some damaged or with row and column numbers among them."""
     singles = sum(len(field) == 1 and (field.isalnum() or field == UNUSED) for field in fields)
     numbers = sum(len(field) > 1 and field.isdecimal() for field in fields)
-    return singles > 1 and (singles + numbers) * 2 > len(fields)
+    return singles > 1 + (max(map(len, fields)) > 3) and (singles + numbers) * 2 > len(fields)
 
 
 def look(number: int, raw: str, first: bool) -> Line:
@@ -99,6 +103,7 @@ def look(number: int, raw: str, first: bool) -> Line:
 def looked_at(lines: Iterable[Numbered], longest: int = MAX_SIDE) -> Iterator[Line]:
     """The lines that matter, each knowing what stands above it. An answer key is left out."""
     gap, ruled, section, kept, letters = 0, False, "", 0, 0
+    listed = inline = False
     for number, raw in lines:
         if not raw.isalpha() and (BLANK.fullmatch(raw) or RULE.fullmatch(raw.strip())):
             gap, ruled = (gap + 1, ruled) if BLANK.fullmatch(raw) else (gap, True)
@@ -108,7 +113,12 @@ def looked_at(lines: Iterable[Numbered], longest: int = MAX_SIDE) -> Iterator[Li
         line = look(number, raw, first=not kept or gap > 0 or ruled)
         if line.section in ("note", "title"):
             line.kind = line.section
-        section = line.section if line.kind == "label" else section
+        if line.kind == "label":
+            section, listed = line.section, False
+        elif section == "words" and listed and (gap or ruled or inline):
+            section = ""  # A list ends at a blank line, or with its label's own line.
+        inline = line.kind == "label" and bool(line.text)
+        listed = listed or inline or line.kind != "label"
         line.gap, line.ruled, line.section = gap, ruled, section
         gap, ruled, kept, letters = 0, False, kept + 1, letters + len(line.text)
         if line.kind in ("row", "token") and len(line.text) > longest:

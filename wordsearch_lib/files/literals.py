@@ -23,11 +23,15 @@ DECODER = json.JSONDecoder(parse_int=str)
 
 
 def is_literal(lines: Iterator[Numbered]) -> tuple[bool, Iterator[Numbered]]:
-    """Whether the first line with anything on it opens a list, and the lines from there on."""
+    """Whether the text, after any comments, opens a list; and its lines."""
+    passed: list[Numbered] = []
     for number, text in lines:
-        if text.strip():
-            return bool(OPENING.match(text)), chain([(number, text)], lines)
-    return False, lines
+        if OPENING.match(text):
+            return True, chain([(number, text)], lines)
+        passed += [(number, text)] * bool(passed or text.strip())
+        if len(passed) > 50 or not re.match(r"\s*(#|// |```|$)", text):
+            break
+    return False, chain(passed, lines)
 
 
 def as_json(token: re.Match[str]) -> str:
@@ -41,7 +45,14 @@ def as_json(token: re.Match[str]) -> str:
 def values_in(lines: Iterator[Numbered]) -> tuple[dict[str, Any], str]:
     """The values in the text by name, "" being a bare list's; and the text as JSON."""
     first, opening = next(lines)
-    text = "\n" * (first - 1) + "\n".join([opening, *(line for _, line in lines)])
+    own = [opening, *("" if line.startswith("```") else line for _, line in lines)]
+    if sum(map(bool, own)) > 1 and all(re.fullmatch(r"(\[[^\[\]]*\])?", line) for line in own):
+        own = ["[" * (i == 0) + line + "," * bool(line) for i, line in enumerate(own)] + [
+            "]"
+        ]  # as printed
+    text = "\n" * (first - 1) + "\n".join(own)
+    if '"' not in text and "\\" not in text and "#" not in text:
+        text = text.replace("'", '"')  # the quick way
     values: dict[str, Any] = {}
     try:
         if "'" in text or re.search(r"[(#]|None|,\s*[\]}]", text):

@@ -101,6 +101,11 @@ def unsized(lines: list[Line]) -> Found:
 def separated_run(lines: list[Line], height: int = 0) -> tuple[int, int]:
     """The start and end of the lines whose cells have separators. They must stand together."""
     marked = [i for i, line in enumerate(lines) if line.kind == "row"]
+    marked = [i for i in marked if lines[i].section != "words"] or marked
+    if len(marked) > 2 and not height:
+        title, first, second = (lines[i] for i in marked[:3])
+        if first.gap > second.gap and len(title.text) != len(first.text) == len(second.text):
+            del marked[0]  # a  S P A C E D  title
     start, end = marked[0], marked[-1] + 1
     gap = min((line.gap for line in lines[start + 1 : end]), default=0)
     # A single letter next to the grid is the tip of a shape, or what is left of a row.
@@ -132,7 +137,7 @@ def joined_run(lines: list[Line]) -> Found:
     if runs and all(len(run) == 1 for run in runs[:3]):  # There is a blank line after every row.
         first = runs.pop(0)
         while runs and len(runs[0]) == 1 and runs[0][0].section == first[0].section:
-            if runs[0][0].gap > (first[1:] or runs[0])[0].gap:
+            if runs[0][0].gap > (first[1:2] or runs[0])[0].gap:
                 break
             first += runs.pop(0)
         runs.insert(0, first)

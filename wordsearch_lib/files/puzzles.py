@@ -47,7 +47,7 @@ def headed(lines: list[Line], grid: Grid, has_words: bool) -> tuple[list[str], l
     if cut and not has_words and not any(map(entries, lines[cut:])):
         first, alone = lines[0], cut == 1 or lines[1].apart
         named = re.search(r"word ?(search|find)|puzzle", first.text, re.I)
-        listed = entries(first) != [" ".join(first.text.split())]
+        listed = first.kind != "row" and entries(first) != [" ".join(first.text.split())]
         hidden = all(find(grid, word) for word in first.text.split()) or find(grid, first.text)
         cut = int(bool(named or (alone and not listed and not hidden)))
     return hashed or [line.text for line in lines[:cut]], lines[cut:]

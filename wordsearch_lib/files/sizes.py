@@ -35,14 +35,17 @@ def size_in(lines: list[Line]) -> Size | None:
     """The first size header, unless a grid has begun before it."""
     for i, line in enumerate(lines):
         numbers, end = numbers_in(line), i + 1
-        if len(numbers) == 1 and end < len(lines) and len(more := numbers_in(lines[end])) == 1:
+        more = numbers_in(lines[end]) if len(numbers) == 1 and end < len(lines) else []
+        if len(more) == 2:
+            continue  # This one numbers the puzzle.
+        if len(more) == 1:
             numbers, end = numbers + more, end + 1
         in_a_grid = i and not line.apart and lines[i - 1].kind == line.kind == "token"
         if len(numbers) in (1, 2) and not (in_a_grid and len(lines[i - 1].text) == len(line.text)):
             named = re.search(rf"({ACROSS})|row|height|high|tall", line.raw, re.I)
             height, width = [*(numbers[::-1] if named and named[1] else numbers), 0][:2]
             return Size(height, width if len(numbers) == 1 or width else -1, i, end)
-        if line.kind == "row":
+        if line.kind == "row" and not (end < len(lines) and lines[end].apart and not i):
             break
     return None
 

@@ -34,7 +34,7 @@ NOT_TEXT = {
 INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")
 UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ufffd\ud800-\udfff]")
 NOT_UTF8 = re.compile("[\udc80-\udcff]")
-AS_UTF8 = "Save the file as plain text in UTF-8."
+OTHER_ENCODING = "it is damaged, or is not all in UTF-8, UTF-16 or Windows-1252"
 
 
 class Problem(Exception):
@@ -117,7 +117,8 @@ def numbered(texts: Iterator[str]) -> Iterator[Numbered]:
         text = composed(INVISIBLE.sub("", text)).replace("\f", "").replace("\x85", "\n")
         if bad := UNREADABLE.search(text):
             line = number + len(text[: bad.end()].splitlines())
-            raise Problem(line, f"this is not text in UTF-8, UTF-16 or Windows-1252. {AS_UTF8}")
+            why = f"it holds the control code {bad[0]!r}" if bad[0] < "\xa0" else OTHER_ENCODING
+            raise Problem(line, f"this is not text: {why}. Save the file as plain text in UTF-8.")
         for line_text in text.splitlines():
             number += 1
             yield number, line_text

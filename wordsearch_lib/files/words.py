@@ -65,7 +65,7 @@ def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
         pieces = entry.split(" ")
         if len(pieces) == 1 or (asked and find(asked, entry)):
             return [entry]
-        in_grid = plain and asked and all(find(asked, piece) for piece in pieces)
+        in_grid = plain and asked and 2 * sum(bool(find(asked, p)) for p in pieces) > len(pieces)
         return pieces if spaces_part or in_grid else [entry]
 
     return list(chain.from_iterable(map(parted, found))) if spaces_part or asked else found

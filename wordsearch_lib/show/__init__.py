@@ -3,6 +3,7 @@
 from .explorer import explore
 from .figure import draw, draw_compass
 from .pickers import explore_cells, explore_directions, explore_first_letters
+from .playground import solver
 
 __all__ = [
     "draw",
@@ -11,4 +12,5 @@ __all__ = [
     "explore_cells",
     "explore_directions",
     "explore_first_letters",
+    "solver",
 ]

@@ -76,7 +76,9 @@ def ask(finder: Finder, grid: Grid, word: str) -> tuple[list[Any], str]:
     return list(result.value), ""
 
 
-def show_lines(panel: Panel, grid: Grid, lines: Sequence[object]) -> None:
+def show_lines(
+    panel: Panel, grid: Grid, lines: Sequence[object], heading: Sequence[str] = ()
+) -> None:
     """Show output lines as text and as arrows. The colours in the text are the legend."""
     found: list[Match | None] = [match_in(line) for line in lines[:MAX_ARROWS]]
     matches = [match for match in found if match]
@@ -84,4 +86,4 @@ def show_lines(panel: Panel, grid: Grid, lines: Sequence[object]) -> None:
     marks = map(mark, cells_in(lines[:MAX_ARROWS]))
     panel._draw(grid, [*marks, *arrows(matches, word_styles)])
     keys = [word_styles[match.word] if match else None for match in found]
-    panel._say([str(line) for line in lines], keys if matches else ())
+    panel._say([*heading, *map(str, lines)], [None] * len(heading) + keys if matches else ())

@@ -40,6 +40,13 @@ class Picture(Figure):
         return str(self.get_label())
 
 
+def file_bytes(figure: Figure, kind: str) -> bytes:
+    """A picture as a file of this kind: png, svg or pdf."""
+    data = io.BytesIO()
+    figure.savefig(data, format=kind, dpi=150)
+    return data.getvalue()
+
+
 def as_grid(thing: AnyGrid) -> Grid:
     """The grid in a Puzzle, in a list of rows, or in the lessons' bordered list of lists."""
     if isinstance(thing, Puzzle | Grid):

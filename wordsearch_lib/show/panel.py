@@ -81,8 +81,13 @@ class Panel(ipywidgets.VBox):
         if self._canvas is None or self._canvas.key != (grid, border):
             self._canvas = Canvas(grid, border)
         with self._image.hold_sync():
-            self._image.width = self._canvas.width
+            self._image.width, self._image.layout.display = self._canvas.width, None
             self._image.value = self._canvas.png(patches)
+
+    def _fail(self, message: str) -> None:
+        """Show what is wrong, and no picture of something else."""
+        self._image.layout.display = "none"
+        self._say([message])
 
     def _say(self, lines: Sequence[str], keys: Sequence[Style | None] = (), more: str = "") -> None:
         """Show `lines` as text, each after the colour of its arrow, and then the HTML `more`."""
