@@ -1,9 +1,14 @@
-from hypothesis import given
+import codecs
+from random import Random
+
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from kit import grids
 from plain import PASSES, plain_scan
 
-from wordsearch_lib import Dictionary, Direction, Grid, scan
+from wordsearch_lib import Dictionary, Direction, Grid, PuzzleError, read_words, scan
+from wordsearch_lib.course import puzzle_file
 
 WORDS = st.lists(st.text("abAB", min_size=1, max_size=5), max_size=12)
 
@@ -18,3 +23,72 @@ def test_any_directions_and_minimum_length(rows, words, names, least):
     ways = [Direction[name] for name in names]
     found = scan(Grid(rows), Dictionary(words), directions=ways, min_length=least)
     assert list(map(str, found)) == plain_scan(rows, words, names, least)
+
+
+@settings(max_examples=40)
+@given(st.sampled_from([2, 39, 40, 1700, 70_000]), st.integers(0, 10**6), st.integers(1, 3))
+def test_any_alphabet(size, seed, least):
+    rng = Random(seed)
+    alphabet = [chr(0x20000 + i) for i in range(size)]
+    few = rng.sample(alphabet, 2) + [alphabet[-1], "x"]
+    width = rng.randint(1, 9)
+    rows = ["".join(rng.choices(few, k=width)) for _ in range(rng.randint(1, 9))]
+    words = ["".join(alphabet), *("".join(rng.choices(few[:3], k=n % 4 + 1)) for n in range(20))]
+    found = scan(Grid(rows), words, directions=Direction, min_length=least)
+    assert list(map(str, found)) == plain_scan(rows, words, PASSES, least)
+
+
+@pytest.mark.parametrize(("height", "width"), [(300, 2), (2, 300), (37, 41)])
+def test_lines_that_cross_from_one_block_to_the_next(height, width, monkeypatch):
+    monkeypatch.setattr("wordsearch_lib.automaton.BLOCK", 500)
+    rng = Random(1)
+    rows = ["".join(rng.choices("ab", k=width)) for _ in range(height)]
+    words = ["aab", "abab", "ba", rows[1], "".join(row[0] for row in rows)]
+    found = scan(Grid(rows), words, directions=Direction, min_length=2)
+    assert list(map(str, found)) == plain_scan(rows, words, PASSES, 2)
+
+
+def test_case_in_any_alphabet():
+    found = scan(Grid(["ßİΣΟΦΟΣe\u0301TÉ"]), ["σοφος", "E\u0301té", "ssi", "", "a\nb"])
+    assert [(m.word, m.col, len(m.cells)) for m in found] == [
+        ("σοφος", 3, 5),
+        ("été", 8, 3),
+        ("été", 10, 3),
+        ("σοφος", 7, 5),
+    ]
+
+
+def test_the_result_is_a_sequence():
+    words = Dictionary(["cat", "cats", "at", "tac", "stack"])
+    found = scan(Grid(["cats", "axxt", "txxa"]), words, directions=Direction, min_length=2)
+    listed = list(found)
+    assert [found[i] for i in range(-len(found), len(found))] == listed * 2 and len(listed) > 5
+    assert found[1::2] == listed[1::2] and found == listed != found[1:] and listed[3] in found
+    assert repr(found).startswith(f"<{len(listed)} finds: cat at 1,1 E, cats at 1,1 E, at at 1,2 E")
+    assert type(found[0].row) is type(listed[0].col) is int
+    with pytest.raises(IndexError):
+        found[len(found)]
+    assert [m.word for m in scan(Grid(["stack"]), words)] == ["stack", "tac", "cat", "cats"]
+
+
+def test_an_answer_too_large_to_hold_is_refused():
+    with pytest.raises(PuzzleError, match="limit of 30,000,000"):
+        scan(Grid(["a" * 400] * 400), ["a" * n for n in range(3, 400)])
+
+
+@pytest.mark.parametrize(
+    ("words", "options"),
+    [("cat", {}), ([1], {}), (["a"], {"min_length": 0}), (["a"], {"directions": "NE"})],
+)
+def test_bad_arguments(words, options):
+    with pytest.raises(PuzzleError):
+        scan(Grid(["cat"]), words, **options)
+
+
+def test_the_classroom_word_list():
+    words = read_words(puzzle_file("words.txt"))
+    assert 39_000 < len(words) < 41_000 and words == sorted(set(words))
+    assert all(word.isascii() and word.isalpha() and word.islower() for word in words)
+    assert {"class", "grape", "therapist", "title", "cocktail", "gay"} <= set(words)
+    rude = "shpx fuvg ovgpurf onfgneqf juberf encrq ergneqrq cbeabtencul"
+    assert not set(words) & set(codecs.decode(rude, "rot13").split())

@@ -1,0 +1,149 @@
+"""The tuned scanner: an Aho-Corasick automaton as one table, run on all lines at once by NumPy.
+
+It is lesson 5's trie with two changes. A letter that leads nowhere leads instead to the longest
+prefix that is still alive, so no cell is read twice. And words go in backwards and lines are read
+backwards, so the state at a cell knows the words that start there, and finds need little sorting.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .direction import Direction
+from .grid import UNUSED, Grid, PuzzleError
+from .letters import fold
+
+Digits = NDArray[np.uint8]
+Numbers = NDArray[np.int32]
+Pass = tuple[Direction, Numbers, Numbers, Numbers]  # with the rows, columns and states of its finds
+
+BLOCK = 200_000  # cells at a time, so that they stay in the processor's cache
+MAX_BASE = 40  # A larger alphabet is spelt in several digits a letter, to keep the table narrow.
+MAX_TABLE = 2**30  # entries
+
+
+def code_points(text: str) -> NDArray[np.uint8 | np.uint32]:
+    """The characters of `text`, without case, as numbers."""
+    if text.isascii():
+        return np.frombuffer(text.lower().encode(), np.uint8)
+    return np.frombuffer(fold(text).encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+class Automaton:
+    """The table for those of `words` that have from `shortest` to `longest` letters.
+
+    A state is the offset of its row in the table. It is stored less the table's size if words
+    start there: as an index that is the same place, and the sign then marks the finds.
+    """
+
+    def __init__(self, words: list[str], shortest: int, longest: int) -> None:
+        points = code_points("".join(words))
+        codes = np.zeros(max(int(points.max(initial=0)), 127) + 2, np.int32)
+        codes[points] = 1
+        codes *= codes.cumsum(dtype=np.int32)  # 0 is any letter that no word has
+        size = int(codes.max()) + 1
+        self.digits = max(1, math.ceil(math.log(size, MAX_BASE)))
+        self.base = base = next(b for b in range(2, MAX_BASE + 2) if b**self.digits >= size)
+        self.spellings = (codes[:, None] // base ** np.arange(self.digits) % base).astype(np.uint8)
+        letters = self.spelt(points)[:, ::-1].ravel()
+        self.spellings[ord(UNUSED)] = 0
+
+        lengths = np.fromiter(map(len, words), np.intp, len(words))
+        alive = np.flatnonzero((lengths >= shortest) & (lengths <= longest))
+        at, left = lengths.cumsum()[alive] * self.digits, lengths[alive] * self.digits
+        most = int(left.sum()) + 1  # Rows that are never written take no memory.
+        if most * base > MAX_TABLE:
+            raise PuzzleError(f"the dictionary's {len(points):,} letters are too many to index")
+        self.table = np.zeros(most * base, np.int32)
+        rows = self.table.reshape(most, base)
+        self.back = np.zeros(most, np.int32)  # the state for the longest prefix that is left
+        self.word = np.zeros(most, np.int32)  # 1 + the number of the word that is complete here
+        self.finds = np.zeros(most, np.int32)  # how many words are complete here
+        state, first, end, depth = np.zeros(len(alive), np.intp), 0, 1, 0
+        while len(alive):  # One level of the trie a turn; the level above is rows first to end.
+            depth += 1
+            keys = state * base + letters[at - depth]
+            used = np.zeros((end - first) * base, bool)
+            used[keys] = True
+            edges = np.flatnonzero(used)
+            level, new = self.table[first * base : end * base], slice(end, end + len(edges))
+            back = self.back[new] = level[edges] % len(self.table) // base
+            level[edges] = np.arange(len(edges))
+            state, done = level[keys], left == depth
+            self.word[end + state[np.flatnonzero(done)]] = alive.compress(done) + 1
+            self.finds[new] = self.finds[back] + (self.word[new] > 0)
+            level[edges] = (np.arange(end, new.stop) - most * (self.finds[new] > 0)) * base
+            rows[:end].take(back, axis=0, out=rows[new], mode="clip")
+            rest = np.flatnonzero(~done)
+            alive, at, left, state = (each[rest] for each in (alive, at, left, state))
+            first, end = end, new.stop
+
+    def spelt(self, points: NDArray[np.uint8 | np.uint32]) -> Digits:
+        """The digits of each letter, along a new last axis."""
+        return self.spellings.take(points, axis=0, mode="clip")
+
+    def run(self, grid: Grid, ways: list[Direction]) -> Iterator[Pass]:
+        """The cells where words start, for each direction; those along the rows come first."""
+        cells = self.spelt(code_points("".join(grid.rows))).reshape(grid.height, grid.width, -1)
+        if across := [way for way in ways if not way.dr]:
+            for way, cols, rows, states in self.run_down(
+                np.ascontiguousarray(cells.swapaxes(0, 1)), across
+            ):
+                yield way, rows, cols, states
+        if down := [way for way in ways if way.dr]:
+            yield from self.run_down(cells, down)
+
+    def run_down(self, cells: Digits, ways: list[Direction]) -> Iterator[Pass]:
+        """The same for directions that cross every row of `cells`, with each line's finds together.
+
+        With a blank after each row, the cells of a line lie a fixed stride apart. Cut into rows
+        of that stride, they stand in a column. The directions' columns go side by side on a board.
+        """
+        height, width = cells.shape[0], cells.shape[1] + 1
+        slants = [way.dc * abs(way.dr) for way in ways]
+        edges = [0, *accumulate(width - slant for slant in slants)]
+        depth = height + height // (width - 1) + 2
+        board = np.zeros((depth, self.digits, edges[-1]), np.uint8)
+        flat = np.zeros((depth * (width + 1), self.digits), np.uint8)
+        for way, (left, right) in zip(ways, pairwise(edges), strict=True):
+            flat[: height * width].reshape(height, width, -1)[:, :-1] = cells[
+                :: -(way.dr or way.dc)
+            ]
+            laid = flat[: depth * (right - left)].reshape(depth, right - left, -1)
+            board[:, :, left:right] = laid.swapaxes(1, 2)
+        found = self.walk(board, edges)
+        for way, slant in zip(ways, slants, strict=True):
+            hits, states = np.concatenate(found.pop(0), axis=1)[:, ::-1]
+            line = hits - (width - slant) * (hits // width) + height
+            order = line.astype(np.min_scalar_type(2 * height + width)).argsort(kind="stable")
+            hits = hits[order]
+            step = hits // width
+            row = step + 1 if (way.dr or way.dc) < 0 else height - step
+            yield way, row, hits - step * width + 1, states[order] // self.base + len(self.back)
+
+    def walk(self, board: Digits, edges: list[int]) -> list[list[Numbers]]:
+        """Read down every column. Between each two edges: the places of finds, and their states."""
+        found = [[np.zeros((2, 0), np.int32)] for _ in edges[1:]]
+        state, keys = np.zeros(edges[-1], np.int32), np.zeros(edges[-1], np.intp)
+        rows = BLOCK // edges[-1] + 1
+        for top in range(0, len(board), rows):
+            block = board[top : top + rows].astype(np.int32)
+            for digits in block.reshape(-1, edges[-1]):  # Each row is replaced by its states.
+                state = self.table.take(np.add(digits, state, keys), None, digits, "wrap")
+            lowest = np.minimum.reduceat(block[:, -1].min(axis=0), edges[:-1])
+            for i in np.flatnonzero(lowest < 0):
+                part = block[:, -1, edges[i] : edges[i + 1]]
+                hits = np.flatnonzero(part < 0)
+                found[i].append(np.array([hits + top * part.shape[1], part.take(hits)], np.int32))
+        return found
+
+    def words_at(self, state: int) -> list[int]:
+        """The numbers of the words that start where the automaton is in `state`, shortest first."""
+        numbers = []
+        while self.finds[state]:
+            numbers += [int(self.word[state]) - 1] * bool(self.word[state])
+            state = self.back[state]
+        return numbers[::-1]
