@@ -135,7 +135,98 @@ WHOLE = """def find_word(puzzle, word):
     return out or [word + " not found"]
 """
 
+GRID = """def read_grid(text):
+    return [line.replace(" ", "").lower() for line in text.split("\\n")[2:] if line.strip()]
+"""
+WORDS = "def read_dictionary(text):\n    return {w.strip().lower() for w in text.splitlines(True) if w.strip()}\n"
+LINES = """def grid_lines(rows):
+    cols = ["".join(r[c] for r in rows) for c in range(len(rows[0]))]
+    back, up = [r[::-1] for r in rows], [c[::-1] for c in cols]
+    return rows + back + cols + up
+"""
+LINE = """def words_in_line(line, words):
+    out = []
+    for i in range(len(line) - 2):
+        for n in range(3, len(line) - i + 1):
+            if line[i:i + n] in words:
+                out.append(line[i:i + n])
+    return out
+"""
+SCAN = "def scan_grid(rows, d):\n    return [w for line in grid_lines(rows) for w in words_in_line(line, d)]\n"
+MAIN_4 = """def main(d, g):
+    rows, words = read_grid(open(g).read()), set(open(d).read().lower().split())
+    for word in scan_grid(rows, words):
+        print(word)
+"""
+LISTED = "def is_listed(piece, words):\n    return any(word == piece for word in words)\n"
+WITH_SET = "def scan_with_set(rows, words):\n    return scan_grid(rows, {w for w in words})\n"
+PREFIXES = (
+    "def all_prefixes(words):\n    return {w[:n + 1] for w in words for n in range(len(w))}\n"
+)
+QUICK = """def words_in_line(line, words, prefixes):
+    out = []
+    for i in range(len(line)):
+        j = i + 1
+        while j <= len(line) and line[i:j] in prefixes:
+            if line[i:j] in words and j - i > 2:
+                out.append(line[i:j])
+            j += 1
+    return out
+"""
+TRIE = """def build_trie(words):
+    root = {}
+    for word in words:
+        node = root
+        for letter in word:
+            node = node.setdefault(letter, {})
+        node["$"] = True
+    return root
+"""
+FROM = """def words_from(line, start, node):
+    out, word = [], ""
+    for letter in line[start:]:
+        word += letter
+        if node.get(letter) is None:
+            break
+        node = node[letter]
+        if node.get("$"):
+            out.append(word)
+    return out
+"""
+
 RIGHT = [
+    *((4, source) for source in (GRID, WORDS, LINES, LINE, SCAN, MAIN_4)),
+    (
+        4,
+        "def read_grid(text):\n    h, w, *x = text.lower().split()\n    return [''.join(x[r * int(w):][:int(w)]) for r in range(int(h))]",
+    ),
+    (4, "def read_dictionary(text):\n    return frozenset(text.lower().split())"),
+    (
+        4,
+        "def grid_lines(r):\n    return [''.join(x)[::s] for g in (r, [*zip(*r)]) for s in (1, -1) for x in g]",
+    ),
+    (
+        4,
+        "def words_in_line(s, d):\n    return [w for i in range(len(s)) for w in sorted(d, key=len) if len(w) > 2 and s.startswith(w, i)]",
+    ),
+    (
+        4,
+        "def scan_grid(rows, d):\n    return sum((words_in_line(x, d) for x in grid_lines(rows)), [])",
+    ),
+    (4, edited(MAIN_4, "print(word)", "print(word, end='\\n')")),
+    *((5, source) for source in (LISTED, WITH_SET, PREFIXES, QUICK, TRIE, FROM)),
+    (
+        5,
+        "def is_listed(p, w):\n    for i in range(len(w)):\n        if w[i] == p:\n            return True\n    return False",
+    ),
+    (5, edited(WITH_SET, "{w for w in words}", "dict.fromkeys(words)")),
+    (5, edited(PREFIXES, "n + 1]", "n]", "len(w))", "len(w) + 1)")),
+    (5, edited(QUICK, "j = i + 1", "j = i + 3")),
+    (
+        5,
+        "def build_trie(words):\n    t = {a: build_trie([w[1:] for w in words if w[:1] == a]) for a in {w[0] for w in words if w}}\n    return t | {'$': True} if '' in words else t",
+    ),
+    (5, edited(FROM, "node.get(letter) is None", "letter not in node.keys()")),
     (0, "def count_letters(a, b):\n    return sum(b for _ in range(a))"),
     (0, "def count_letters(rows, cols):\n    print(rows)\n    return cols * rows"),
     *((1, source) for source in (SIZE, ROWS, BORDER, FORMAT, MAIN_1)),
@@ -346,5 +437,29 @@ WRONG = {
         (3, edited(WHOLE, " and (dr or dc)", "")),
         (3, edited(WAY, "    for", "    while dr == dc == 0: pass\n    for") + edited(AT, "continue", "pass")),
     ],
+    "letter case": [(4, edited(source, ".lower()", "")) for source in (GRID, WORDS, MAIN_4)],
+    "spaces kept": [(4, edited(GRID, '.replace(" ", "")', ""))],
+    "empty line kept": [(4, edited(GRID, " if line.strip()", "")), (4, edited(WORDS, " if w.strip()", ""))],
+    "size limit kept": [(4, edited(GRID, "    return", "    read_size(text)\n    return"))],
+    "line ends left on words": [(4, edited(WORDS, "w.strip().lower()", "w.lower()"))],
+    "not a set": [(4, edited(WORDS, "{", "[", "}", "]")), (5, edited(PREFIXES, "{", "[", "}", "]"))],
+    "order of the passes": [(4, edited(LINES, "back + cols", "cols + back")), (4, edited(SCAN, "grid_lines(rows)", "[x[::s] for x in rows + [*map(''.join, zip(*rows))] for s in (1, -1)]"))],
+    "a pass missed": [(4, edited(LINES, " + up", ""))],
+    "list reversed": [(4, edited(LINES, "back + cols + up", "rows[::-1] + cols + cols[::-1]"))],
+    "two-letter words": [(4, edited(LINE, "- 2", "- 1", "(3,", "(2,")), (5, edited(QUICK, " and j - i > 2", ""))],
+    "three-letter words missed": [(4, edited(LINE, "(3,", "(4,"))],
+    "last substring missed": [(4, edited(LINE, " + 1)", ")")), (4, edited(LINE, "- 2", "- 3")), (5, edited(QUICK, "<=", "<")), (5, edited(FROM, "start:]", "start:-1]"))],
+    "repeats dropped": [(4, edited(LINE, "return out", "return sorted(set(out))")), (4, edited(SCAN, "[w for", "list({w: 0 for", "d)]", "d)})"))],
+    "longer words missed": [(4, edited(LINE, "n])", "n]); break")), (5, edited(FROM, "out.append(word)", "return [word]"))],
+    "slices past the end": [(4, edited(LINE, "len(line) - 2", "len(line)", " - i + 1", " + 1"))],
+    "reads on after a find": [(5, edited(LISTED, "any(", "any([", "words)\n", "words])\n"))],
+    "list read again and again": [(5, edited(WITH_SET, "{w for w in words}", "words"))],
+    "whole word missed": [(5, edited(PREFIXES, "n + 1", "n"))],
+    "prefix taken for a word": [(5, edited(QUICK, "line[i:j] in words and ", ""))],
+    "never gives up": [(5, edited(LINE, "(line, words)", "(line, words, prefixes)")), (5, edited(FROM, "break", "continue"))],
+    "no end marks": [(5, edited(TRIE, 'node["$"] = True', "pass"))],
+    "branch overwritten": [(5, edited(TRIE, "node = node.setdefault(letter, {})", "node[letter] = {}; node = node[letter]"))],
+    "not back to the root": [(5, edited(TRIE, "        node = root\n", "", "root = {}", "root = node = {}"))],
+    "start ignored": [(5, edited(FROM, "line[start:]", "line"))],
     "empty strings kept": [(3, edited(AT, "if line:", "if True:"))],
 }  # fmt: skip

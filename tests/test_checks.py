@@ -4,7 +4,7 @@ import pytest
 from programs import AT, BORDER, FIND, FIRST, FORMAT, MAIN, NAME, RIGHT, WAY, WRONG, edited, learner
 
 from wordsearch_lib import PuzzleError
-from wordsearch_lib.course import Exercise, Lesson, Mistake
+from wordsearch_lib.course import Exercise, Lesson, Mistake, count_work
 from wordsearch_lib.course.diagnosis import ADVICE
 from wordsearch_lib.course.exercises import LESSONS
 
@@ -213,3 +213,12 @@ def test_an_instructor_s_own_exercise():
     result = lesson.check(lambda n: n * n, "double")
     assert result.mistake == "squares" and "<lambda>(3)" in str(result)
     assert lesson.check(lambda n: n + n, "double") and "2 * number" in lesson.solution("double")
+
+
+def test_work_is_counted_in_lists_sets_and_tries():
+    def look(piece, where):
+        return piece in where and where["a"]["t"] if piece == "a" else piece in where
+
+    assert [count_work(look, piece, ["x", "y", "z"]) for piece in "xzq"] == [1, 3, 3]
+    assert count_work(look, "q", {"x", "y"}) == 1
+    assert count_work(look, "a", {"a": {"t": {}}}) == 3

@@ -43,10 +43,11 @@ def test_lesson_3_becomes_a_script_as_it_says(tmp_path, named_by_argument):
 @pytest.mark.parametrize("name", steps.__all__)
 def test_an_imported_answer_is_the_lesson_s_own(name):
     def body(source):
+        source = source.replace(": list[str] =", " =")
         return [ast.dump(node) for node in ast.parse(source).body[0].body]
 
     sources = [s for path in NOTEBOOKS for s in answers(nbformat.read(path, 4))]
-    (taught,) = [source for source in sources if source.startswith(f"def {name}(")]
+    taught = next(source for source in sources if source.startswith(f"def {name}("))
     assert body(inspect.getsource(getattr(steps, name))) == body(taught)
 
 
@@ -57,7 +58,11 @@ def test_nbval_fails_a_wrong_direction_name(tmp_path):
     nbformat.write(notebook, tmp_path / "wrong.ipynb")
     command = [sys.executable, "-m", "pytest", "-x", "-c", "pyproject.toml", tmp_path]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")
-    assert done.returncode == 1 and "Cell outputs differ" in done.stdout and "South" in done.stdout
+    assert (
+        done.returncode == 1
+        and "Cell outputs differ" in done.stdout
+        and "lesson.check(direction_name)" in done.stdout
+    )
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

@@ -7,7 +7,7 @@ from matplotlib.patches import Circle
 from PIL import Image
 
 from wordsearch_lib import Direction, Grid, PuzzleError, find
-from wordsearch_lib.show import draw, draw_compass
+from wordsearch_lib.show import draw, draw_compass, draw_curves, draw_giving_up
 
 WORDS = ["turkey", "pie", "potato", "ham", "corn", "stuffing"]
 
@@ -92,3 +92,13 @@ def test_the_compass_points_each_way():
 def test_cells_in_place_of_matches_are_explained():
     with pytest.raises(PuzzleError, match="marks="):
         draw(Grid(["a"]), [(1, 1)])
+
+
+def test_curves_go_through_their_points():
+    (ax,) = draw_curves({"list": {4: 10, 8: 90}, "$x": {4: 1}}, "lookups").axes
+    assert [line.get_xydata().tolist() for line in ax.lines] == [[[4, 10], [8, 90]], [[4, 1]]]
+
+
+def test_where_the_trie_gives_up():
+    figure = draw_giving_up(["cax", "cat"], ["cat", "cats"])
+    assert repr(figure).endswith("0: 4 cells; 2: 1 cell; 3: 1 cell.")

@@ -44,8 +44,25 @@ def test_each_form(name):
 @pytest.mark.parametrize("grid", [JOINED, SPACED, COMMAS], ids=["joined", "spaced", "commas"])
 @pytest.mark.parametrize(
     "header",
-    "4 X 5|4×5|4 by 5|(4, 5)|4;5|4\t5|4,5,,,|Size: 4x5|4 rows, 5 columns|rows=4 cols=5|4|4\n5\n"
-    "|Rows: 4\nColumns: 5|width: 5\nheight: 4|5 columns x 4 rows|Fruit\n4 5|4 5\nGrid:".split("|"),
+    [
+        "4 X 5",
+        "4×5",
+        "4 by 5",
+        "(4, 5)",
+        "4;5",
+        "4\t5",
+        "4,5,,,",
+        "Size: 4x5",
+        "4 rows, 5 columns",
+        "rows=4 cols=5",
+        "4",
+        "4\n5\n",
+        "Rows: 4\nColumns: 5",
+        "width: 5\nheight: 4",
+        "5 columns x 4 rows",
+        "Fruit\n4 5",
+        "4 5\nGrid:",
+    ],
 )
 def test_a_size_header_in_any_spelling(header, grid):
     puzzle = parse_puzzle(f"{header}\n{grid}plum\nfig\npear\n")

@@ -5,7 +5,14 @@ from kit import control, html, parts, picture
 from PIL import Image
 
 from wordsearch_lib import Grid
-from wordsearch_lib.show import explore, explore_cells, explore_directions, explore_first_letters
+from wordsearch_lib.show import (
+    explore,
+    explore_cells,
+    explore_directions,
+    explore_first_letters,
+    explore_scan,
+    explore_window,
+)
 
 
 def test_typing_changes_the_one_picture_and_the_text(thanksgiving):
@@ -86,3 +93,30 @@ def test_the_direction_picker(thanksgiving):
         *("puzzle[2][3] is 'e'", "puzzle[1][4] is 'n'", "puzzle[0][5] is '='"),
     ]
     assert picture(widget) != before
+
+
+def test_the_window_slides_along_the_line():
+    widget = explore_window("scats", {"cat", "cats", "at"})
+    before = picture(widget)
+    control(widget, "Step").value = 4
+    assert repr(widget).splitlines() == [
+        "Lookup 4 of 6: start is 1, end is 4",
+        "line[1:4] is 'cat': a word!",
+        "Found so far: ['cat']",
+    ]
+    assert picture(widget) != before and "three letters" in repr(explore_window("at", set()))
+
+
+def test_the_scan_explorer_s_controls():
+    widget = explore_scan(Grid(["cat", "xox", "xxw"]), ["cat", "at", "cow"])
+    assert repr(widget) == "1 find.\ncat at 1,1 E"
+    control(widget, "SE").value = True
+    control(widget, "Shortest").value = 2
+    assert repr(widget) == "3 finds.\ncat at 1,1 E\nat at 1,2 E\ncow at 1,1 SE"
+    before = picture(widget)
+    control(widget, "Arrows for").value = "cow"
+    assert (
+        repr(widget).startswith("3 finds.\ncow at 1,1 SE\nNot drawn:") and picture(widget) != before
+    )
+    control(widget, "Puzzle").value = "tiny"
+    assert repr(widget) == "2 finds.\ncat at 1,1 E\nat at 1,2 E"

@@ -1,6 +1,17 @@
 """The answers that later lessons import, so that being stuck in one never blocks the next."""
 
-__all__ = ["add_border", "first_letters", "format_puzzle", "read_rows", "read_size"]
+__all__ = [
+    "add_border",
+    "first_letters",
+    "format_puzzle",
+    "grid_lines",
+    "read_dictionary",
+    "read_grid",
+    "read_rows",
+    "read_size",
+    "scan_grid",
+    "words_in_line",
+]
 
 
 def read_size(text: str) -> tuple[int, int]:
@@ -47,3 +58,55 @@ def first_letters(puzzle: list[list[str]], word: str) -> list[tuple[int, int]]:
             if puzzle[row][col] == word[0]:
                 cells.append((row, col))
     return cells
+
+
+def read_grid(text: str) -> list[str]:
+    """The rows of the grid in text, in lower case and without spaces."""
+    rows = []
+    for line in text.splitlines()[2:]:
+        letters = "".join(line.split())
+        if letters != "":
+            rows.append(letters.lower())
+    return rows
+
+
+def read_dictionary(text: str) -> set[str]:
+    """The set of the words in text, in lower case."""
+    dictionary = set()
+    for word in text.split():
+        dictionary.add(word.lower())
+    return dictionary
+
+
+def grid_lines(rows: list[str]) -> list[str]:
+    """The rows, the rows backwards, the columns, and the columns backwards."""
+    columns = []
+    for col in range(len(rows[0])):
+        column = ""
+        for letters in rows:
+            column = column + letters[col]
+        columns.append(column)
+    lines: list[str] = []
+    for group in [rows, columns]:
+        lines = lines + group
+        for line in group:
+            lines.append(line[::-1])
+    return lines
+
+
+def words_in_line(line: str, dictionary: set[str]) -> list[str]:
+    """Every word of three or more letters in line, by start and then by length."""
+    found = []
+    for start in range(len(line)):
+        for end in range(start + 3, len(line) + 1):
+            if line[start:end] in dictionary:
+                found.append(line[start:end])
+    return found
+
+
+def scan_grid(rows: list[str], dictionary: set[str]) -> list[str]:
+    """Every word in the grid, in the assignment's order."""
+    found: list[str] = []
+    for line in grid_lines(rows):
+        found = found + words_in_line(line, dictionary)
+    return found

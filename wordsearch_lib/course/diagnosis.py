@@ -3,12 +3,13 @@
 import re
 import tomllib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from .exercise import Exercise, Function, Mistake, Raised, Trial
-from .shrinking import grid_of
-from .trials import fails, outcome
+from .shrinking import grid_of, with_grid
+from .trials import attempt, fails, outcome
 
 Sign = Callable[[Trial], Any]
 
@@ -58,10 +59,16 @@ def in_another_order(trial: Trial) -> bool:
     return got == expected and not isinstance(trial.got, Raised)
 
 
-def not_square(trial: Trial) -> bool:
-    """The case's grid is wider than it is tall, or taller than it is wide."""
+def not_square(exercise: Exercise, trial: Trial) -> bool:
+    """The case's grid is not square, and once it is filled out to a square, all goes well."""
     grid = grid_of(trial.args)
-    return grid is not None and grid.height != grid.width
+    if not grid or grid.height == grid.width or "line" in trial.args:
+        return False
+    side = max(grid.height, grid.width)
+    square = with_grid(
+        trial.args, [row.ljust(side, "x") for row in (*grid.rows, *[""] * (side - grid.height))]
+    )
+    return not fails(exercise, attempt(exercise, trial.function, square, set()))
 
 
 def is_nothing(value: Any) -> bool:
@@ -78,7 +85,6 @@ ORDER = when("wrong order", in_another_order)
 NESTED = when("list inside a list", lambda t: type(t.got) is list and list in map(type, t.got))
 NOTHING = when("finds nothing", lambda t: is_nothing(t.got))
 NO_F = when("f missing", lambda t: any(re.search(r"{\w+}", str(each)) for each in items(t.got)))
-SQUARE = when("assumes a square", not_square)
 
 
 def diagnose(
@@ -94,7 +100,9 @@ def diagnose(
     ]
     if finds and all(is_nothing(trial.got) for trial in finds) and not exercise.prints:
         return NOTHING, lambda trial: is_nothing(trial.got)
-    general = [NO_F, FORMAT, ORDER] + [SQUARE] * (len(failed) >= 3)
+    general = [NO_F, FORMAT, ORDER] + [when("assumes a square", partial(not_square, exercise))] * (
+        len(failed) > 2
+    )
     for exactly in (True, False):
         for mistake in [NONE, SILENT, *exercise.mistakes, *general]:
             if mistake.when and all(map(mistake.when, failed)):

@@ -30,6 +30,7 @@ class Raised:
 class Trial:
     """One case, and what the learner's function made of it."""
 
+    function: Function
     args: Args
     expected: Any
     got: Any

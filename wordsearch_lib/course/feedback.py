@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections import Counter
 from dataclasses import KW_ONLY, dataclass, field
 from html import escape
 from textwrap import indent
@@ -13,7 +14,7 @@ from IPython.display import display
 from ..direction import Direction
 from ..explaining import explain
 from ..grid import Grid, PuzzleError
-from ..scan import scan
+from ..scan import STRAIGHT, scan
 from ..search import Match
 from ..show.answers import cells_in, match_in
 from ..show.figure import Picture, draw
@@ -25,6 +26,10 @@ from .exercise import Args, Exercise, Function, Trial
 from .shrinking import grid_of
 from .trials import fresh
 
+OUTSIDE = (
+    "It takes {} from outside the function, where another cell left a value. Did you mean one of "
+    "its parameters, or a variable of its own?"
+)
 CHANGING = re.compile(
     r" at 0x[0-9A-Fa-f]+|[^\s']*wordsearch-\w+[\\/]+"
 )  # addresses, scratch folders
@@ -86,16 +91,18 @@ class Result:
             parts += [
                 (
                     "text",
-                    f"It takes {them} from outside the function, where another cell left a value. Did you mean one of its parameters, or a variable of its own?",
+                    OUTSIDE.format(them),
                 )
             ]
         if trial := self._trial:
             calls = [call_text(name, args) for args in (self._before, trial.args) if args]
             parts += [("text", "The smallest case that goes wrong:"), ("code", "\n".join(calls))]
-            parts += [("Expected", shown(trial.expected))]
-            if trial.run.error:
-                parts += [("code", explain(trial.run))]
+            if trial.got == trial.expected:
+                parts += [("text", "Its result is right; what is wrong is how it gets there.")]
+            elif trial.run.error:
+                parts += [("Expected", shown(trial.expected)), ("code", explain(trial.run))]
             else:
+                parts += [("Expected", shown(trial.expected))]
                 parts += [("Yours printed" if self._exercise.prints else "Yours", shown(trial.got))]
                 parts += [("text", difference(trial.expected, trial.got))]
         if self._exercise.hints:
@@ -194,8 +201,12 @@ def sketch(grid: Grid, args: Args, value: Any) -> tuple[list[Match], list[tuple[
     lines = items(value)[:200]
     if list(args) == ["dr", "dc"]:
         return [Match("step", 2, 2, way, 2) for way in Direction if way.name == value], []
-    if args.keys() & {"dictionary", "dictionary_file", "trie"}:  # These results name no places.
-        words = [line.strip() for line in lines if isinstance(line, str)]
-        found = scan(grid, words, min_length=1)
-        return [m for m in found if "line" not in args or m.direction is Direction.E], []
+    if args.keys() & {"dictionary", "dictionary_file"}:  # These results name no places.
+        words, matches = Counter(line for line in lines if isinstance(line, str)), []
+        for match in scan(
+            grid, words, directions=STRAIGHT[: 1 if "line" in args else 4], min_length=1
+        ):
+            words[match.word] -= 1
+            matches += [match] * (words[match.word] >= 0)
+        return matches, []
     return [match for match in map(match_in, lines) if match], cells_in(lines)

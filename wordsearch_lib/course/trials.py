@@ -70,7 +70,7 @@ def attempt(exercise: Exercise, function: Function, args: Args, others: set[str]
         got = own if own and result.output != expected else result.output
     pairs = zip(args.values(), given, strict=True)
     changed = any(before != after for before, after in pairs if not isinstance(before, File))
-    return Trial(args, expected, got, result, changed)
+    return Trial(function, args, expected, got, result, changed)
 
 
 def fails(exercise: Exercise, trial: Trial) -> bool:

@@ -18,18 +18,16 @@ Numbered = tuple[int, str]
 
 COPY = "Copy the letters out of it into a text file"
 SAVE = "Save it as CSV or as plain text"
+PICTURES = rb"\x89PNG|\xff\xd8\xff|GIF8.a.*\0|BM....\0|II\*\0|MM\0\*|RIFF....WEBP|\0...ftyp"
+ZIP, OLE = rb"PK\x03\x04", rb"\xd0\xcf\x11\xe0"
 NOT_TEXT = {
     rb"\s*%PDF-": f"a PDF file. {COPY}",
-    rb"\x89PNG|\xff\xd8\xff|GIF8.a.*\0|BM....\0|II\*\0|MM\0\*|RIFF....WEBP|\0...ftyp|.{0,300}<svg\s": (
-        "a picture. Type its letters into a text file"
-    ),
-    rb"PK\x03\x04.*(word/|opendocument\.text)|\{\\rtf|\xd0\xcf\x11\xe0.*W\0o\0r\0d\0": (
-        f"a Word or other word-processor file. {SAVE}"
-    ),
-    rb"PK\x03\x04.*(xl/|opendocument\.spreadsheet)": f"an Excel or other spreadsheet file. {SAVE}",
-    rb"\xd0\xcf\x11\xe0": f"a Word or Excel file. {SAVE}",
-    rb"PK\x03\x04|\x1f\x8b": f"a packed file, as zip, Word and Excel files are. Unpack it. Or: {SAVE}",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html|table)": f"a web page. Open it in a browser. {COPY}",
+    PICTURES + rb"|.{0,300}<svg\s": "a picture. Type its letters into a text file",
+    ZIP + rb".*(word/|opendocument\.text)|\{\\rtf": f"a Word or similar file. {SAVE}",
+    ZIP + rb".*(xl/|opendocument\.spreadsheet)": f"an Excel or similar file. {SAVE}",
+    OLE: f"a Word or Excel file. {SAVE}",
+    ZIP + rb"|\x1f\x8b": f"a zip, Word or Excel file. Unpack it, or open it. {SAVE}",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html|table)": f"a web page. Open it. {COPY}",
 }
 INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")
 UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ufffd\ud800-\udfff]")
@@ -43,7 +41,7 @@ class Problem(Exception):
 
 @contextmanager
 def opened(source: Path | str | bytes, name: str) -> Iterator[Iterator[Numbered]]:
-    """The lines of a file, of a text, or of a file's bytes. A Problem gains `name` on its way out."""
+    """The lines of a file, a text, or a file's bytes. A Problem gains `name` on its way out."""
     try:
         if isinstance(source, str):
             yield numbered(iter([source]))

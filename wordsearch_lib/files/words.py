@@ -44,7 +44,7 @@ def entries(line: Line) -> list[str]:
 
 
 def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
-    """The words on these lines. The grid, if there is one, helps to tell a phrase from two words."""
+    """The words on these lines. A grid helps to tell a phrase from two words."""
     found: list[str] = []
     plain, fewest, used = True, MAX_WORDS, 0
     for line in lines:

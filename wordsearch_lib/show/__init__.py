@@ -1,16 +1,22 @@
 """Pictures and widgets."""
 
+from .charts import draw_curves, draw_giving_up
 from .explorer import explore
 from .figure import draw, draw_compass
 from .pickers import explore_cells, explore_directions, explore_first_letters
 from .playground import solver
+from .scanners import explore_scan, explore_window
 
 __all__ = [
     "draw",
     "draw_compass",
+    "draw_curves",
+    "draw_giving_up",
     "explore",
     "explore_cells",
     "explore_directions",
     "explore_first_letters",
+    "explore_scan",
+    "explore_window",
     "solver",
 ]

@@ -28,17 +28,9 @@ def explore(
     `finder(puzzle, word)` is a learner's `find_word`, to do the searching in the library's place.
     `words` is what the box holds at first: the puzzle's own words, if left out.
     """
-    puzzles = {path.stem: read_puzzle(path) for path in sample_puzzles()}
-    first = "thanksgiving"
-    if puzzle is not None:
-        given = puzzle if isinstance(puzzle, Puzzle) else Puzzle(as_grid(puzzle))
-        first = next((name for name, known in puzzles.items() if known == given), "your puzzle")
-        puzzles[first] = given
-    chooser = ipywidgets.Dropdown(
-        options=list(puzzles), value=first, description="Puzzle", style=NARROW
-    )
+    puzzles, chooser = puzzle_chooser(puzzle)
     box = ipywidgets.Text(
-        ", ".join(puzzles[first].words) if words is None else words,
+        ", ".join(puzzles[chooser.value].words) if words is None else words,
         description="Words",
         placeholder="type words here",
         style=NARROW,
@@ -64,6 +56,19 @@ def explore(
         show_lines(panel, grid, lines or ["Type a word in the box."])
 
     return panel._follow(update, chooser, box, *ways)
+
+
+def puzzle_chooser(puzzle: AnyGrid | None) -> tuple[dict[str, Puzzle], ipywidgets.Dropdown]:
+    """The kit's puzzles and this one by name, and a menu of the names that starts on this one."""
+    puzzles = {path.stem: read_puzzle(path) for path in sample_puzzles()}
+    first = "thanksgiving"
+    if puzzle is not None:
+        given = puzzle if isinstance(puzzle, Puzzle) else Puzzle(as_grid(puzzle))
+        first = next((name for name, known in puzzles.items() if known == given), "your puzzle")
+        puzzles[first] = given
+    return puzzles, ipywidgets.Dropdown(
+        options=list(puzzles), value=first, description="Puzzle", style=NARROW
+    )
 
 
 def ask(finder: Finder, grid: Grid, word: str) -> tuple[list[Any], str]:

@@ -135,6 +135,20 @@ def slider(name: str, value: int, low: int, high: int) -> ipywidgets.IntSlider:
     return ipywidgets.IntSlider(value, low, high, description=name, style=NARROW)
 
 
+def player(steps: int) -> list[ipywidgets.Widget]:
+    """Buttons that move a slider through so many steps, and last the slider."""
+    position = slider("Step", 1, 1, steps)
+    play = ipywidgets.Play(1, min=1, max=steps, interval=450, show_repeat=False)
+    ipywidgets.link((play, "value"), (position, "value"))
+
+    def button(name: str, by: int) -> ipywidgets.Button:
+        made = ipywidgets.Button(description=name, layout={"width": "6em"})
+        made.on_click(lambda _: setattr(position, "value", position.value + by))
+        return made
+
+    return [button("Back", -1), button("Next", 1), play, position]
+
+
 def switches(names: Iterable[str], on: Iterable[str]) -> list[ipywidgets.Checkbox]:
     """A tick box for each name."""
     look = {"width": "auto", "margin": "2px 12px 2px 2px"}

@@ -13,7 +13,7 @@ from ..grid import Grid
 from ..recording import MAX_STEPS, Step, record
 from .arrows import MARK, mark
 from .figure import as_grid
-from .panel import Panel, preformatted, slider
+from .panel import Panel, player, preformatted
 
 TRAIL, ALARM = "#cfe6f5", "#F4A582"
 RECENT = 12  # reads that are joined by a line
@@ -32,16 +32,8 @@ def stepper(function: Callable[..., Any], args: Sequence[Any], at: int) -> ipywi
         unwritten = isinstance(result.error, NotImplementedError)
         panel._say(["It read no cell of the puzzle."] * (not unwritten) + ending)
         return panel
-    position = slider("Step", 1, 1, len(steps))
-    play = ipywidgets.Play(1, min=1, max=len(steps), interval=450, show_repeat=False)
-    ipywidgets.link((play, "value"), (position, "value"))
-
-    def button(name: str, by: int) -> ipywidgets.Button:
-        made = ipywidgets.Button(description=name, layout={"width": "6em"})
-        made.on_click(lambda _: setattr(position, "value", position.value + by))
-        return made
-
-    panel = Panel([button("Back", -1), button("Next", 1), play, position])
+    *buttons, position = player(len(steps))
+    panel = Panel([*buttons, position])
 
     def update() -> None:
         number, step = position.value, steps[position.value - 1]

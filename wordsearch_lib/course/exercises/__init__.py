@@ -4,10 +4,17 @@ from dataclasses import replace
 
 from ..diagnosis import texts
 from ..exercise import Exercise
-from . import reading, searching
+from . import reading, scanning, searching, speeding
 
 HINTS = texts("hints")
-IN_ORDER = [reading.LESSON_0, reading.LESSON_1, searching.LESSON_2, searching.LESSON_3]
+IN_ORDER = [
+    reading.LESSON_0,
+    reading.LESSON_1,
+    searching.LESSON_2,
+    searching.LESSON_3,
+    scanning.LESSON_4,
+    speeding.LESSON_5,
+]
 LESSONS = {
     number: {each.name: replace(each, hints=HINTS[str(number)][each.name]) for each in lesson}
     for number, lesson in enumerate(IN_ORDER)
