@@ -2,6 +2,7 @@
 
 from .direction import Direction
 from .files import parse_puzzle, read_puzzle, read_words
+from .generate import make_puzzle
 from .grid import Grid, Puzzle, PuzzleError
 from .scan import Dictionary, scan
 from .search import Match, find
@@ -14,6 +15,7 @@ __all__ = [
     "Puzzle",
     "PuzzleError",
     "find",
+    "make_puzzle",
     "parse_puzzle",
     "read_puzzle",
     "read_words",

@@ -1,7 +1,21 @@
-"""Write files without losing any."""
+"""Write puzzles and other files, without losing any."""
 
 from itertools import count
 from pathlib import Path
+
+from ..grid import Puzzle
+
+
+def puzzle_text(puzzle: Puzzle, listed: bool) -> str:
+    """A puzzle in the first assignment's format and, if `listed`, with its title and words."""
+    lines = [f"{puzzle.grid.height} {puzzle.grid.width}", *puzzle.grid.rows]
+    if listed:
+        lines += [
+            "",
+            *[f"Title: {puzzle.title}"] * bool(puzzle.title),
+            f"Words: {', '.join(puzzle.words)}",
+        ]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def add_file(path: Path, data: bytes) -> bool:

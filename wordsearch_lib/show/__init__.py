@@ -3,9 +3,11 @@
 from .charts import draw_curves, draw_giving_up
 from .explorer import explore
 from .figure import draw, draw_compass
+from .making import maker
 from .pickers import explore_cells, explore_directions, explore_first_letters
 from .playground import solver
 from .scanners import explore_scan, explore_window
+from .worksheet import worksheet
 
 __all__ = [
     "draw",
@@ -18,5 +20,7 @@ __all__ = [
     "explore_first_letters",
     "explore_scan",
     "explore_window",
+    "maker",
     "solver",
+    "worksheet",
 ]

@@ -1,0 +1,141 @@
+"""One attempt at laying words into a grid, and at filling the cells that are left."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import TypeVar
+
+from .direction import Direction
+
+T = TypeVar("T")
+
+
+def pick(rng: Random, items: Sequence[T]) -> T:
+    """A random item. Of Random's methods, only `random` is promised to stay the same for a seed."""
+    return items[int(rng.random() * len(items))]
+
+
+class Unwanted:
+    """Strings that may not be spelt by chance, forwards or backwards."""
+
+    def __init__(self, words: Sequence[str], plain: dict[int, str]) -> None:
+        self.plain = plain  # takes the accents off
+        self.words = {word.translate(plain)[::step] for word in words for step in (1, -1)}
+        self.prefixes = {word[:n] for word in self.words for n in range(1, len(word) + 1)}
+        self.longest = max(map(len, self.words))
+
+    def spans(self, text: str, at: int) -> Iterator[tuple[int, int]]:
+        """The start and end of each one in `text` that takes in the index `at`."""
+        text = text.translate(self.plain)
+        for start in range(at + 1):
+            for end in range(at + 1, len(text) + 1):
+                if text[start:end] not in self.prefixes:
+                    break
+                if text[start:end] in self.words:
+                    yield start, end
+
+
+class Layout:
+    """A grid in the making. A cell is a number: the rows lie end to end, with a gap after each.
+
+    A set of cells is an int with those bits set, so that one shift tries every start at once.
+    """
+
+    def __init__(self, height: int, width: int, unwanted: Unwanted, rng: Random) -> None:
+        self.stride, self.unwanted, self.rng = width + 1, unwanted, rng
+        self.cells = [row * self.stride + col for row in range(height) for col in range(width)]
+        self.inside = sum(((1 << width) - 1) << row * self.stride for row in range(height))
+        self.free, self.letters, self.holding = self.inside, dict[int, str](), dict[str, int]()
+        self.places: dict[str, range] = {}
+
+    def starts(self, word: str, step: int, snug: bool) -> list[int]:
+        """Where `word` can start: sets of cells, from those that will do to those that are best."""
+        fits, crossings, tight = -1, [0, 0, 0], -1
+        beside = self.stride if abs(step) == 1 else 1
+        for i, letter in enumerate(word):
+            same = shifted(self.holding.get(letter, 0), i * step)
+            fits &= same | shifted(self.free, i * step)
+            crossings = [
+                c | (fewer & same) for c, fewer in zip(crossings, [-1, *crossings], strict=False)
+            ]
+            if snug:
+                tight &= ~shifted(self.free, i * step + beside) | ~shifted(
+                    self.free, i * step - beside
+                )
+        ranks = [r for rank in (-1, *crossings) for r in (rank, rank & tight)]
+        return [fits & rank for rank in ranks]
+
+    def place(self, word: str, ways: Sequence[Direction], snug: bool) -> bool:
+        """Put `word` where it crosses most others and, if `snug`, leaves no gap at its side."""
+        steps = [way.dr * self.stride + way.dc for way in ways]
+        ranked = {step: self.starts(word, step, snug) for step in steps if step}
+        for _ in range(30):
+            options = [
+                (rank, step) for step, sets in ranked.items() for rank in range(8) if sets[rank]
+            ]
+            if not options:
+                break
+            best = max(rank for rank, _ in options)
+            step = pick(self.rng, [step for rank, step in options if rank == best])
+            bits = ranked[step][best]
+            for _ in range(int(self.rng.random() * min(bits.bit_count(), 2000))):
+                bits &= bits - 1
+            start = (bits & -bits).bit_length() - 1
+            if self.write(word, place := range(start, start + len(word) * step, step)):
+                self.places[word] = place
+                return True
+            ranked[step] = [cells & ~(1 << start) for cells in ranked[step]]
+        return False
+
+    def write(self, text: str, cells: Sequence[int]) -> bool:
+        """Write in `cells`, unless that spells something unwanted that reaches outside them."""
+        new = {
+            cell: letter
+            for cell, letter in zip(cells, text, strict=True)
+            if cell not in self.letters
+        }
+        self.letters.update(new)
+        own = set(cells) if isinstance(cells, range) else set()
+        if any(not own.issuperset(run) for cell in new for run in self.spelt(cell)):
+            for cell in new:
+                del self.letters[cell]
+            return False
+        for cell, letter in new.items():
+            self.free ^= 1 << cell
+            self.holding[letter] = self.holding.get(letter, 0) | 1 << cell
+        return True
+
+    def spelt(self, cell: int) -> Iterator[range]:
+        """The cells of each unwanted string that runs through `cell`."""
+        for step in {1, self.stride - 1, self.stride, self.stride + 1}:
+            first = last = cell
+            while first - step in self.letters and cell - first < self.unwanted.longest * step:
+                first -= step
+            while last + step in self.letters and last - cell < self.unwanted.longest * step:
+                last += step
+            run = range(first, last + 1, step)
+            text = "".join([self.letters[each] for each in run])
+            yield from (run[i:j] for i, j in self.unwanted.spans(text, run.index(cell)))
+
+    def fill(self, message: str, own: str, spare: str) -> bool:
+        """Write `message` in the first free cells, then letters from `own` or else from `spare`."""
+        free = [cell for cell in self.cells if cell not in self.letters]
+        if len(free) < len(message):
+            return False
+        self.letters.update(zip(free, message, strict=False))
+        told = set(free[: len(message)])
+        for run in (run for cell in told for run in self.spelt(cell)):
+            # A message may hold what it likes, as "class" does, but no listed word.
+            text = "".join(self.letters[cell] for cell in run)
+            if run.step > 1 or not told.issuperset(run) or {text, text[::-1]} & set(self.places):
+                return False
+        for cell in free[len(message) :]:
+            at = int(self.rng.random() * len(own))
+            choices = dict.fromkeys(own[at : at + 200] + own[:200] + spare)
+            if not any(self.write(letter, [cell]) for letter in choices):
+                return False
+        return True
+
+
+def shifted(cells: int, by: int) -> int:
+    """The cells from which a move of `by` leads into `cells`."""
+    return cells >> by if by >= 0 else cells << -by

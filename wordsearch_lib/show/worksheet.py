@@ -1,0 +1,138 @@
+"""A worksheet and its answer key, as a PDF."""
+
+import io
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from matplotlib import rc_context
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont, get_font
+
+from ..direction import Direction
+from ..grid import UNUSED, Puzzle, PuzzleError
+from ..search import Match, find
+from .arrows import arrows, styles
+from .lettering import MAX_LETTERED, fonts
+
+PAPERS = {"a4": (210 / 25.4, 297 / 25.4), "letter": (8.5, 11)}
+MARGIN, TOP, LINE = 0.75, 1.75, 0.24  # inches
+ARROWS = dict(zip(Direction, "↖↑↗←→↙↓↘", strict=True))
+
+
+def worksheet(puzzle: Puzzle, *, paper: str = "a4", message: str = "") -> bytes:
+    """The PDF. With a `message`, the worksheet has blanks for it, and the key gives it."""
+    if paper.lower() not in PAPERS:
+        raise PuzzleError(f"the paper must be {' or '.join(PAPERS)}, not {paper!r}")
+    if max(puzzle.grid.height, puzzle.grid.width) > MAX_LETTERED:
+        raise PuzzleError(f"a worksheet holds at most {MAX_LETTERED} rows and columns")
+    known = set().union(*(get_font(findfont(name)).get_charmap() for name in fonts()))
+    for letter in "".join([*puzzle.grid.rows, *puzzle.words, puzzle.title, message]):
+        if ord(letter) not in known and not letter.isspace():
+            raise PuzzleError(f"no font here has {letter!r}. Try installing Noto Sans CJK.")
+    found = {word: find(puzzle.grid, word) for word in puzzle.words}
+    # A palindrome is one answer, and so is a one-letter word.
+    once = {
+        word: {frozenset(m.cells): m for m in each[::-1]}.values() for word, each in found.items()
+    }
+    matches = [match for each in once.values() for match in each]
+    ways = " ".join(
+        sign for way, sign in ARROWS.items() if any(m.direction is way for m in matches)
+    )
+    asked = [f"Words run {ways}"] * bool(ways)
+    if message:
+        blanks = "      ".join(
+            " ".join("___" if c.isalnum() else c for c in w) for w in message.split()
+        )
+        asked += ["The unused letters, from the top, begin with a message:", blanks]
+    answers = [
+        f"{word}  "
+        + ("; ".join(f"{m.row},{m.col} {m.direction.name}" for m in each) or "not found")
+        for word, each in once.items()
+    ]
+    title, size, data = puzzle.title or "Word search", PAPERS[paper.lower()], io.BytesIO()
+    # Type 42 keeps the letters as text, which can be searched, copied and read aloud.
+    with rc_context({"pdf.fonttype": 42}), PdfPages(data, metadata={"CreationDate": None}) as pdf:
+        for page in (
+            *pages(puzzle, size, [title, "Name " + "_" * 40], list(puzzle.words), asked, []),
+            *pages(
+                puzzle,
+                size,
+                [title, "Answer key"],
+                answers,
+                [f"Message: {message}"] * bool(message),
+                matches,
+            ),
+        ):
+            pdf.savefig(page)
+    return data.getvalue()
+
+
+def pages(
+    puzzle: Puzzle,
+    size: tuple[float, float],
+    heading: list[str],
+    entries: list[str],
+    notes: list[str],
+    matches: list[Match],
+) -> Iterator[Figure]:
+    """A page with the grid, the notes and the entries, and more pages if the entries need them."""
+    (width, height), grid = size, puzzle.grid
+    room = width - 2 * MARGIN
+    columns = max(1, min(4, int(room / (0.085 * max(map(len, entries), default=1) + 0.25))))
+    rows = min(math.ceil(len(entries) / columns), 10)
+    below = (rows + len(notes) + 2) * LINE
+    cell = min(0.65, room / grid.width, (height - TOP - MARGIN - below) / grid.height)
+
+    def write(x: float, y: float, text: str, points: float = 11, space: float = room) -> None:
+        """Text at so many inches from the top left, made smaller if it would overrun `space`."""
+        font: dict[str, Any] = {"family": fonts(), "parse_math": False, "color": "black"}
+        shown = page.text(
+            x / width, 1 - y / height, " ".join(text.splitlines()), size=points, **font
+        )
+        shown.set_fontsize(
+            points * min(1, space * page.dpi / (shown.get_window_extent().width + 1))
+        )
+
+    page = Figure(size, facecolor="white")
+    write(MARGIN, MARGIN + 0.2, heading[0], 20)
+    write(MARGIN, MARGIN + 0.62, heading[1])
+    across, down = cell * grid.width, cell * grid.height
+    ax = page.add_axes(
+        ((1 - across / width) / 2, 1 - (TOP + down) / height, across / width, down / height)
+    )
+    ax.set(xlim=(0.5, grid.width + 0.5), ylim=(grid.height + 0.5, 0.5))
+    every = 1 if cell > 0.17 else 5
+    ax.set_xticks(range(every, grid.width + 1, every) if matches else [])
+    ax.set_yticks(range(every, grid.height + 1, every) if matches else [])
+    ax.tick_params(length=0, labeltop=True, labelbottom=False, labelsize=7, colors="#555555")
+    for patch in arrows(matches, styles(matches)):
+        ax.add_artist(patch)
+    for row, letters in enumerate(grid.rows, 1):
+        for col, letter in enumerate(letters, 1):
+            ax.text(
+                col,
+                row + 0.19,
+                letter.replace(UNUSED, ""),
+                ha="center",
+                size=cell * 42,
+                family=fonts(),
+                parse_math=False,
+            )
+    y = TOP + down + 2 * LINE
+    while True:
+        for i, entry in enumerate(entries[: rows * columns]):
+            write(
+                MARGIN + i // rows * room / columns,
+                y + i % rows * LINE,
+                entry,
+                space=room / columns - 0.1,
+            )
+        for i, note in enumerate(notes):
+            write(MARGIN, y + (rows + 0.5 + i * 1.1) * LINE, note)
+        yield page
+        if not (entries := entries[rows * columns :]):
+            return
+        page, notes, y = Figure(size, facecolor="white"), [], MARGIN
+        rows = min(math.ceil(len(entries) / columns), int((height - 2 * MARGIN) / LINE))
