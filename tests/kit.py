@@ -7,9 +7,9 @@ from pathlib import Path
 import ipywidgets
 import nbformat
 from hypothesis import strategies as st
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
+
+from wordsearch_lib.course.kernels import this_python
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
@@ -28,8 +28,7 @@ def lesson_notebook(number, folder=ROOT / "notebooks"):
 
 
 def execute(notebook, folder):
-    this_python = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(notebook, this_python, timeout=60, coalesce_streams=True)
+    client = NotebookClient(notebook, this_python(), timeout=60, coalesce_streams=True)
     return client.execute(cwd=str(folder), cleanup_kc=True)
 
 

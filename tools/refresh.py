@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 
 import nbformat
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
+
+from wordsearch_lib.course.kernels import this_python
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -21,9 +21,8 @@ def refresh(path: Path, timings: bool) -> bool:
     """Run one notebook, store it, and return whether it changed."""
     stored = nbformat.read(path, as_version=4)
     notebook = copy.deepcopy(stored)
-    this_python = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(
-        notebook, this_python, record_timing=False, coalesce_streams=True, timeout=60
+        notebook, this_python(), record_timing=False, coalesce_streams=True, timeout=60
     )
     client.execute(cwd=str(path.parent), cleanup_kc=True)
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}

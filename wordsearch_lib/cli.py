@@ -5,13 +5,17 @@ import errno
 import io
 import json
 import os
+import random
+import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from .direction import Direction
 from .files import read_puzzle, read_words
+from .files.saving import puzzle_text
 from .files.stream import typed_values
+from .generate import make_puzzle, parse_size
 from .grid import PuzzleError, count
 from .scan import STRAIGHT, scan
 from .search import Match, find, report
@@ -78,12 +82,106 @@ def run_lab(args: argparse.Namespace) -> None:
     from .course.editions import write_edition
 
     folder = args.folder or Path("my-lab-worked" if args.worked else "my-lab")
-    added, kept = write_edition(folder, worked=args.worked)
-    say(f"{folder.resolve()}: added {count(added, 'file')}, kept {kept} already there.")
+    say_written(folder, *write_edition(folder, worked=args.worked))
     if not args.no_open:
         from .course.launch import open_lab
 
         open_lab(folder, args.passed_on)
+
+
+def say_written(folder: Path, added: int, kept: int) -> None:
+    say(f"{folder.resolve()}: added {count(added, 'file')}, kept {kept} already there.")
+
+
+def run_make(args: argparse.Namespace) -> None:
+    """Print a new puzzle, and perhaps write its worksheet."""
+    words = [*args.words, *(read_words(args.file) if args.file else ())]
+    seed = random.randrange(10**6) if args.seed is None else args.seed
+    options = {
+        name: vars(args)[name] for name in ("size", "directions", "upper", "message", "title")
+    }
+    puzzle = make_puzzle(words, seed=seed, **options)
+    if args.pdf:
+        from .show.worksheet import worksheet
+
+        args.pdf.write_bytes(worksheet(puzzle, paper=args.paper, message=args.message))
+    print(puzzle_text(puzzle, args.listed), end="")
+    if args.seed is None:
+        say(f"To make this puzzle again, add --seed {seed}.")
+
+
+def run_handout(args: argparse.Namespace) -> None:
+    """Write the edition for a class."""
+    from .course.handout import write_handout
+
+    chosen = [number for numbers in args.lessons for number in numbers]
+    say_written(
+        args.folder, *write_handout(args.folder, chosen, not args.no_solutions, args.nbgrader)
+    )
+
+
+def run_grade(args: argparse.Namespace) -> None:
+    """Mark a folder of submissions. The files are brought up to date after each one."""
+    from tqdm import tqdm
+
+    from .course import gradebook
+    from .course.grading import Grader
+    from .course.submissions import Submission, submissions_in
+
+    submissions = submissions_in(args.folder, [p.resolve() for p in (args.csv, args.feedback) if p])
+    if args.csv:
+        args.csv.open("ab").close()  # If Excel has it open, better to hear of that now.
+    if args.feedback:
+        args.feedback.mkdir(parents=True, exist_ok=True)
+    seed = random.randrange(1, 10**6) if args.seed is None else args.seed
+    say(f"Marking {count(len(submissions), 'submission')} with --seed {seed}.")
+    finished, pages = list[Submission](), gradebook.page_names(submissions)
+
+    def done(submission: Submission) -> None:
+        finished.append(submission)
+        if args.csv:  # The BOM tells Excel that this is UTF-8.
+            args.csv.write_bytes(gradebook.table(finished).encode("utf-8-sig"))
+        if args.feedback:
+            own = [each for each in finished if each.student == submission.student]
+            gradebook.write_page(args.feedback / f"{pages[submission.student]}.html", own)
+        bar.update()
+
+    try:
+        with tqdm(total=len(submissions), unit="notebook") as bar:
+            Grader(seed, args.timeout, bool(args.feedback)).grade(submissions, args.jobs, done)
+    finally:
+        if len(finished) < len(submissions):
+            say(f"Stopped after {len(finished)} of {len(submissions)}. Those rows are kept.")
+        print("" if args.csv else gradebook.table(finished), end="")
+        (print if args.csv else say)(gradebook.summary(finished))
+
+
+def lesson_numbers(text: str) -> list[int]:
+    """The lessons in "2", "1,3" or "1-3"."""
+    if not re.fullmatch(r"[0-5](,[0-5])*|([0-5])-([0-5])", text) or (
+        "-" in text and text[0] > text[2]
+    ):
+        raise argparse.ArgumentTypeError(f"{text!r} must be lessons from 0 to 5, as in 1,2 or 1-3")
+    return [*range(int(text[0]), int(text[2]) + 1)] if "-" in text else [*map(int, text.split(","))]
+
+
+def size(text: str) -> tuple[int, int]:
+    """ROWSxCOLS."""
+    try:
+        return parse_size(text)
+    except PuzzleError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def named_file(*suffixes: str) -> Callable[[str], Path]:
+    """The type of a file to write. The suffix also keeps a slip from overwriting a notebook."""
+
+    def path(text: str) -> Path:
+        if Path(text).suffix.lower() not in suffixes:
+            raise argparse.ArgumentTypeError(f"{text!r} must end in {' or '.join(suffixes)}")
+        return Path(text)
+
+    return path
 
 
 def positive(text: str) -> int:
@@ -91,13 +189,6 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
     return int(text)
-
-
-def picture_file(text: str) -> Path:
-    """The name of a picture to write."""
-    if Path(text).suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise argparse.ArgumentTypeError(f"{text!r} must end in .png, .svg or .pdf")
-    return Path(text)
 
 
 def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -122,7 +213,12 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     add("--max-size", type=positive, default=MAX_SIZE, metavar="N", help="lift the limit of 20")
     add("--ignore-accents", action="store_true", help="let e match é")
     add("--json", action="store_true", help="print one JSON object")
-    add("--picture", type=picture_file, metavar="FILE", help="draw the finds: PNG, SVG or PDF")
+    add(
+        "--picture",
+        type=named_file(".png", ".svg", ".pdf"),
+        metavar="FILE",
+        help="draw the finds: PNG, SVG or PDF",
+    )
 
     add = command("scan", run_scan, "find every dictionary word in a grid").add_argument
     add("dictionary", help="a file with one word a line")
@@ -130,6 +226,57 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     add("--diagonals", action="store_true", help="all eight directions")
     add("--min-length", type=positive, default=3, metavar="N", help="3 if left out")
     add("--locations", action="store_true", help="say where each word is")
+
+    add = command("make", run_make, "make a puzzle, in the first assignment's format").add_argument
+    add("words", nargs="*", default=[], metavar="word", help="a word, or a phrase in quotes")
+    add("--file", metavar="FILE", help="a file of more words")
+    add("--size", type=size, metavar="ROWSxCOLS", help="chosen for you if left out")
+    add("--directions", default="medium", help="easy, medium, hard, or names such as E,S,NW")
+    add("--upper", action="store_true", help="in capitals")
+    add("--message", default="", help="hide this in the leftover letters")
+    add("--title", default="", help="for the worksheet")
+    add("--seed", type=int, metavar="N", help="the same seed gives the same puzzle")
+    add("--listed", action="store_true", help="list the words under the grid, for find --listed")
+    add("--pdf", type=named_file(".pdf"), metavar="FILE", help="a worksheet and its answer key")
+    add("--paper", type=str.lower, choices=["a4", "letter"], default="a4", help="a4 if left out")
+
+    add = command("handout", run_handout, "write the edition for a class").add_argument
+    add("folder", type=Path, help="what is there is kept")
+    add(
+        "--lessons",
+        type=lesson_numbers,
+        nargs="+",
+        default=[],
+        metavar="N",
+        help="such as 1-3; else all",
+    )
+    add("--no-solutions", action="store_true", help="leave lesson.solution out")
+    add("--nbgrader", action="store_true", help="make the folder an nbgrader assignment's source")
+
+    add = command("grade", run_grade, "mark every notebook in a folder").add_argument
+    add("folder", type=Path, help="with a folder or a file for each student")
+    add(
+        "--csv",
+        type=named_file(".csv"),
+        metavar="FILE",
+        help="else the marks go to standard output",
+    )
+    add("--feedback", type=Path, metavar="DIR", help="write a page for each student here")
+    add("--seed", type=int, metavar="N", help="for the cases; a fresh one if left out")
+    add(
+        "--jobs",
+        type=positive,
+        default=min(os.cpu_count() or 1, 8),
+        metavar="N",
+        help="kernels at once",
+    )
+    add(
+        "--timeout",
+        type=positive,
+        default=10,
+        metavar="SECONDS",
+        help="for one cell; 10 if left out",
+    )
     return parser, dict(commands.choices)
 
 

@@ -14,9 +14,14 @@ PLACE_TO_WRITE = (
 )
 
 
+def notebook_of(lesson: int) -> Path:
+    """The worked notebook of a lesson."""
+    return next(NOTEBOOKS.glob(f"{lesson:02}_*.ipynb"))
+
+
 def worked_answer(number: int, name: str) -> str:
     """The function `name` as the worked notebook has it."""
-    notebook = nbformat.read(next(NOTEBOOKS.glob(f"{number:02}_*.ipynb")), as_version=4)
+    notebook = nbformat.read(notebook_of(number), as_version=4)
     source = next(cell.source for cell in notebook.cells if cell.source.startswith(f"def {name}("))
     return ANSWER.sub(r"\2", source).rstrip()
 
@@ -41,10 +46,15 @@ def as_bytes(notebook: nbformat.NotebookNode) -> bytes:
 
 def write_edition(folder: Path, worked: bool) -> tuple[int, int]:
     """Add the lessons and puzzles that `folder` lacks. Returns how many were added and kept."""
-    files = {
-        folder / path.name: path.read_bytes() if worked else as_bytes(for_learners(path))
-        for path in NOTEBOOKS.glob("*.ipynb")
-    }
+    paths = sorted(NOTEBOOKS.glob("*.ipynb"))
+    return write_files(
+        folder, {p.name: p.read_bytes() if worked else as_bytes(for_learners(p)) for p in paths}
+    )
+
+
+def write_files(folder: Path, notebooks: dict[str, bytes]) -> tuple[int, int]:
+    """The same for these notebooks, by name."""
+    files = {folder / name: data for name, data in notebooks.items()}
     files |= {folder / "puzzles" / path.name: path.read_bytes() for path in PUZZLES.glob("*.*")}
     added = sum(add_file(path, data) for path, data in files.items())
     return added, len(files) - added

@@ -1,0 +1,64 @@
+"""`wordsearch grade` beside `nbgrader autograde`: python benchmarks/grading.py [STUDENTS]
+
+Both mark the same model-written submissions of lesson 3, and must give the same marks.
+"""
+
+import csv
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import nbformat
+from timing import medians
+
+# None is an endless loop, for which nbgrader would wait 30 s in each cell that meets it.
+SLIPS = [
+    ("dr == -1", "dr == -2"),
+    ("range(-1, 2)", "range(-1, 1)"),
+    ("dr != 0 or", "dr != 0 and"),
+    ("{row},{col}", "{col},{row}"),
+    ('word + "\\0"', "word"),
+    ("i = i + 1", "i = i + 2"),
+    ("    return lines", "    print(lines)"),
+    ("print(line)", "raise NotImplementedError"),
+]
+
+
+def run(folder, *command):
+    subprocess.run([sys.executable, "-m", *command], cwd=folder, check=True, capture_output=True)
+
+
+def marks(path, student):
+    with path.open(encoding="utf-8-sig") as file:
+        return {row[student]: float(row["score"]) for row in csv.DictReader(file)}
+
+
+students, rng = int(sys.argv[1]) if sys.argv[1:] else 100, random.Random(1)
+with tempfile.TemporaryDirectory() as name:
+    course = Path(name)
+    run(course, "wordsearch_lib", "handout", "source/lab", "--nbgrader", "--lessons", "3")
+    run(course, "nbgrader", "generate_assignment", "lab")
+    (source,) = course.glob("source/lab/*.ipynb")
+    for number in range(students):
+        folder = shutil.copytree(course / "release/lab", course / f"submitted/s{number}/lab")
+        notebook, slips = nbformat.read(folder / source.name, 4), rng.sample(SLIPS, number % 3)
+        for cell, worked in zip(notebook.cells, nbformat.read(source, 4).cells, strict=True):
+            if "# BEGIN SOLUTION" in worked.source:
+                cell.source = worked.source
+                for right, wrong in slips:
+                    cell.source = cell.source.replace(right, wrong)
+        nbformat.write(notebook, folder / source.name)
+    ours, peer = medians(
+        1,
+        partial(run, course, "wordsearch_lib", "grade", "submitted", "--csv", "marks.csv"),
+        partial(run, course, "nbgrader", "autograde", "lab"),
+    )
+    run(course, "nbgrader", "export")
+    scores = marks(course / "marks.csv", "student")
+    assert scores == marks(course / "grades.csv", "student_id") and len(scores) == students
+print(f"{students} submissions, {sum(scores.values()):.0f} points from each grader")
+print(f"grade {ours / 1000:.0f} s, nbgrader {peer / 1000:.0f} s: {peer / ours:.1f} times as fast")
