@@ -92,6 +92,13 @@ def test_a_size_header_in_any_spelling(header, grid):
         ("1\n4 5\nGRIDplum\nfig\npear", "1"),
         ("F R U I T S\n\n4 5\nGRIDplum\nfig\npear", "FRUITS"),
         ("Fruit\nby Class 4\n\nGRID\nplum\nfig\npear\n\n© 2026", "Fruit"),
+        ("4 5 3\nGRIDplum\nfig\npear", ""),
+        ("4 5\nGRID3\nplum\nfig\npear", ""),
+        ("3\nplum\nfig\npear\n4 5\nGRID", ""),
+        ("GRID\n1. plum   2. fig\n3. pear\n\nPage 1 of 1", ""),
+        ("GRID\n- plum   - fig\n- pear", ""),
+        ("GRID\nKey words: plum / fig / pear", ""),
+        ("W O R D  S E A R C H\n\nGRID\nplum\nfig\npear", "WORDSEARCH"),
         ("Fruit\n\nplum\nfig\npear\n\nGRID", "Fruit"),
         ("Fruit\n=====\nGRID\nplum\tfig\tpear", "Fruit"),
         (
@@ -139,6 +146,13 @@ def test_titles_and_word_lists(layout, title, grid):
         ("猫　犬\n鳥　魚", ("猫犬", "鳥魚")),
         ("\ufeffa\u200b b\u2028c d\x1a", ("ab", "cd")),
         ("a", ("a",)),
+        ("3 3\nC,A,T\n,,\nD,O,G", ("CAT", "...", "DOG")),
+        ("C A T  \nO      \nW D O G", ("CAT.", "O...", "WDOG")),
+        ("..A..\n.CAT.\nHORSE\n.DOG.", ("..A..", ".CAT.", "HORSE", ".DOG.")),
+        ("1 2 3 4\n5 6 7 8\n9 0 1 2", ("1234", "5678", "9012")),
+        ("ね、こ、い\nと、り、う", ("ねこい", "とりう")),
+        ("C-A-T\nD-O-G", ("CAT", "DOG")),
+        ("[['C' 'A']\n ['D' 'O']]", ("CA", "DO")),
         ("['c', 'a', 't']\n['d', 'o', 'g']\n", ("cat", "dog")),
         ('// mine\n```json\n["cat", "dog"]\n```', ("cat", "dog")),
         ("sep=;\nc;a;t\nd;o;g", ("cat", "dog")),
@@ -153,6 +167,7 @@ def test_shapes_digits_and_other_layouts(text, rows):
     [
         ("\nplum\npear\nkiwi", ("plum", "pear", "kiwi")),
         ("\nplum q", ("plum q",)),
+        ("\nplum fig\ncow hen", ("plum", "fig", "cow", "hen")),
         ("\nice cream\nhot dog", ("ice cream", "hot dog")),
         ("\nplum\n1984\n<b>\n$x$\nfig", ("plum", "1984", "<b>", "$x$", "fig")),
         (
@@ -171,6 +186,19 @@ def test_a_spaced_title_and_a_phrase_of_initials():
     )
 
 
+@pytest.mark.parametrize("title", ["Animals - Grade 3", "Cats, Dogs and Cows", "A to Z"])
+def test_a_title_is_not_taken_for_words(title):
+    puzzle = parse_puzzle(f"{title}\n\n{SPACED}")
+    assert (puzzle.grid.rows, puzzle.words) == (ROWS, ())
+
+
+@pytest.mark.parametrize(
+    "text", ['board = ["cat", "dog"], word = "cat"', '["cat", "dog"]\n["cat"]']
+)
+def test_a_kata_s_grid_and_word(text):
+    assert parse_puzzle(text) == Puzzle(Grid(["cat", "dog"]), ("cat",))
+
+
 def test_two_lists_in_python():
     text = "words = ['plum', \"o'clock\"]\nboard: list[str] = " + repr(list(ROWS))
     assert parse_puzzle(text) == Puzzle(Grid(ROWS), ("plum", "o'clock"))
@@ -183,7 +211,11 @@ def test_two_lists_in_python():
             "cat\ndog\n\npig\nhen",
             "line 4: these lines could be the grid, and so could those from line 1",
         ),
-        ("Fruit\n" + JOINED, "line 1: this may be a title or a row"),
+        ("C,A,T,\n,,,\n,D,O,G", "line 3: a blank line parts"),
+        ("CAT-\n----\n-DOG", "line 2: this may be a rule"),
+        (JOINED + "WORDS\napple", "line 5: this may be a heading"),
+        (SPACED + "mouse", "line 5: this looks like a damaged row"),
+        ("Fruit\n" + JOINED, "line 1: this may be a heading or a row"),
         (SPACED + "\n" + SPACED, "line 6: a blank line parts"),
         ("1 2 3\nc a t\nd o g", "line 1: these digits may be cells"),
         ("a b\n  c d\n    e f", "line 1: these rows may be unevenly indented"),

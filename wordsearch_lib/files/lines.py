@@ -10,7 +10,7 @@ from .text import Numbered, Problem
 MAX_WORDS = 2_000_000
 MAX_LETTERS = 60_000_000  # in the grid and the words together
 
-BARS = str.maketrans(dict.fromkeys("│┃║", "|"))
+BARS = str.maketrans("│┃║、，；", "|||,,;")
 RULE = re.compile(r"(?=.*[-=_~*`─━═]{2})[-=_~*+|:`\s─-╿]+|```\w+|\|(\s*:?-:?\s*\|)+|\+(-\+)+")
 BLANK = re.compile(r'[\s,;|"]*')
 LABEL = re.compile(r"([^:,;]{1,60}):(?:[\s,;\"*]+|$|(?<=[Ww]ords:))(.*)")
@@ -20,15 +20,15 @@ HEADING = re.compile(
     re.I,
 )
 SECTIONS = {
-    "key": r"answer|solution|\bkey\b",
+    "key": r"^(the )?(answer|solution|key$)",
     "note": r"^(name|date|class|score|author|by|level|difficulty|directions?|instructions?)$",
     "title": r"^(title|theme|topic)$",
     "words": r"\b(words|find|list|bank|wordlist|wordbank)\b",
     "grid": r"^(the )?(grid|puzzle|board|letters)$",
 }
 NOTE = re.compile(
-    r"(\S+ ){3,}\S+[.!?]|.*___.*|(#+|//) .*"  # a sentence, a gap to fill in, a comment
-    r"|(([Cc]reated|[Mm]ade) [a-z]{2,4}|[Bb]y) [A-Z].*|(©|Copyright |https?://).*"  # credits
+    r"(\S+ ){3,}\S*[.!?]|.*___.*|(#+|//) .*"  # a sentence, a gap to fill in, a comment; then credits
+    r"|(([Cc]reated|[Mm]ade) [a-z]{2,4}|[Bb]y) [A-Z].*|(©|Copyright |Page [0-9]|https?://).*"
     r"|sep=.?|<ALL SECRET WORDS>"  # from Excel, and from word-search-generator
 )
 
@@ -42,6 +42,7 @@ class Line:
     kind: str  # "row" of cells, one "token", "label", "note" or other "text"
     text: str  # without the margins; of a row, one character for each cell, if they are single
     gap: int = 0  # blank lines above it
+    hollow: int = 0  # how many of those are rows of empty cells, such as ",,,"
     ruled: bool = False  # a rule stands above it
     section: str = ""  # what the latest label announced: a key of SECTIONS, or "other"
 
@@ -63,6 +64,8 @@ def split(raw: str) -> tuple[str, list[str]]:
             if len(filled) != 1 or len(filled[0]) == 1:
                 return separator, fields
             return split(filled[0])  # The separators were only margins.
+    if re.fullmatch(r"\w([-/·_])(\w\1)+\w", raw.strip()):
+        return raw.strip()[1], list(raw.strip()[::2])
     return " ", [unquoted(field) for field in unquoted(raw.strip()).split()]
 
 
@@ -102,11 +105,12 @@ def look(number: int, raw: str, first: bool) -> Line:
 
 def looked_at(lines: Iterable[Numbered], longest: int = MAX_SIDE) -> Iterator[Line]:
     """The lines that matter, each knowing what stands above it. An answer key is left out."""
-    gap, ruled, section, kept, letters = 0, False, "", 0, 0
-    listed = inline = False
+    gap = hollow = kept = letters = 0
+    section, ruled, listed, inline = "", False, False, False
     for number, raw in lines:
         if not raw.isalpha() and (BLANK.fullmatch(raw) or RULE.fullmatch(raw.strip())):
             gap, ruled = (gap + 1, ruled) if BLANK.fullmatch(raw) else (gap, True)
+            hollow += bool(BLANK.fullmatch(raw) and re.search(r"[,;|\t]", raw))
             if number > 4 * MAX_WORDS:
                 raise Problem(number, f"the file is past the limit of {4 * MAX_WORDS:,} lines.")
             continue
@@ -119,8 +123,8 @@ def looked_at(lines: Iterable[Numbered], longest: int = MAX_SIDE) -> Iterator[Li
             section = ""  # A list ends at a blank line, or with its label's own line.
         inline = line.kind == "label" and bool(line.text)
         listed = listed or inline or line.kind != "label"
-        line.gap, line.ruled, line.section = gap, ruled, section
-        gap, ruled, kept, letters = 0, False, kept + 1, letters + len(line.text)
+        line.gap, line.hollow, line.ruled, line.section = gap, hollow, ruled, section
+        gap, hollow, ruled, kept, letters = 0, 0, False, kept + 1, letters + len(line.text)
         if line.kind in ("row", "token") and len(line.text) > longest:
             raise Problem(number, f"this row has more letters than the limit of {longest:,}.")
         if kept > MAX_WORDS + MAX_SIDE or letters > MAX_LETTERS:

@@ -16,9 +16,10 @@ from .text import UNREADABLE, Numbered, Problem
 NAME = r"(?:[\w :\[\]]{1,60}?=\s*)?"  # as in: grid = [
 OPENING = re.compile(rf"\s*{NAME}(\[(?!\s?[x ]?\] *\w)\s*([\[(\"'\]#]|$)|\{{|\(\s*([\[(\"']|$))")
 PYTHON = re.compile(r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|,(?=\s*[\])}])|[()]|#.*|None""")
-BETWEEN = re.compile(rf"[\s;]*({NAME})")
+PRINTED_ROW = re.compile(r"\[(\W.?\W, ?)*\W.?\W\]")
+BETWEEN = re.compile(rf"[\s;,]*({NAME})")
 GRID_KEYS = ("puzzle", "grid", "board", "rows", "letters", "matrix", "")
-WORD_KEYS = ("words", "word_list", "wordlist", "wordList")
+WORD_KEYS = ("words", "word_list", "wordlist", "wordList", "word")
 DECODER = json.JSONDecoder(parse_int=str)
 
 
@@ -46,11 +47,11 @@ def values_in(lines: Iterator[Numbered]) -> tuple[dict[str, Any], str]:
     """The values in the text by name, "" being a bare list's; and the text as JSON."""
     first, opening = next(lines)
     own = [opening, *("" if line.startswith("```") else line for _, line in lines)]
-    if sum(map(bool, own)) > 1 and all(re.fullmatch(r"(\[[^\[\]]*\])?", line) for line in own):
-        own = ["[" * (i == 0) + line + "," * bool(line) for i, line in enumerate(own)] + [
-            "]"
-        ]  # as printed
     text = "\n" * (first - 1) + "\n".join(own)
+    if "," not in text:  # as NumPy prints an array
+        text = re.sub(r"(?<=['\]])(\s+)(?=['\[])", r",\1", text)
+    elif sum(map(bool, own)) > 1 and all(map(PRINTED_ROW.fullmatch, filter(None, own))):
+        text = "[" + text.replace("]", "],") + "]"
     if '"' not in text and "\\" not in text and "#" not in text:
         text = text.replace("'", '"')  # the quick way
     values: dict[str, Any] = {}
@@ -62,6 +63,7 @@ def values_in(lines: Iterator[Numbered]) -> tuple[dict[str, Any], str]:
         while (gap := BETWEEN.match(text, at)) and gap.end() < len(text):
             value, at = DECODER.raw_decode(text, gap.end())
             name = "".join(re.findall(r"(\w+)\s*(?::.*)?=", gap[1]))
+            name = name or "words" * ("" in values)  # A second bare list is the words.
             named = value if isinstance(value, dict) else {name: value}
             if named.keys() & values.keys():
                 raise json.JSONDecodeError("a second list, where one belongs", text, gap.end())
@@ -109,7 +111,8 @@ def listed(values: dict[str, Any], text: str, keys: tuple[str, ...]) -> list[str
     key = next((key for key in keys if key in values), None)
     if key is None:
         return []
-    return list(filter(None, strings_in(values[key], item_lines(text, key, 1)[0], "the word list")))
+    words = [values[key]] if isinstance(values[key], str) else values[key]
+    return list(filter(None, strings_in(words, item_lines(text, key, 1)[0], "the word list")))
 
 
 def literal_words(lines: Iterator[Numbered]) -> list[str]:

@@ -1,16 +1,20 @@
 """Find which lines of a file are the grid. Where that is in doubt, refuse."""
 
-from collections import Counter
-from itertools import pairwise
-
-from ..grid import Grid, count
-from ..search import find
+from ..grid import UNUSED, Grid, count
 from .lines import Line, split
-from .rows import SETTLE, by_position, grid_from, separated
+from .rows import by_position, grid_from, separated
+from .runs import (
+    Found,
+    blocks,
+    has_separated_rows,
+    holds_any,
+    is_drawn_shape,
+    joined_run,
+    separated_run,
+    uniform,
+)
 from .sizes import Size, require_sane, size_in
 from .text import Problem
-
-Found = tuple[Grid, int, int]  # a grid, and the start and end of its lines
 
 
 def locate(lines: list[Line]) -> Found:
@@ -43,6 +47,10 @@ def sized(lines: list[Line], size: Size) -> Found:
         start, end = separated_run(lines[first:], size.height)
         own, rows = separated(lines[first + start : first + end], (size.height, size.width))
         end += first
+        if len(rows) + sum(line.hollow for line in own[1:]) == size.height:
+            for i in reversed(range(1, len(own))):  # These are rows with no cell in use.
+                rows[i:i] = [UNUSED * len(rows[0])] * own[i].hollow
+                own[i:i] = [own[i]] * own[i].hollow
         if start:
             raise Problem(lines[first].number, "this line follows the size, but it is not a row.")
     else:
@@ -63,7 +71,7 @@ def sized(lines: list[Line], size: Size) -> Found:
     grid = grid_from([line.number for line in own], rows, size.width) if rows else None
     if not grid or grid.height != size.height:
         if grid:
-            require_clean_edges(lines[first:], 0, end - first, grid.width)
+            require_clean_edges(lines[first:], 0, end - first, grid)
         raise Problem(
             header, f"the size says {count(size.height, 'row')}, and there are {len(rows)}."
         )
@@ -82,13 +90,13 @@ def unsized(lines: list[Line]) -> Found:
     """The grid in a file that does not give its size."""
     try:
         lone = all(len(line.text) == 1 for line in lines)
-        if lines and (lone or any(line.kind == "row" for line in lines)):
+        if lines and (lone or has_separated_rows(lines)):
             start, end = (0, len(lines)) if lone else separated_run(lines)
             own, rows = separated(lines[start:end], (0, 0))
             grid = grid_from([line.number for line in own], rows)
         else:
             grid, start, end = joined_run(lines)
-        require_clean_edges(lines, start, end, grid.width)
+        require_clean_edges(lines, start, end, grid)
         return grid, start, end
     except Problem:
         block = max(blocks(lines), key=lambda b: sum(len(line.text) for line in b), default=[])
@@ -98,85 +106,9 @@ def unsized(lines: list[Line]) -> Found:
         return grid_from([line.number for line in block], shape), start, start + len(block)
 
 
-def separated_run(lines: list[Line], height: int = 0) -> tuple[int, int]:
-    """The start and end of the lines whose cells have separators. They must stand together."""
-    marked = [i for i, line in enumerate(lines) if line.kind == "row"]
-    marked = [i for i in marked if lines[i].section != "words"] or marked
-    if len(marked) > 2 and not height:
-        title, first, second = (lines[i] for i in marked[:3])
-        if first.gap > second.gap and len(title.text) != len(first.text) == len(second.text):
-            del marked[0]  # a  S P A C E D  title
-    start, end = marked[0], marked[-1] + 1
-    gap = min((line.gap for line in lines[start + 1 : end]), default=0)
-    # A single letter next to the grid is the tip of a shape, or what is left of a row.
-    while start and len(lines[start - 1].text) == 1 and lines[start].gap <= gap:
-        start -= 1
-    while end < len(lines) and len(lines[end].text) == 1 and lines[end].gap <= gap:
-        if end - start == height:
-            break
-        end += 1
-    for line in lines[start + 1 : end]:
-        if line.kind != "row" and len(line.text) != 1:
-            raise Problem(line.number, "this line stands between rows of the grid, but is not one.")
-        if line.gap > gap and not height:
-            raise Problem(
-                line.number,
-                "a blank line parts this row from the one above. If there is one grid, take out "
-                "the blank line; if there are two, take out one of them.",
-            )
-    return start, end
-
-
-def joined_run(lines: list[Line]) -> Found:
-    """The grid among blocks of single words, any of which could be rows with joined letters."""
-    runs: list[list[Line]] = []
-    for above, line in pairwise([Line(0, "", "", ""), *lines]):
-        if line.kind == "token" and line.section != "words":
-            runs += [[]] * (above.kind != "token" or line.apart)
-            runs[-1].append(line)
-    if runs and all(len(run) == 1 for run in runs[:3]):  # There is a blank line after every row.
-        first = runs.pop(0)
-        while runs and len(runs[0]) == 1 and runs[0][0].section == first[0].section:
-            if runs[0][0].gap > (first[1:2] or runs[0])[0].gap:
-                break
-            first += runs.pop(0)
-        runs.insert(0, first)
-    runs = [run for run in runs if run[0].section == "grid"][:1] or runs
-    runs = [run for run in runs if len(run) > 1] or runs[:1]
-    if not runs:
-        raise Problem(lines[0].number if lines else 0, "the file holds no grid.")
-    runs.sort(key=lambda run: -sum(len(line.text) for line in run))
-    even = [run for run in runs if uniform(run)]
-    if len(even) > 1 or (even and even[0] is not runs[0]):
-        # The grid is the block in which the other blocks' words can be found.
-        holding = [
-            run
-            for run in even[:5]
-            if any(holds_any(as_grid(run), other) for other in runs[:5] if other is not run)
-        ]
-        commonest = Counter(len(line.text) for line in runs[0]).most_common(1)[0][1]
-        if len(holding) != 1 and len(even) > 1:
-            raise Problem(
-                max(even[0][0].number, even[1][0].number),
-                "these lines could be the grid, and so could those from line "
-                f"{min(even[0][0].number, even[1][0].number)}. To settle it, {SETTLE}, or write "
-                '"Words:" above the words.',
-            )
-        runs = holding or (runs if commonest * 2 >= len(runs[0]) else even)
-    run = runs[0]
-    rest = "".join(line.text for line in run[1:])
-    if len(run) > 3 and run[0].text.istitle() and len(run[0].text) > 2 and not run[0].section:
-        if rest.islower() or rest.isupper():
-            raise Problem(
-                run[0].number,
-                f"this may be a title or a row. If it is a title, put a blank line after it; if "
-                f"it is a row, {SETTLE}.",
-            )
-    return as_grid(run), lines.index(run[0]), lines.index(run[-1]) + 1
-
-
-def require_clean_edges(lines: list[Line], start: int, end: int, width: int) -> None:
+def require_clean_edges(lines: list[Line], start: int, end: int, grid: Grid) -> None:
     """Refuse a line next to the grid that may be a damaged row, and not a title or a word."""
+    width = grid.width
     inner = lines[start + 1].gap if end - start > 1 else 0
     for i, beyond, gap_at, where in (
         (start - 1, start - 2, start, "after"),
@@ -185,11 +117,16 @@ def require_clean_edges(lines: list[Line], start: int, end: int, width: int) -> 
         if not 0 <= i < len(lines) or lines[gap_at].gap > inner or lines[gap_at].ruled:
             continue
         line = lines[i]
-        if line.kind not in ("text", "note"):
+        if line.kind in ("label", "title", lines[start].kind):
             continue
         sizes = [len(cell) for cell in split(line.raw)[1] if cell]
         near = abs(sum(sizes) - width) <= 1
-        if lines[start].kind == "token":
+        if line.kind == "token" and lines[start].kind == "row":  # Has it lost its separators?
+            alone = not 0 <= beyond < len(lines) or lines[max(i, beyond)].apart
+            lower = line.text.islower()
+            alike = lower == lines[start].text.islower() and (i == end or lower)
+            damaged = alone and alike and len(line.text) == width and not holds_any(grid, [line])
+        elif lines[start].kind == "token":
             between = 0 <= beyond < len(lines) and lines[beyond].kind == "token"
             between = (
                 between and len(lines[beyond].text) == width and not lines[max(i, beyond)].apart
@@ -205,39 +142,3 @@ def require_clean_edges(lines: list[Line], start: int, end: int, width: int) -> 
                 f"this looks like a damaged row; the others have {count(width, 'letter')}, evenly "
                 f"spaced. If it is a title or words, put a blank line {where} it.",
             )
-
-
-def is_drawn_shape(block: list[Line]) -> bool:
-    """Whether lines are joined letters with spaces for unused cells. One such row is damage."""
-    indents = [len(line.raw) - len(line.raw.lstrip()) for line in block]
-    padded = len({len(line.raw) for line in block}) == 1
-    blanks = sum(
-        indent > min(indents) or (padded and " " in line.raw[indent:])
-        for line, indent in zip(block, indents, strict=True)
-    )
-    joined = sum(line.kind == "token" and len(line.text) > 1 for line in block)
-    rows = sum(line.kind == "row" for line in block)
-    return blanks > 1 and joined > rows and all(split(line.raw)[0] == " " for line in block)
-
-
-def blocks(lines: list[Line]) -> list[list[Line]]:
-    """The lines in groups, cut wherever a blank line, a rule or a label stands."""
-    groups: list[list[Line]] = [[]]
-    for line in lines:
-        groups += [[]] * (line.apart or line.kind == "label")
-        groups[-1] += [line] * (line.kind != "label")
-    return list(filter(None, groups))
-
-
-def uniform(lines: list[Line]) -> bool:
-    """Whether the lines are single words of one length."""
-    return len({len(line.text) for line in lines}) == 1 and all(x.kind == "token" for x in lines)
-
-
-def as_grid(run: list[Line]) -> Grid:
-    return grid_from([line.number for line in run], [line.text for line in run])
-
-
-def holds_any(grid: Grid, lines: list[Line]) -> bool:
-    """Whether one of the first few lines is a word in the grid."""
-    return any(find(grid, line.text) for line in lines[:20] if len(line.text) > 1)

@@ -49,5 +49,7 @@ def headed(lines: list[Line], grid: Grid, has_words: bool) -> tuple[list[str], l
         named = re.search(r"word ?(search|find)|puzzle", first.text, re.I)
         listed = first.kind != "row" and entries(first) != [" ".join(first.text.split())]
         hidden = all(find(grid, word) for word in first.text.split()) or find(grid, first.text)
+        if listed and " and " in first.text:  # "Cats, Dogs and Cows"
+            listed = any(find(grid, word) for word in entries(first))
         cut = int(bool(named or (alone and not listed and not hidden)))
     return hashed or [line.text for line in lines[:cut]], lines[cut:]

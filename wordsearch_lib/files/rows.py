@@ -34,10 +34,10 @@ def grid_from(numbers: Sequence[int], rows: list[str], width: int = 0) -> Grid:
     return Grid(rows)
 
 
-def joined(number: int, cells: Sequence[str], offset: int = 0) -> str:
+def joined(number: int, cells: Sequence[str]) -> str:
     """Cells as one string, with a dot for each blank."""
     if max(map(len, cells), default=0) > 1:
-        i, cell = next((i, cell) for i, cell in enumerate(cells, 1 + offset) if len(cell) > 1)
+        i, cell = next((i, cell) for i, cell in enumerate(cells, 1) if len(cell) > 1)
         holds = "two letters" if len(cell) == 2 else count(len(cell), "letter")
         advice = " A word list goes above or below the grid." * (len(cell) > 2)
         raise Problem(number, f"cell {i} holds {holds}, {cell[:20]!r}, where one belongs.{advice}")
@@ -56,14 +56,10 @@ def separated(lines: list[Line], size: tuple[int, int]) -> tuple[list[Line], lis
     for line in lines:
         fields = split(line.raw)[1]
         rows.append(joined(line.number, fields if all(fields) else [f or "\0" for f in fields]))
+    bare = [row.strip("\0") for row in rows]
+    if len({*map(len, rows)}) > 1 and len({*map(len, bare)}) == 1:
+        rows = bare  # The margins are uneven, and the rows are not.
     left = min(len(row) - len(row.lstrip("\0")) for row in rows)
-    if (
-        len(separators) > 1
-        or len(set(map(len, rows))) > 1
-        and "\0" not in "".join(r.strip("\0") for r in rows)
-    ):
-        left = 0 if len({len(row.strip("\0")) for row in rows}) == 1 else left
-        rows = rows if left else [row.strip("\0") for row in rows]
     right = max(len(row.rstrip("\0")) for row in rows)
     return lines, [row[left:right].replace("\0", UNUSED) for row in rows]
 
@@ -114,8 +110,8 @@ def by_position(lines: list[Line], spaced: bool) -> list[str] | None:
         if step < 2:
             return None
     rows = [text[::step] for text in texts]
-    if not any(" " in row for row in rows):
-        return None  # Rows that are only short are damaged.
+    if not any(" " in row for row in rows) and len({len(line.raw) for line in lines}) > 1:
+        return None  # Rows that are only short, and not padded, are damaged.
     if len({len(row.strip()) for row in rows}) == 1 and not any(" " in row.strip() for row in rows):
         if len(set(indents)) > 2:
             raise Problem(

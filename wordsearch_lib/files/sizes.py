@@ -32,22 +32,27 @@ def numbers_in(line: Line) -> list[int]:
 
 
 def size_in(lines: list[Line]) -> Size | None:
-    """The first size header, unless a grid has begun before it."""
+    """The size header above the grid. A lone number yields to a pair: it may count the words."""
+    lone, nothing = None, Line(0, "", "", "")
     for i, line in enumerate(lines):
         numbers, end = numbers_in(line), i + 1
-        more = numbers_in(lines[end]) if len(numbers) == 1 and end < len(lines) else []
-        if len(more) == 2:
-            continue  # This one numbers the puzzle.
-        if len(more) == 1:
+        below = lines[end] if end < len(lines) else nothing
+        if len(numbers) == 1 and len(more := numbers_in(below)) == 1:
             numbers, end = numbers + more, end + 1
-        in_a_grid = i and not line.apart and lines[i - 1].kind == line.kind == "token"
-        if len(numbers) in (1, 2) and not (in_a_grid and len(lines[i - 1].text) == len(line.text)):
+        if len(numbers) == 3 and len(below.text) == numbers[1] and not numbers_in(below):
+            numbers.pop()  # rows, columns and the number of words
+        above = lines[i - 1]
+        if i and not line.apart and above.kind == line.kind and len(above.text) == len(line.text):
+            numbers = []  # It is a row like the one above it.
+        if len(numbers) == 2:
             named = re.search(rf"({ACROSS})|row|height|high|tall", line.raw, re.I)
-            height, width = [*(numbers[::-1] if named and named[1] else numbers), 0][:2]
-            return Size(height, width if len(numbers) == 1 or width else -1, i, end)
-        if line.kind == "row" and not (end < len(lines) and lines[end].apart and not i):
-            break
-    return None
+            height, width = numbers[::-1] if named and named[1] else numbers
+            return Size(height, width or -1, i, end)
+        if len(numbers) == 1:
+            lone = lone or Size(numbers[0], 0, i, end)
+        if line.kind == "row" and (i or not below.apart):
+            return lone if lone and i - lone.end < 2 else None
+    return lone
 
 
 def require_sane(size: Size, lines: list[Line]) -> None:
@@ -60,7 +65,7 @@ def require_sane(size: Size, lines: list[Line]) -> None:
 
 def unfolded(number: int, raw: str) -> list[tuple[int, str]]:
     """The lines that a first line such as "2 3 cat dog" stands for."""
-    if found := ONE_LINE.fullmatch(raw):
+    if (found := ONE_LINE.fullmatch(raw)) and not re.fullmatch(r"\s*([0-9]\s+)+[0-9]\s*", raw):
         height, width, values = int(found[1]), int(found[2]), found[3].split()
         if width > 1 and len(values) == height * width and max(map(len, values)) == 1:
             values = ["".join(values[i : i + width]) for i in range(0, len(values), width)]

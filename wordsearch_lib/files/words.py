@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -12,8 +11,8 @@ from .lines import MAX_LETTERS, MAX_WORDS, Line, looked_at, unquoted
 from .literals import is_literal, literal_words
 from .text import Problem, opened
 
-MARKER = r"\(?[0-9]{1,7}[.)](?![0-9])|[-*+–](?=\s)|[•·▪◦●○☐□✓]|\[[ x]?\]"  # 1. and bullets
-PARTING = re.compile(rf"[,;|│\t、，]|\s{{2,}}|(?:^|\s)(?:{MARKER})")
+MARKER = r"\(?[0-9]{1,7}[.)](?![0-9])|[•·▪◦●○☐□✓]|\[[ x]?\]"  # 1. and bullets
+PARTING = re.compile(rf"[,;|│\t、，]|(?:^|\s\s|(?<=\s\s))[-*+–]\s|\s/\s|\s\s|(?<!\S)(?:{MARKER})")
 FEW = 500  # The grid is asked about the spaces in a list only if that has at most so many entries.
 
 
@@ -58,14 +57,14 @@ def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
             fewest = min(fewest, own[0].count(" ") + 1)
         if len(found) > MAX_WORDS:
             raise Problem(line.number, f"the file is past the limit of {MAX_WORDS:,} words.")
-    spaces_part = plain and (used == 1 or fewest >= 3)
-    asked = grid if len(found) <= FEW else None
-
-    def parted(entry: str) -> list[str]:
-        pieces = entry.split(" ")
-        if len(pieces) == 1 or (asked and find(asked, entry)):
-            return [entry]
-        in_grid = plain and asked and 2 * sum(bool(find(asked, p)) for p in pieces) > len(pieces)
-        return pieces if spaces_part or in_grid else [entry]
-
-    return list(chain.from_iterable(map(parted, found))) if spaces_part or asked else found
+    if len(found) > 1 and found[0] == str(len(found) - 1):
+        del found[0]  # It counts the words.
+    asked = grid if plain and len(found) <= FEW else None
+    phrases = {entry for entry in found if asked and " " in entry and find(asked, entry)}
+    spaced = (entry.split() for entry in found if " " in entry and entry not in phrases)
+    apart = asked and any(
+        2 * sum(bool(find(asked, w)) for w in words) > len(words) for words in spaced
+    )
+    if not (plain and (used == 1 or fewest >= 3)) and not (apart and not phrases):
+        return found
+    return [word for entry in found for word in ([entry] if entry in phrases else entry.split())]
