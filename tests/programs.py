@@ -307,6 +307,7 @@ WRONG = {
         (3, edited(NAME, '"N"', '"n"')),
     ],
     "wrong order": [
+        (4, edited(LINE, "return out", "return sorted(out)")),
         (2, edited(FIRST, "return out", "return sorted(out, key=lambda cell: cell[::-1])")),
         (3, edited(AT, "for dr", "for X", "for dc", "for dr", "for X", "for dc")),
     ],
@@ -382,6 +383,7 @@ WRONG = {
     "counts the border twice": [(2, edited(FIRST, "((r, c))", "((r + 1, c + 1))"))],
     "not the first letter": [(2, edited(FIRST, "w[0]", "w[1]"))],
     "finds nothing": [
+        (5, edited(QUICK, "line[i:j] in prefixes", "line[i:j] not in prefixes", "j - i > 2", "0")),
         (2, edited(FIRST, "w[0]", "w")),
         (2, edited(FIND, "out.extend", "out + ")),
         (3, edited(WAY, "        r += dr\n        c += dc\n", "")),
@@ -438,6 +440,7 @@ WRONG = {
         (3, edited(WAY, "    for", "    while dr == dc == 0: pass\n    for") + edited(AT, "continue", "pass")),
     ],
     "letter case": [(4, edited(source, ".lower()", "")) for source in (GRID, WORDS, MAIN_4)],
+    "rows cut into letters": [(4, "def read_grid(text):\n    return text.lower().split()[2:]")],
     "spaces kept": [(4, edited(GRID, '.replace(" ", "")', ""))],
     "empty line kept": [(4, edited(GRID, " if line.strip()", "")), (4, edited(WORDS, " if w.strip()", ""))],
     "size limit kept": [(4, edited(GRID, "    return", "    read_size(text)\n    return"))],

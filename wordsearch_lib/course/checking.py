@@ -71,6 +71,8 @@ def verdict(
         return replace(
             result, mistake=mistake, _advice=ADVICE[mistake], _before=pair[0], _trial=pair[1]
         )
+    # A wrong result comes before a broken rule.
+    failed = [trial for trial in failed if trial.changed or trial.got != trial.expected] or failed
     known, shows_it = diagnose(exercise, trials, failed)
     first = next(filter(shows_it, failed), failed[0])
     smallest = shrink(first, try_case, lambda trial: fails(exercise, trial) and shows_it(trial))

@@ -8,7 +8,14 @@ from .exercise import Args, File, Raised
 
 MAX_ROWS = 24
 NAMES = {" ": "a space", "\n": "a line end", "\t": "a tab", None: "nothing more"}
-KINDS = {str: "a string", int: "a number", list: "a list", tuple: "a tuple", set: "a set"}
+KINDS = {
+    str: "a string",
+    int: "a number",
+    list: "a list",
+    tuple: "a tuple",
+    set: "a set",
+    dict: "a dict",
+}
 SHORT = reprlib.Repr()
 SHORT.maxstring = SHORT.maxother = 160
 SHORT.maxlist = SHORT.maxtuple = SHORT.maxset = SHORT.maxdict = SHORT.maxlevel = MAX_ROWS
@@ -47,7 +54,7 @@ def difference(expected: Any, got: Any) -> str:
     if isinstance(expected, Raised) or isinstance(got, Raised) or got is None or expected == got:
         return ""
     if type(expected) is not type(got):
-        ours, theirs = (KINDS.get(type(v), f"a {type(v).__name__}") for v in (expected, got))
+        ours, theirs = (KINDS.get(type(v), "another kind of value") for v in (expected, got))
         return f"We expected {ours} where yours has {SHORT.repr(got)[:40]}, which is {theirs}."
     if isinstance(expected, set):
         sides = (("lacks", expected - got), ("should not have", got - expected))

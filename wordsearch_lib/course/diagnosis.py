@@ -56,7 +56,7 @@ def prints_the_answer(trial: Trial) -> bool:
 def in_another_order(trial: Trial) -> bool:
     """The right items are all there."""
     got, expected = (sorted(map(content, items(v))) for v in (trial.got, trial.expected))
-    return got == expected and not isinstance(trial.got, Raised)
+    return got == expected and not isinstance(trial.got, Raised | dict)
 
 
 def not_square(exercise: Exercise, trial: Trial) -> bool:
@@ -80,7 +80,9 @@ CHANGES = when("changes its input", lambda t: t.changed)
 PRINTS = when("prints instead of returns", prints_the_answer)
 NONE = when("returns None", lambda t: t.got is None and not isinstance(t.expected, Raised))
 SILENT = when("returns instead of prints", lambda t: t.got == "" and t.run.value)
-FORMAT = when("wrong format", lambda t: content(t.got) == content(t.expected))
+FORMAT = when(
+    "wrong format", lambda t: content(t.got) == content(t.expected) and type(t.expected) is not dict
+)
 ORDER = when("wrong order", in_another_order)
 NESTED = when("list inside a list", lambda t: type(t.got) is list and list in map(type, t.got))
 NOTHING = when("finds nothing", lambda t: is_nothing(t.got))

@@ -49,7 +49,7 @@ def gaps(length: int) -> Iterator[tuple[int, int]]:
 
 def smaller(args: Args) -> Iterator[Args]:
     """Cases that are like this one, with something taken out."""
-    for name in ("words", "dictionary", "dictionary_file"):
+    for name in ("words", "dictionary", "dictionary_file") * ("prefixes" not in args):
         whole = args.get(name, [])
         items = whole.splitlines(True) if isinstance(whole, str) else list(whole)
         items = sorted(items) if isinstance(whole, set) else items

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from ...steps import grid_lines, read_dictionary, read_grid, scan_grid, words_in_line
-from ..diagnosis import NESTED, items, like, when
+from ..diagnosis import NESTED, ORDER, items, like, when
 from ..exercise import Exercise, File, Function, Mistake, Trial
 from .reading import grids, letters, turned
 
@@ -98,6 +98,7 @@ WRONG_IN_LINE: dict[str, list[Function]] = {
         ],
         partial(windows, short=-1),
     ],
+    "returns too early": [lambda line, words: windows(line, words, starts=len(line) - 1)],
     "first occurrence only": [lambda line, words: windows(line, words)[:1]],
 }
 WRONG_LINES: dict[str, list[Function]] = {
@@ -108,7 +109,10 @@ WRONG_LINES: dict[str, list[Function]] = {
     "a pass missed": [
         partial(passes, order=o) for o in ((0,), (0, 1), (0, 2), (0, 1, 2), (0, 2, 3))
     ],
-    "list reversed": [lambda rows: rows + rows[::-1] + turned(rows) + turned(rows)[::-1]],
+    "list reversed": [
+        lambda rows: rows + rows[::-1] + turned(rows) + turned(rows)[::-1],
+        lambda rows: rows + rows[::-1] + passes(rows, (2, 3)),
+    ],
 }
 
 
@@ -121,7 +125,10 @@ WRONG_SCANS = {
     **{name: [scanning(in_line=f) for f in wrong] for name, wrong in WRONG_IN_LINE.items()},
     **{name: [scanning(cut=f) for f in wrong] for name, wrong in WRONG_LINES.items()},
     "starts afresh in the loop": [scanning(cut=lambda rows: grid_lines(rows)[-1:])],
-    "returns too early": [scanning(cut=lambda rows: rows[:1])],
+    "returns too early": [
+        scanning(cut=lambda rows: rows[:1]),
+        scanning(*WRONG_IN_LINE["returns too early"]),
+    ],
 }
 
 
@@ -147,6 +154,7 @@ LESSON_4 = [
             when("size kept", any_item(str.isdecimal)),
             when("empty line kept", lambda t: "" in items(t.got)),
             CAPITALS,
+            when("rows cut into letters", lambda t: t.got == list("".join(t.expected))),
             when("spaces kept", any_item(lambda row: " " in row)),
             when("size limit kept", lambda t: "23" in t.args["text"]),
         ],
@@ -164,8 +172,8 @@ LESSON_4 = [
     Exercise(
         grid_lines, lambda rng: [(r,) for r in grids(rng)], mistakes=[*known(WRONG_LINES), NESTED]
     ),
-    Exercise(words_in_line, lines, mistakes=[*known(WRONG_IN_LINE), REPEATS]),
-    Exercise(scan_grid, scans, mistakes=[*known(WRONG_SCANS), REPEATS, NESTED]),
+    Exercise(words_in_line, lines, mistakes=[*known(WRONG_IN_LINE), ORDER, REPEATS]),
+    Exercise(scan_grid, scans, mistakes=[*known(WRONG_SCANS), ORDER, REPEATS, NESTED]),
     Exercise(
         main,
         deliveries,
@@ -174,6 +182,7 @@ LESSON_4 = [
             *known(
                 {name: [partial(deliver, f) for f in wrong] for name, wrong in WRONG_SCANS.items()}
             ),
+            ORDER,
             REPEATS,
             when("letter case", lambda t: not all(text.islower() for text in t.args.values())),
         ],

@@ -1,6 +1,6 @@
 """The exercises of lesson 5: a list, a set, dead prefixes and a trie, judged by counts of work."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from random import Random
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from ... import steps
 from ...tracing import run
 from ..counting import count_work
-from ..diagnosis import like, when
+from ..diagnosis import ORDER, like, when
 from ..exercise import Exercise, Function, Mistake, Trial
 from ..trials import fresh
 from .reading import letters
@@ -65,6 +65,15 @@ def words_from(line: str, start: int, trie: Trie) -> list[str]:
     return found
 
 
+def skipping(line: str, start: int, trie: Trie) -> list[str]:
+    """words_from, but stepping over a letter that leads nowhere."""
+    found = []
+    for i in range(start, len(line)):
+        if line[i] in trie and END in (trie := trie[line[i]]):
+            found.append(line[start : i + 1])
+    return found
+
+
 def too_much(name: str, answer: Function, times: int, spare: int) -> Mistake:
     """The rule against doing several times the work that `answer` does."""
 
@@ -85,7 +94,6 @@ def word_lists(rng: Random) -> list[tuple[list[str]]]:
         ["cats", "cat"],
         ["cat", "cats"],
         ["cat", "cat"],
-        [],
     ]
     return [(words,) for words in [*chosen, LONG, *(letters(rng, 6, n, "abc") for n in (3, 5))]]
 
@@ -97,6 +105,13 @@ def starts(rng: Random) -> list[tuple[str, int, Trie]]:
     ]
     cases += [(line, LONG) for line, _ in lines(rng)]
     return [(line, i, build_trie(words)) for line, words in cases for i in range(min(len(line), 4))]
+
+
+def with_prefixes(rng: Random) -> Iterator[tuple[str, set[str], set[str]]]:
+    """Lesson 4's lines and a long dead one, each with few enough words to read."""
+    for line, words in [*lines(rng), ("x" * 40, {"cat"})]:
+        few = {word for word in words if word in line} | {"cats"}
+        yield line, few, all_prefixes(few)
 
 
 def marks(trie: Any) -> int:
@@ -130,9 +145,7 @@ LESSON_5 = [
     ),
     Exercise(
         words_in_line,
-        lambda rng: [
-            (line, words, all_prefixes(words)) for line, words in [*lines(rng), ("x" * 40, {"cat"})]
-        ],
+        with_prefixes,
         mistakes=[
             *known(
                 {
@@ -144,6 +157,7 @@ LESSON_5 = [
                 "prefix taken for a word",
                 lambda line, _, prefixes: steps.words_in_line(line, prefixes),
             ),
+            ORDER,
             REPEATS,
         ],
         rules=[too_much("never gives up", words_in_line, 6, 30)],
@@ -152,7 +166,7 @@ LESSON_5 = [
         build_trie,
         word_lists,
         mistakes=[
-            when("no end marks", lambda t: isinstance(t.got, dict) and not marks(t.got)),
+            when("no end marks", lambda t: isinstance(t.got, dict) and t.got and not marks(t.got)),
             when(
                 "branch overwritten",
                 lambda t: len(t.args["words"]) > 1 and 0 < marks(t.got) < marks(t.expected),
@@ -170,13 +184,7 @@ LESSON_5 = [
             *like("longer words missed", lambda *args: words_from(*args)[:1]),
             *like("last substring missed", lambda line, *rest: words_from(line[:-1], *rest)),
             *like("start ignored", lambda line, _, trie: words_from(line, 0, trie)),
-            when(
-                "never gives up",
-                lambda t: (
-                    set(map(str, t.got if type(t.got) is list else ())) > set(t.expected)
-                    and "x" in "".join(map(str, t.got))
-                ),
-            ),
+            *like("never gives up", skipping),
         ],
         rules=[too_much("never gives up", words_from, 3, 10)],
     ),
