@@ -32,7 +32,7 @@ def write_json(path, value):
 
 
 @contextmanager
-def server(home, folder, *options):
+def server(home, folder, options, command):
     """Yields the address of a running JupyterLab, and its token."""
     env = {name: str(home / name) for name in [*FOLDERS.split(), "JUPYTER_DATA_DIR", "IPYTHONDIR"]}
     for name, value in SETTINGS.items():
@@ -42,7 +42,7 @@ def server(home, folder, *options):
     write_json(home / "JUPYTER_DATA_DIR/kernels/python3/kernel.json", other)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port, token = free.getsockname()[1], secrets.token_hex(16)
-    command = [*COMMAND, "lab", folder, *options, "--", "--no-browser", "--allow-root"]
+    command = [*command, "lab", folder, *options, "--", "--no-browser", "--allow-root"]
     command += ["--ip=127.0.0.1", f"--port={port}", "--LabApp.expose_app_in_browser=True"]
     command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
     command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
@@ -51,6 +51,7 @@ def server(home, folder, *options):
         process = psutil.Popen(
             command,
             env=os.environ | env | {"JUPYTER_TOKEN": token},
+            cwd=home,
             stdin=subprocess.DEVNULL,
             stderr=log,
         )
@@ -70,9 +71,12 @@ def server(home, folder, *options):
 
 
 @contextmanager
-def open_lab(home, folder, *options):
+def open_lab(home, folder, *options, command=COMMAND):
     """Yields a Lab on the page that `wordsearch lab` opens."""
-    with server(home, folder, *options) as (address, token), sync_playwright() as playwright:
+    with (
+        server(home, folder, options, command) as (address, token),
+        sync_playwright() as playwright,
+    ):
         flags = [f"--disable-{name}" for name in OFFLINE]
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
         page = browser.new_page(viewport={"width": 1366, "height": 768})

@@ -3,12 +3,14 @@
 import ast
 import inspect
 import re
+import shutil
 import subprocess
 import sys
 
 import nbformat
 import pytest
 from kit import NOTEBOOKS, ROOT, SAMPLES, lesson_notebook, text_of
+from nbconvert import HTMLExporter
 
 from wordsearch_lib import steps
 
@@ -79,3 +81,24 @@ def test_a_stored_notebook_reads_whole_without_a_kernel(path):
             if "image/png" in output.get("data", {}):
                 assert output.metadata["image/png"]["alt"]
     assert str(ROOT) not in path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_an_html_export_has_a_still_picture_for_each_widget(path):
+    notebook = nbformat.read(path, 4)
+    page = HTMLExporter().from_notebook_node(notebook)[0]
+    widgets = [
+        c
+        for c in notebook.cells
+        if re.search(r"^(explore|lesson.watch|solver|maker)", c.source, re.M)
+    ]
+    for cell in widgets:
+        assert cell.outputs[-1].data["image/png"].strip()[-200:] in page
+    assert page.count("Predict:") == sum(c.source.startswith("lesson.ask") for c in notebook.cells)
+
+
+def test_a_refresh_changes_nothing(tmp_path):
+    path = shutil.copy(NOTEBOOKS[0], tmp_path)
+    command = [sys.executable, ROOT / "tools" / "refresh.py", path]
+    subprocess.run(command, check=True)  # Another version of matplotlib may draw other pixels.
+    assert subprocess.check_output(command, text=True).endswith(" unchanged\n")

@@ -27,7 +27,7 @@ SECTIONS = {
     "grid": r"^(the )?(grid|puzzle|board|letters)$",
 }
 NOTE = re.compile(
-    r"(\S+ ){3,}\S*[.!?]|.*___.*|(#+|//) .*"  # a sentence, a gap to fill in, a comment; then credits
+    r"(\S+ ){3,}\S*[.!?]|.*___.*|(#+|//) .*"  # a sentence, a gap, a comment; then credits
     r"|(([Cc]reated|[Mm]ade) [a-z]{2,4}|[Bb]y) [A-Z].*|(©|Copyright |Page [0-9]|https?://).*"
     r"|sep=.?|<ALL SECRET WORDS>"  # from Excel, and from word-search-generator
 )

@@ -1,0 +1,43 @@
+"""The docs' examples run, and print what the docs say."""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+from kit import ROOT, wordsearch
+
+from wordsearch_lib.cli import parsers
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_s_examples_and_links(page, tmp_path, monkeypatch):
+    text, names = page.read_text(encoding="utf-8"), {}
+    for link in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', text):
+        assert (page.parent / link).exists(), link
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "puzzles", "puzzles")
+    for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.M | re.S):
+        if kind == "python":
+            exec(block, names)
+        elif kind == "pycon":
+            example = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
+            assert doctest.DocTestRunner().run(example).failed == 0
+        elif kind == "console":
+            for command, output in re.findall(
+                r"^\$ wordsearch (.*)\n((?:(?!\$ ).*\n)*)", block, re.M
+            ):
+                done = wordsearch(*shlex.split(command))
+                assert done.returncode == 0, done.stderr
+                assert not output or done.stdout.decode().split() == output.split()
+
+
+def test_every_option_is_in_the_reference():
+    reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    for name, parser in parsers()[1].items():
+        section = reference.split(f"### `{name} ")[1].split("\n#")[0]
+        for option in set(re.findall(r"--[a-z-]+", parser.format_usage())):
+            assert f"`{option}" in section, (name, option)

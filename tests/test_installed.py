@@ -1,0 +1,54 @@
+"""The kit as a stranger gets it: installed into an empty environment, away from the checkout."""
+
+import os
+import subprocess
+import sys
+import venv
+
+import nbformat
+import pytest
+from kit import NOTEBOOKS, ROOT, lesson_notebook, text_of
+from lab import open_lab
+
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("WORDSEARCH_INSTALL"),
+    reason="slow: set WORDSEARCH_INSTALL=1, as .ci/run does",
+)
+RUN = """import sys, nbclient, nbformat
+from wordsearch_lib.course.kernels import this_python
+for name in sys.argv[1:]:
+    notebook = nbclient.NotebookClient(nbformat.read(name, 4), this_python()).execute(cleanup_kc=True)
+    nbformat.write(notebook, name)
+"""
+HELP = """import wordsearch_lib, pathlib
+home = pathlib.Path(wordsearch_lib.__file__).parent
+print(lesson.hint("main"), lesson.solution("main"), len(words), home, (home / "py.typed").exists())
+"""
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_a_fresh_install_opens_and_runs_every_notebook(tmp_path, route):
+    home = tmp_path / "l'année 1"
+    venv.create(home / "env", with_pip=True)
+    scripts = home / "env" / ("Scripts" if os.name == "nt" else "bin")
+
+    def run(*command, cwd=home):
+        subprocess.run(command, cwd=cwd, check=True)
+
+    source = f"git+{ROOT.as_uri()}"
+    if route == "wheel":
+        run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", ROOT)
+        (source,) = home.glob("*.whl")
+    run(scripts / "python", "-m", "pip", "install", "--quiet", source)
+    run(scripts / "wordsearch", "lab", "first", "--no-open", *["--worked"] * (route == "wheel"))
+    folder = (home / "first").rename(home / "mes leçons")
+    notebook = lesson_notebook(4, folder)
+    notebook.cells.append(nbformat.v4.new_code_cell(HELP))
+    nbformat.write(notebook, folder / NOTEBOOKS[4].name)
+    run(scripts / "python", "-c", RUN, *(path.name for path in NOTEBOOKS), cwd=folder)
+    said = text_of(lesson_notebook(4, folder).cells[-1])
+    assert "Hint 1 of 3" in said and "def main(" in said and said.endswith(" True\n")
+    assert " 39879 " in said and "site-packages" in said
+    with open_lab(home, folder, command=[scripts / "wordsearch"]) as lab:
+        lab.run_all("00_start_here.ipynb")
+        lab.cell("explore(").locator("img.widget-image").wait_for()
