@@ -3,11 +3,10 @@
 import csv
 import random
 import tempfile
-import tracemalloc
 from functools import partial
 from pathlib import Path
 
-from timing import medians
+from timing import medians, megabytes
 
 from wordsearch_lib import read_puzzle
 
@@ -15,14 +14,6 @@ from wordsearch_lib import read_puzzle
 def with_csv(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.reader(file))
-
-
-def megabytes(job):
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
 
 
 print("| Grid, as CSV | read_puzzle | Ratio to csv | Memory | Ratio to csv |")

@@ -7,13 +7,12 @@ put in order.
 
 import random
 import sys
-import tracemalloc
 from functools import partial
 from pathlib import Path
 
 import ahocorasick
 import ahocorasick_rs
-from timing import medians
+from timing import medians, megabytes
 
 from wordsearch_lib import Direction, Grid, PuzzleError, find, read_words, scan
 from wordsearch_lib.course import puzzle_file
@@ -58,14 +57,6 @@ def with_pyahocorasick(grid, words):
 def with_ahocorasick_rs(grid, words):
     automaton = ahocorasick_rs.BytesAhoCorasick(map(str.encode, words))
     return automaton.find_matches_as_indexes(all_text(grid).encode(), overlapping=True)
-
-
-def megabytes(job):
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
 
 
 source = sys.argv[1] if sys.argv[1:] else DEBIAN if DEBIAN.exists() else puzzle_file("words.txt")

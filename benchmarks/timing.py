@@ -1,7 +1,8 @@
-"""How the benchmarks time things."""
+"""How the benchmarks measure things."""
 
 import statistics
 import time
+import tracemalloc
 from collections.abc import Callable
 
 
@@ -14,3 +15,12 @@ def medians(rounds: int, *jobs: Callable[[], object]) -> list[float]:
             job()
             own.append(1000 * (time.perf_counter() - start))
     return [statistics.median(own) for own in times]
+
+
+def megabytes(job: Callable[[], object]) -> float:
+    """The most that a job has allocated at one time."""
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6

@@ -7,6 +7,7 @@ from wordsearch_lib import PuzzleError
 from wordsearch_lib.course import Exercise, Lesson, Mistake, count_work
 from wordsearch_lib.course.diagnosis import ADVICE
 from wordsearch_lib.course.exercises import LESSONS
+from wordsearch_lib.course.sketching import picture_of
 
 EXERCISES = [(number, name) for number, lesson in LESSONS.items() for name in lesson]
 
@@ -109,7 +110,9 @@ def test_invisible_differences_are_named():
 
 def test_the_picture_has_the_expected_arrow_beside_the_learner_s():
     result = checked(3, edited(WAY, "name(dr, dc)", "name(-dr, -dc)"))
-    gids = [[p.get_gid() for p in ax.patches if p.get_gid()] for ax in result._picture().axes]
+    gids = [
+        [p.get_gid() for p in ax.patches if p.get_gid()] for ax in picture_of(result._trial).axes
+    ]
     assert gids == [[result._trial.expected], [result._trial.got]]
     assert 'src="data:image/png' in result._repr_html_()
 

@@ -8,8 +8,7 @@ from kit import ROOT
 PACKAGE = ROOT / "wordsearch_lib"
 # A module may import from its own layer and from those to the left.
 LAYERS = ["subject", "files", "running", "show", "course", "cli"]
-LAYER_OF = dict.fromkeys(["tracing", "explaining", "recording"], "running")
-LAYER_OF |= {"__init__": "files", "__main__": "cli"}
+LAYER_OF = {"__init__": "files", "__main__": "cli"}
 
 
 def layer(parts):

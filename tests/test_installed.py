@@ -17,7 +17,8 @@ pytestmark = pytest.mark.skipif(
 RUN = """import sys, nbclient, nbformat
 from wordsearch_lib.course.kernels import this_python
 for name in sys.argv[1:]:
-    notebook = nbclient.NotebookClient(nbformat.read(name, 4), this_python()).execute(cleanup_kc=True)
+    client = nbclient.NotebookClient(nbformat.read(name, 4), this_python())
+    notebook = client.execute(cleanup_kc=True)
     nbformat.write(notebook, name)
 """
 HELP = """import wordsearch_lib, pathlib

@@ -11,7 +11,7 @@ from pypdf import PdfReader
 from wordsearch_lib import Direction, PuzzleError, find, make_puzzle, parse_puzzle, scan
 from wordsearch_lib.generate import RUDE
 from wordsearch_lib.search import leftover
-from wordsearch_lib.show import maker, worksheet
+from wordsearch_lib.show import maker, worksheet_pdf
 
 ANIMALS = ["otter", "badger", "red fox", "heron", "toad", "wren"]
 
@@ -106,6 +106,7 @@ def test_words_that_do_not_fit_are_named_with_a_size_that_does(size):
         ([], {}, "from 1 to 500 words"),
         ("cat", {}, "list of strings"),
         (["a.b"], {}, "'a.b' must be"),
+        (["cat"], {"size": 10}, "the size"),
         (["cat"], {"size": (0, 5)}, "the size"),
         (["cat"], {"directions": "up"}, "easy, medium, hard"),
         (["a"], {"message": "a"}, "spells no listed word"),
@@ -135,7 +136,7 @@ def test_the_command_prints_the_first_assignment_s_format(tmp_path):
 @pytest.mark.parametrize(("paper", "size"), [("a4", [595, 842]), ("letter", [612, 792])])
 def test_the_worksheet_and_its_key(paper, size):
     puzzle = make_puzzle(["crème", "Кошка"], title="$x$ <b>", message="hi there", seed=1)
-    sheet, key = PdfReader(io.BytesIO(worksheet(puzzle, paper=paper, message="hi there"))).pages
+    sheet, key = PdfReader(io.BytesIO(worksheet_pdf(puzzle, paper=paper, message="hi there"))).pages
     assert [round(side) for side in sheet.mediabox[2:]] == size
     asked, answered = sheet.extract_text(), key.extract_text()
     assert all(text in asked for text in ("$x$ <b>", "crème", "Кошка")) and "hi there" not in asked
@@ -146,12 +147,12 @@ def test_the_worksheet_and_its_key(paper, size):
 
 def test_a_long_list_runs_on_to_more_pages_and_a_missing_letter_is_refused():
     words = [f"w{number}x" for number in range(100, 160)]
-    pages = PdfReader(io.BytesIO(worksheet(make_puzzle(words, seed=1)))).pages
+    pages = PdfReader(io.BytesIO(worksheet_pdf(make_puzzle(words, seed=1)))).pages
     assert len(pages) == 4 and set(words) <= set(
         "\n".join(p.extract_text() for p in pages[:2]).split()
     )
     with pytest.raises(PuzzleError, match="no font here"):
-        worksheet(make_puzzle(["\U00013000\U00013001"], seed=1))
+        worksheet_pdf(make_puzzle(["\U00013000\U00013001"], seed=1))
 
 
 def test_the_playground_s_maker(tmp_path, monkeypatch):

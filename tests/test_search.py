@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from kit import grids
 from plain import plain_find
 
-from wordsearch_lib import Direction, Grid, Match, Puzzle, PuzzleError, find
+from wordsearch_lib import Direction, Grid, Match, Puzzle, PuzzleError, find, read_puzzle, scan
 
 
 def lines(rows, word, **options):
@@ -69,3 +69,12 @@ def test_a_bad_grid_names_the_cause(rows, cause):
 
 def test_a_match_made_by_hand_knows_its_cells():
     assert Match("o k", 2, 2, Direction.NE).cells == ((2, 2), (1, 3))
+
+
+def test_any_form_of_grid_will_do_and_other_slips_are_named(thanksgiving):
+    grid = thanksgiving.grid
+    assert find(thanksgiving, "pie") == find(grid.bordered(), "pie") == find(grid, "pie") != []
+    assert scan(thanksgiving, ["gravy"], directions=Direction.E) == find(grid, "gravy")
+    for slip in lambda: find(grid, ["pie"]), lambda: find("pie", grid), lambda: read_puzzle(None):
+        with pytest.raises(PuzzleError):
+            slip()

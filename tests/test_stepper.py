@@ -5,8 +5,8 @@ from programs import BARE, FIRST, WAY, edited, learner
 
 from wordsearch_lib import Grid
 from wordsearch_lib.course import Lesson
-from wordsearch_lib.course.diagnosis import texts
-from wordsearch_lib.recording import record
+from wordsearch_lib.course.texts import texts
+from wordsearch_lib.running.recording import record
 
 PUZZLE = Grid(["cat", "dog"]).bordered()
 

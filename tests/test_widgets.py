@@ -120,3 +120,9 @@ def test_the_scan_explorer_s_controls():
     )
     control(widget, "Puzzle").value = "tiny"
     assert repr(widget) == "2 finds.\ncat at 1,1 E\nat at 1,2 E"
+
+
+def test_a_new_puzzle_brings_its_own_words():
+    widget = explore()
+    control(widget, "Puzzle").value = "tiny"
+    assert control(widget, "Words").value.startswith("cat, dog")

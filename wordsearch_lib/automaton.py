@@ -8,6 +8,7 @@ backwards, so the state at a cell knows the words that start there, and finds ne
 import math
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +42,17 @@ class Automaton:
 
     def __init__(self, words: list[str], shortest: int, longest: int) -> None:
         points = code_points("".join(words))
+        self.number_letters(points)
+        letters = self.spelt(points)[:, ::-1].ravel()
+        self.spellings[ord(UNUSED)] = 0  # From here on, an unused cell matches nothing.
+        lengths = np.fromiter(map(len, words), np.intp, len(words))
+        chosen = np.flatnonzero((lengths >= shortest) & (lengths <= longest))
+        self.build(
+            letters, chosen, lengths.cumsum()[chosen] * self.digits, lengths[chosen] * self.digits
+        )
+
+    def number_letters(self, points: NDArray[np.uint8 | np.uint32]) -> None:
+        """Give each letter that the words use a number, and spell that in digits."""
         codes = np.zeros(max(int(points.max(initial=0)), 127) + 2, np.int32)
         codes[points] = 1
         codes *= codes.cumsum(dtype=np.int32)  # 0 is any letter that no word has
@@ -48,15 +60,15 @@ class Automaton:
         self.digits = max(1, math.ceil(math.log(size, MAX_BASE)))
         self.base = base = next(b for b in range(2, MAX_BASE + 2) if b**self.digits >= size)
         self.spellings = (codes[:, None] // base ** np.arange(self.digits) % base).astype(np.uint8)
-        letters = self.spelt(points)[:, ::-1].ravel()
-        self.spellings[ord(UNUSED)] = 0
 
-        lengths = np.fromiter(map(len, words), np.intp, len(words))
-        alive = np.flatnonzero((lengths >= shortest) & (lengths <= longest))
-        at, left = lengths.cumsum()[alive] * self.digits, lengths[alive] * self.digits
+    def build(
+        self, letters: Digits, alive: NDArray[Any], at: NDArray[Any], left: NDArray[Any]
+    ) -> None:
+        """Fill the table. The word numbered `alive[i]` is the `left[i]` letters before `at[i]`."""
+        base = self.base
         most = int(left.sum()) + 1  # Rows that are never written take no memory.
         if most * base > MAX_TABLE:
-            raise PuzzleError(f"the dictionary's {len(points):,} letters are too many to index")
+            raise PuzzleError(f"the dictionary's {most:,} letters are too many to index")
         self.table = np.zeros(most * base, np.int32)
         rows = self.table.reshape(most, base)
         self.back = np.zeros(most, np.int32)  # the state for the longest prefix that is left
@@ -65,17 +77,20 @@ class Automaton:
         state, first, end, depth = np.zeros(len(alive), np.intp), 0, 1, 0
         while len(alive):  # One level of the trie a turn; the level above is rows first to end.
             depth += 1
+            # Each distinct pair of a state and a next letter is an edge to a new state.
             keys = state * base + letters[at - depth]
             used = np.zeros((end - first) * base, bool)
             used[keys] = True
             edges = np.flatnonzero(used)
             level, new = self.table[first * base : end * base], slice(end, end + len(edges))
+            # Where that letter led until now is where the new state falls back to.
             back = self.back[new] = level[edges] % len(self.table) // base
             level[edges] = np.arange(len(edges))
             state, done = level[keys], left == depth
             self.word[end + state[np.flatnonzero(done)]] = alive.compress(done) + 1
             self.finds[new] = self.finds[back] + (self.word[new] > 0)
             level[edges] = (np.arange(end, new.stop) - most * (self.finds[new] > 0)) * base
+            # A new state starts out doing whatever its fall-back does.
             rows[:end].take(back, axis=0, out=rows[new], mode="clip")
             rest = np.flatnonzero(~done)
             alive, at, left, state = (each[rest] for each in (alive, at, left, state))
@@ -144,6 +159,7 @@ class Automaton:
         """The numbers of the words that start where the automaton is in `state`, shortest first."""
         numbers = []
         while self.finds[state]:
-            numbers += [int(self.word[state]) - 1] * bool(self.word[state])
+            if self.word[state]:
+                numbers.append(int(self.word[state]) - 1)
             state = self.back[state]
         return numbers[::-1]

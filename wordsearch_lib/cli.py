@@ -5,21 +5,22 @@ import errno
 import io
 import json
 import os
-import random
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from .direction import Direction
 from .files import read_puzzle, read_words
 from .files.saving import puzzle_text
 from .files.stream import typed_values
-from .generate import make_puzzle, parse_size
+from .generate import make_puzzle, new_seed, parse_size
 from .grid import PuzzleError, count
 from .scan import STRAIGHT, scan
 from .search import Match, find, report
 
+CLOSED_PIPE = [errno.EPIPE, errno.EINVAL] if os.name == "nt" else [errno.EPIPE]
 MAX_SIZE = 20  # the first assignment's limit
 
 
@@ -57,11 +58,10 @@ def run_find(args: argparse.Namespace) -> None:
         listed = [{"word": word, "matches": list(map(place, found))} for word, found in results]
         print(json.dumps({"grid": grid.rows, "results": listed}, ensure_ascii=False))
     if args.picture:
-        from .show.figure import draw
+        from .show.figure import draw, file_bytes
 
-        draw(grid, (match for _, found in results for match in found)).savefig(
-            args.picture, dpi=150
-        )
+        figure = draw(grid, (match for _, found in results for match in found))
+        args.picture.write_bytes(file_bytes(figure, args.picture.suffix[1:].lower()))
 
 
 def place(match: Match) -> dict[str, object]:
@@ -96,15 +96,15 @@ def say_written(folder: Path, added: int, kept: int) -> None:
 def run_make(args: argparse.Namespace) -> None:
     """Print a new puzzle, and perhaps write its worksheet."""
     words = [*args.words, *(read_words(args.file) if args.file else ())]
-    seed = random.randrange(10**6) if args.seed is None else args.seed
+    seed = new_seed() if args.seed is None else args.seed
     options = {
         name: vars(args)[name] for name in ("size", "directions", "upper", "message", "title")
     }
     puzzle = make_puzzle(words, seed=seed, **options)
     if args.pdf:
-        from .show.worksheet import worksheet
+        from .show.worksheet import worksheet_pdf
 
-        args.pdf.write_bytes(worksheet(puzzle, paper=args.paper, message=args.message))
+        args.pdf.write_bytes(worksheet_pdf(puzzle, paper=args.paper, message=args.message))
     print(puzzle_text(puzzle, args.listed), end="")
     if args.seed is None:
         say(f"To make this puzzle again, add --seed {seed}.")
@@ -133,17 +133,21 @@ def run_grade(args: argparse.Namespace) -> None:
         args.csv.open("ab").close()  # If Excel has it open, better to hear of that now.
     if args.feedback:
         args.feedback.mkdir(parents=True, exist_ok=True)
-    seed = random.randrange(1, 10**6) if args.seed is None else args.seed
+    seed = new_seed() if args.seed is None else args.seed
     say(f"Marking {count(len(submissions), 'submission')} with --seed {seed}.")
     finished, pages = list[Submission](), gradebook.page_names(submissions)
 
-    def done(submission: Submission) -> None:
-        finished.append(submission)
+    def save(students: Iterable[str]) -> None:
         if args.csv:  # The BOM tells Excel that this is UTF-8.
             args.csv.write_bytes(gradebook.table(finished).encode("utf-8-sig"))
-        if args.feedback:
-            own = [each for each in finished if each.student == submission.student]
-            gradebook.write_page(args.feedback / f"{pages[submission.student]}.html", own)
+        for student in students if args.feedback else ():
+            own = [each for each in finished if each.student == student]
+            gradebook.write_page(args.feedback / f"{pages[student]}.html", own)
+
+    def done(submission: Submission) -> None:
+        finished.append(submission)
+        with suppress(OSError):  # Excel may have the file for now. The last save will tell.
+            save([submission.student])
         bar.update()
 
     try:
@@ -154,6 +158,8 @@ def run_grade(args: argparse.Namespace) -> None:
             say(f"Stopped after {len(finished)} of {len(submissions)}. Those rows are kept.")
         print("" if args.csv else gradebook.table(finished), end="")
         (print if args.csv else say)(gradebook.summary(finished))
+        if finished:
+            save({each.student for each in finished})
 
 
 def lesson_numbers(text: str) -> list[int]:
@@ -306,8 +312,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         say(str(error))
         return 1
     except OSError as error:
-        # Windows reports a closed pipe as an invalid argument.
-        if not error.filename and error.errno in (errno.EPIPE, errno.EINVAL):
+        if not error.filename and error.errno in CLOSED_PIPE:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
             return 0
         say(f"{error.filename}: {error.strerror}" if error.filename else str(error))

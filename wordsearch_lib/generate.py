@@ -4,7 +4,6 @@ import codecs
 import math
 import re
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -41,36 +40,30 @@ def make_puzzle(
     for word in listed:
         if not spelling(word).isalnum() or len(spelling(word)) > MAX_SIDE:
             raise PuzzleError(f"{word[:40]!r} must be from 1 to {MAX_SIDE} letters or digits")
-    if size and not (
-        len(size) == 2 and all(isinstance(n, int) and 1 <= n <= MAX_SIDE for n in size)
-    ):
-        raise PuzzleError(f"the size must be rows and columns from 1 to {MAX_SIDE}, not {size}")
+    sides = size if isinstance(size, tuple | list) and len(size) == 2 else [0]
+    if size is not None and not all(isinstance(n, int) and 1 <= n <= MAX_SIDE for n in sides):
+        raise PuzzleError(f"the size must be (rows, columns), from 1 to {MAX_SIDE}, not {size}")
     hidden = "".join(filter(str.isalnum, composed(message)))
-    seed = Random().randrange(10**6) if seed is None else seed
-    attempt = partial(arrange, listed, named_directions(directions), hidden, seed)
-    grid, left_out = attempt(*size, EFFORT) if size else (None, "")
-    if not grid:
-        letters = [len(spelling(word)) for word in listed]
-        needed = math.isqrt(sum(letters) + len(hidden) - 1) + 1
-        roomy = needed if hidden or size else min(math.ceil(needed * 1.25), max(needed + 1, 20))
-        side = min(max(roomy, *letters, min(size or [0])), MAX_SIDE)
-        while side <= MAX_SIDE:
-            larger = max(side, size[0] if size else 0), max(side, size[1] if size else 0)
-            if (found := attempt(*larger, EFFORT // 8))[0]:
-                break
-            side = min(side + 1 + side // 20, MAX_SIDE) if side < MAX_SIDE else side + 1
-        else:
-            raise PuzzleError(f"no room was found for {found[1]}, even in {MAX_SIDE}x{MAX_SIDE}")
-        if size:
-            advice = f"{larger[0]}x{larger[1]} will do, with seed {seed}"
-            raise PuzzleError(f"no room was found for {left_out} in {size[0]}x{size[1]}; {advice}")
-        grid = found[0]
-    assert grid is not None
+    seed = new_seed() if seed is None else seed
+    request = Request(listed, named_directions(directions), fold(hidden), seed)
+    try:
+        grid = request.arrange(*size, EFFORT) if size else request.smallest(0, 0)
+    except NoRoom as left_out:
+        larger = request.smallest(*size or (0, 0))
+        raise PuzzleError(
+            f"no room was found for {left_out} in {sides[0]}x{sides[-1]}; "
+            f"{larger.height}x{larger.width} will do, with seed {seed}"
+        ) from None
     if upper:
         grid = Grid(
             "".join(c.upper() if len(c.upper()) == 1 else c for c in row) for row in grid.rows
         )
     return Puzzle(grid, tuple(listed), title)
+
+
+def new_seed() -> int:
+    """A seed that is short enough to type."""
+    return Random().randrange(1, 10**6)
 
 
 def parse_size(text: str) -> tuple[int, int]:
@@ -83,6 +76,7 @@ def parse_size(text: str) -> tuple[int, int]:
 
 def named_directions(directions: str | Iterable[Direction]) -> list[Direction]:
     """The directions that a level or some names stand for."""
+    directions = directions.name if isinstance(directions, Direction) else directions
     if isinstance(directions, str):
         names = LEVELS.get(directions.lower(), directions).upper().replace(",", " ").split()
     else:
@@ -95,50 +89,65 @@ def named_directions(directions: str | Iterable[Direction]) -> list[Direction]:
     return [way for way in Direction if way.name in names]
 
 
-def arrange(
-    listed: list[str],
-    ways: list[Direction],
-    message: str,
-    seed: int,
-    height: int,
-    width: int,
-    effort: int,
-) -> tuple[Grid | None, str]:
-    """A verified grid, or else what was left out of the best attempt."""
-    given = {fold(spelling(word)): word for word in listed}
-    both_ways = all((-way.dr, -way.dc) in [w.value for w in ways] for way in ways)
-    queue: list[str] = []
-    for word in sorted(given, key=len, reverse=True):
-        if not any(word in other or (both_ways and word[::-1] in other) for other in queue):
-            queue.append(word)
-    own = "".join(given)
-    rude = fold(codecs.decode(RUDE.read_text(encoding="utf-8"), "rot13")).split()
-    # Words of very few letters leave no safe filler of their own, so their neighbours stand by.
-    near = (chr(ord(c) + i) for i in (1, -1, 2, -2, 3, -3, 4, -4) for c in dict.fromkeys(own))
-    spare = "".join(c for c in near if c.isalnum() and fold(c) == c)
-    plain = {
-        ord(c): fold(c, ignore_accents=True) for c in own + spare + fold(message) + "".join(rude)
-    }
-    unwanted, rng, fewest = Unwanted([*given, *rude], plain), Random(seed), queue + [""]
-    ways = [way for way in ways if (height > 1 or not way.dr) and (width > 1 or not way.dc)] or ways
-    for turn in range(max(effort // (len(queue) + height * width // 40), 2)):
-        layout = Layout(height, width, unwanted, rng)
-        left = [word for word in queue if not layout.place(word, ways, snug=turn > 2)]
-        if not left and layout.fill(fold(message), own, spare):
-            for word, cells in layout.places.items():  # Turkish ı matches i, but must look right.
-                layout.letters.update(
-                    p for p in zip(cells, spelling(given[word]), strict=True) if p[1] == "ı"
-                )
-            letters = "".join(layout.letters[cell] for cell in layout.cells)
-            grid = Grid(letters[i : i + width] for i in range(0, len(letters), width))
-            if is_sound(grid, layout, list(given)):
-                return grid, ""
-        fewest = min(fewest, left, key=len)
-        queue = left + [word for word in queue if word not in left]  # The awkward ones go first.
-    names = ", ".join(repr(given[word]) for word in fewest)
-    return None, names or (
-        "a message that spells no listed word" if message else "filler that spells no word twice"
-    )
+class NoRoom(Exception):
+    """The message names what was left out of the best attempt."""
+
+
+class Request:
+    """What is to go into a puzzle, made ready for attempts at any size."""
+
+    def __init__(self, listed: list[str], ways: list[Direction], message: str, seed: int) -> None:
+        self.ways, self.message, self.seed = ways, message, seed
+        self.given = {fold(spelling(word)): word for word in listed}
+        both_ways = all((-way.dr, -way.dc) in [w.value for w in ways] for way in ways)
+        self.hosts: list[str] = []  # the words that are not inside others, longest first
+        for word in sorted(self.given, key=len, reverse=True):
+            if not any(word in host or (both_ways and word[::-1] in host) for host in self.hosts):
+                self.hosts.append(word)
+        self.own = "".join(self.given)
+        # Words of very few letters leave no safe filler, so their neighbours stand by.
+        near = (chr(ord(c) + i) for i in (1, -1, 2, -2, 3, -3) for c in dict.fromkeys(self.own))
+        self.spare = "".join(c for c in near if c.isalnum() and fold(c) == c)
+        rude = fold(codecs.decode(RUDE.read_text(encoding="utf-8"), "rot13")).split()
+        self.unwanted = Unwanted([*self.given, *rude], self.spare + message)
+
+    def smallest(self, height: int, width: int) -> Grid:
+        """A puzzle of at least this size, and not much larger than it has to be."""
+        side = math.isqrt(len(self.own) + len(self.message) - 1) + 1
+        if not self.message and not height:  # Leave some filler, within the assignment's limit.
+            side = min(math.ceil(side * 1.25), max(side + 1, 20))
+        side = max(side, len(self.hosts[0]), min(height, width))
+        while True:
+            side = min(side, MAX_SIDE)
+            try:
+                return self.arrange(max(side, height), max(side, width), EFFORT // 8)
+            except NoRoom as left_out:
+                if side == MAX_SIDE:
+                    raise PuzzleError(f"no room was found for {left_out}, at any size") from None
+            side += 1 + side // 20
+
+    def arrange(self, height: int, width: int, effort: int) -> Grid:
+        """A verified grid of this size. Each attempt starts with what the last one left out."""
+        rng, queue, fewest = Random(self.seed), self.hosts, self.hosts
+        for _ in range(max(effort // (len(queue) + height * width // 40), 2)):
+            layout = Layout(height, width, self.unwanted, rng)
+            left = [word for word in queue if not layout.place(word, self.ways)]
+            if not left and layout.fill(self.message, self.own, self.spare):
+                if is_sound(grid := self.grid_of(layout), layout, list(self.given)):
+                    return grid
+            fewest = min(fewest, left, key=len)
+            queue = left + [word for word in queue if word not in left]
+        rest = "a message" if self.message else "filler"
+        names = ", ".join(repr(self.given[word]) for word in fewest)
+        raise NoRoom(names or f"{rest} that spells no listed word")
+
+    def grid_of(self, layout: Layout) -> Grid:
+        """A finished layout's letters. Turkish ı matches i, but must look as it was given."""
+        for word, cells in layout.places.items():
+            spelt = zip(cells, spelling(self.given[word]), strict=True)
+            layout.letters.update((cell, letter) for cell, letter in spelt if letter == "ı")
+        letters, width = "".join(map(layout.letters.__getitem__, layout.cells)), layout.stride - 1
+        return Grid(letters[i : i + width] for i in range(0, len(letters), width))
 
 
 def is_sound(grid: Grid, layout: Layout, words: list[str]) -> bool:

@@ -73,6 +73,20 @@ class Puzzle:
         object.__setattr__(self, "words", tuple(strings(self.words, "the words of a puzzle")))
 
 
+AnyGrid = Grid | Puzzle | Bordered | list[str]
+
+
+def as_grid(thing: AnyGrid) -> Grid:
+    """The grid in a Puzzle, in a list of rows, or in the lessons' bordered list of lists."""
+    if isinstance(thing, Puzzle | Grid):
+        return thing.grid if isinstance(thing, Puzzle) else thing
+    if isinstance(thing, list) and thing and all(isinstance(row, list) for row in thing):
+        rows = ["".join(map(str, row)) for row in thing]
+        has_border = set(rows[0]) == {BORDER}
+        return Grid([row[1:-1] for row in rows[1:-1]] if has_border else rows)
+    return Grid(thing)  # type: ignore[arg-type]
+
+
 def strings(items: Iterable[str], what: str) -> list[str]:
     """`items` as a list. One string in place of a list would be taken letter by letter."""
     if isinstance(items, str) or not isinstance(items, Iterable):

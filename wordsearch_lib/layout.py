@@ -5,8 +5,10 @@ from random import Random
 from typing import TypeVar
 
 from .direction import Direction
+from .letters import fold
 
 T = TypeVar("T")
+TRIES = 30  # places for one word that may each turn out to spell something unwanted
 
 
 def pick(rng: Random, items: Sequence[T]) -> T:
@@ -15,10 +17,11 @@ def pick(rng: Random, items: Sequence[T]) -> T:
 
 
 class Unwanted:
-    """Strings that may not be spelt by chance, forwards or backwards."""
+    """Strings that may not be spelt by chance, forwards or backwards, whatever the accents."""
 
-    def __init__(self, words: Sequence[str], plain: dict[int, str]) -> None:
-        self.plain = plain  # takes the accents off
+    def __init__(self, words: Sequence[str], more_letters: str) -> None:
+        letters = "".join(words) + more_letters
+        self.plain = plain = {ord(c): fold(c, ignore_accents=True) for c in letters}
         self.words = {word.translate(plain)[::step] for word in words for step in (1, -1)}
         self.prefixes = {word[:n] for word in self.words for n in range(1, len(word) + 1)}
         self.longest = max(map(len, self.words))
@@ -43,47 +46,37 @@ class Layout:
     def __init__(self, height: int, width: int, unwanted: Unwanted, rng: Random) -> None:
         self.stride, self.unwanted, self.rng = width + 1, unwanted, rng
         self.cells = [row * self.stride + col for row in range(height) for col in range(width)]
-        self.inside = sum(((1 << width) - 1) << row * self.stride for row in range(height))
-        self.free, self.letters, self.holding = self.inside, dict[int, str](), dict[str, int]()
+        self.free = sum(((1 << width) - 1) << row * self.stride for row in range(height))
+        self.holding: dict[str, int] = {}  # the cells that hold each letter
+        self.letters: dict[int, str] = {}
         self.places: dict[str, range] = {}
 
-    def starts(self, word: str, step: int, snug: bool) -> list[int]:
-        """Where `word` can start: sets of cells, from those that will do to those that are best."""
-        fits, crossings, tight = -1, [0, 0, 0], -1
-        beside = self.stride if abs(step) == 1 else 1
+    def starts(self, word: str, step: int) -> list[int]:
+        """The cells where `word` can start, and where it then crosses 1, 2 or 3 letters."""
+        crossing = [-1, 0, 0, 0]  # -1 has every bit set
         for i, letter in enumerate(word):
             same = shifted(self.holding.get(letter, 0), i * step)
-            fits &= same | shifted(self.free, i * step)
-            crossings = [
-                c | (fewer & same) for c, fewer in zip(crossings, [-1, *crossings], strict=False)
-            ]
-            if snug:
-                tight &= ~shifted(self.free, i * step + beside) | ~shifted(
-                    self.free, i * step - beside
-                )
-        ranks = [r for rank in (-1, *crossings) for r in (rank, rank & tight)]
-        return [fits & rank for rank in ranks]
+            for n in (3, 2, 1):
+                crossing[n] |= crossing[n - 1] & same
+            crossing[0] &= same | shifted(self.free, i * step)
+        return [cells & crossing[0] for cells in crossing]
 
-    def place(self, word: str, ways: Sequence[Direction], snug: bool) -> bool:
-        """Put `word` where it crosses most others and, if `snug`, leaves no gap at its side."""
+    def place(self, word: str, ways: Sequence[Direction]) -> bool:
+        """Put `word` where it crosses most others. Returns whether there was room."""
         steps = [way.dr * self.stride + way.dc for way in ways]
-        ranked = {step: self.starts(word, step, snug) for step in steps if step}
-        for _ in range(30):
-            options = [
-                (rank, step) for step, sets in ranked.items() for rank in range(8) if sets[rank]
-            ]
+        starts = {step: self.starts(word, step) for step in steps}
+        for _ in range(TRIES):
+            options = [(n, step) for step in starts for n in range(4) if starts[step][n]]
             if not options:
                 break
-            best = max(rank for rank, _ in options)
-            step = pick(self.rng, [step for rank, step in options if rank == best])
-            bits = ranked[step][best]
-            for _ in range(int(self.rng.random() * min(bits.bit_count(), 2000))):
-                bits &= bits - 1
-            start = (bits & -bits).bit_length() - 1
-            if self.write(word, place := range(start, start + len(word) * step, step)):
-                self.places[word] = place
+            most = max(n for n, _ in options)
+            step = pick(self.rng, [step for n, step in options if n == most])
+            start = pick(self.rng, members(starts[step][most]))
+            cells = range(start, start + len(word) * step, step)
+            if self.write(word, cells):
+                self.places[word] = cells
                 return True
-            ranked[step] = [cells & ~(1 << start) for cells in ranked[step]]
+            starts[step] = [each & ~(1 << start) for each in starts[step]]
         return False
 
     def write(self, text: str, cells: Sequence[int]) -> bool:
@@ -134,6 +127,11 @@ class Layout:
             if not any(self.write(letter, [cell]) for letter in choices):
                 return False
         return True
+
+
+def members(cells: int) -> list[int]:
+    """The cells in a set."""
+    return [cell for cell, bit in enumerate(reversed(bin(cells))) if bit == "1"]
 
 
 def shifted(cells: int, by: int) -> int:

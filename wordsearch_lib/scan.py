@@ -5,7 +5,7 @@ from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from .direction import Direction
-from .grid import Grid, PuzzleError, count, strings
+from .grid import AnyGrid, PuzzleError, as_grid, count, strings
 from .letters import composed
 from .search import Match
 
@@ -31,7 +31,7 @@ class Dictionary:
 
 
 def scan(
-    grid: Grid,
+    grid: AnyGrid,
     words: Iterable[str] | Dictionary,
     *,
     directions: Iterable[Direction] = STRAIGHT,
@@ -42,7 +42,8 @@ def scan(
     The passes go E, W, S, N, SE, NW, SW, NE. Within a pass, rows go from the top, and columns and
     diagonals from the left. Within a line as it is read, words go by start and then by length.
     """
-    ways = list(directions)
+    grid = as_grid(grid)
+    ways = [directions] if isinstance(directions, Direction) else list(directions)
     if not all(isinstance(way, Direction) for way in ways):
         raise PuzzleError("directions must be a list such as [Direction.E, Direction.SE]")
     if not isinstance(min_length, int) or min_length < 1:
@@ -60,7 +61,8 @@ def scan(
                 f"there are more finds than the limit of {MAX_FINDS:,}. Scan a smaller grid, in "
                 "fewer directions, or for longer words."
             )
-        passes += [(way, rows, cols, states, ends)] * bool(len(ends))
+        if len(ends):
+            passes.append((way, rows, cols, states, ends))
     return Finds(known._words, automaton, passes, total)
 
 
@@ -95,5 +97,5 @@ class Finds(Sequence[Match]):
         return isinstance(other, Finds | list) and len(self) == len(other) and [*self] == [*other]
 
     def __repr__(self) -> str:
-        first = ", ".join([*map(str, self[:5]), *["..."] * (len(self) > 5)])
-        return f"<{count(len(self), 'find')}{': ' * bool(first)}{first}>"
+        first = ", ".join(map(str, self[:5])) + (", ..." if len(self) > 5 else "")
+        return f"<{count(len(self), 'find')}: {first}>" if first else "<no finds>"

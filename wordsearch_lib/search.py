@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from .direction import Direction
-from .grid import UNUSED, Cell, Grid
+from .grid import UNUSED, AnyGrid, Cell, Grid, PuzzleError, as_grid
 from .letters import fold, spelling
 
 Line = tuple[int, int, Direction, str]  # its first row and column, its direction, its letters
@@ -39,9 +39,11 @@ class Match:
         return f"{self.word} at {self.row},{self.col} {self.direction.name}"
 
 
-def find(grid: Grid, word: str, *, ignore_accents: bool = False) -> list[Match]:
+def find(grid: AnyGrid, word: str, *, ignore_accents: bool = False) -> list[Match]:
     """Every occurrence of `word`, by start cell, row by row, and then by direction."""
-    letters = fold(spelling(word), ignore_accents)
+    if not isinstance(word, str):
+        raise PuzzleError(f"find takes one word, as a string, not a {type(word).__name__}")
+    grid, letters = as_grid(grid), fold(spelling(word), ignore_accents)
     if not letters or UNUSED in letters:
         return []
     matches = []

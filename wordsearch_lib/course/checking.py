@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from ..explaining import LOOPS, not_tried, stop_reason
 from ..grid import count
-from ..tracing import is_learners
+from ..running.explaining import LOOPS, not_tried, stop_reason
+from ..running.tracing import is_learners
 from .diagnosis import ADVICE, diagnose
 from .exercise import Args, Exercise, Function, Mistake, Raised, Trial
 from .feedback import Result

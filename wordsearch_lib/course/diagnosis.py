@@ -1,22 +1,16 @@
 """Name the mistake, from behaviour alone, and only when the behaviour shows which it is."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from .exercise import Exercise, Function, Mistake, Raised, Trial
 from .shrinking import grid_of, with_grid
+from .texts import texts
 from .trials import attempt, fails, outcome
 
 Sign = Callable[[Trial], Any]
-
-
-def texts(name: str) -> dict[str, Any]:
-    """The contents of one of the files of advice, hints and questions."""
-    return tomllib.loads((Path(__file__).parent / "texts" / f"{name}.toml").read_text("utf-8"))
 
 
 ADVICE = texts("advice")

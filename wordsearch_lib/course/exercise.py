@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from random import Random
 from typing import Any
 
-from ..tracing import Run
+from ..running.tracing import Run
 
 Function = Callable[..., Any]
 Args = dict[str, Any]  # a call's arguments, under the names of the right answer's parameters

@@ -2,28 +2,20 @@
 
 import base64
 import re
-from collections import Counter
 from dataclasses import KW_ONLY, dataclass, field
 from html import escape
 from textwrap import indent
-from typing import Any
 
 import ipywidgets
 from IPython.display import display
 
-from ..direction import Direction
-from ..explaining import explain
-from ..grid import Grid, PuzzleError
-from ..scan import STRAIGHT, scan
-from ..search import Match
-from ..show.answers import cells_in, match_in
-from ..show.figure import Picture, draw
+from ..grid import PuzzleError
+from ..running.explaining import explain
 from ..show.panel import preformatted
 from ..show.stepper import stepper
 from .comparing import call_text, difference, shown
-from .diagnosis import items
 from .exercise import Args, Exercise, Function, Trial
-from .shrinking import grid_of
+from .sketching import picture_of
 from .trials import fresh
 
 OUTSIDE = (
@@ -75,11 +67,14 @@ class Result:
     def _parts(self) -> list[tuple[str, str]]:
         """The feedback, in pieces of four kinds: "head", "text", "code", and a result's label."""
         if self.passed or not self.tried:
-            head = f"Passed: {self.name}. " * self.passed
+            head = f"Passed: {self.name}. " if self.passed else ""
             return [("head", head + self._advice)]
         name = self._helper or self.name
         parts = [
-            ("head", f"Not yet: {self.name}." + f" Mistake: {self.mistake}." * bool(self.mistake))
+            (
+                "head",
+                f"Not yet: {self.name}." + (f" Mistake: {self.mistake}." if self.mistake else ""),
+            )
         ]
         if self._helper:
             parts += [
@@ -115,11 +110,12 @@ class Result:
             if kind not in ("head", "text", "code"):
                 lines.append(f"{kind}:")
             lines.append(text if kind in ("head", "text") else indent(text, "    "))
-        watch = ["To step through this case, run lesson.watch()."] * self._can_watch()
-        return "\n".join(lines + watch)
+        if self._can_watch():
+            lines.append("To step through this case, run lesson.watch().")
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        html, picture = "", self._picture()
+        html, picture = "", self._trial and picture_of(self._trial)
         for kind, text in self._parts():
             if kind in ("head", "text"):
                 weight = "bold" if kind == "head" else "normal"
@@ -141,39 +137,6 @@ class Result:
             )
         return card(html, "#009E73" if self.passed else "#D55E00" if self.tried else "#888888")
 
-    def _picture(self) -> Picture | None:
-        """The expected arrows beside the learner's."""
-        if not self._trial:
-            return None
-        trial, args = self._trial, self._trial.args
-        grid = Grid(["...", ".•.", "..."]) if list(args) == ["dr", "dc"] else grid_of(args)
-        if not grid:
-            return None
-        sides = {"Expected": trial.expected, "Yours": trial.got}
-        drawn = {title: sketch(grid, args, value) for title, value in sides.items()}
-        if not any(any(each) for each in drawn.values()):
-            if "puzzle" not in args:
-                return None
-            drawn = {"The puzzle": ([], [])}
-        border = "puzzle" in args
-        cell = min(0.38, 3.4 / (max(grid.height, grid.width) + 2))
-        width, height = ((n + 2 * border) * cell for n in (grid.width, grid.height))
-        half, tall = max(width, 1) + 0.6, height + 0.65
-        figure = Picture(half * len(drawn), tall)
-        for i, (title, (matches, marks)) in enumerate(drawn.items()):
-            left, full = i * half + 0.4, half * len(drawn)
-            ax = figure.add_axes((left / full, 0.1 / tall, width / full, height / tall))
-            draw(grid, matches, marks=marks, border=border, ax=ax)
-            if key := ax.get_legend():
-                key.remove()  # The results are listed just above.
-            ax.set_title(title, size=10, color="black", loc="left")
-        said = (
-            f"{title}: {', '.join(map(str, [*a, *b])) or 'no arrow'}"
-            for title, (a, b) in drawn.items()
-        )
-        figure.set_label("; ".join(said)[:400])
-        return figure
-
     def _can_watch(self) -> bool:
         return self._trial is not None and "puzzle" in self._trial.args
 
@@ -194,19 +157,3 @@ class Result:
             box = ipywidgets.VBox([button])
             button.on_click(lambda _: setattr(box, "children", [self.watch()]))
             display(box._repr_mimebundle_() | {"text/plain": ""}, raw=True)
-
-
-def sketch(grid: Grid, args: Args, value: Any) -> tuple[list[Match], list[tuple[int, int]]]:
-    """The arrows and the marked cells that a result stands for."""
-    lines = items(value)[:200]
-    if list(args) == ["dr", "dc"]:
-        return [Match("step", 2, 2, way, 2) for way in Direction if way.name == value], []
-    if args.keys() & {"dictionary", "dictionary_file"}:  # These results name no places.
-        words, matches = Counter(line for line in lines if isinstance(line, str)), []
-        for match in scan(
-            grid, words, directions=STRAIGHT[: 1 if "line" in args else 4], min_length=1
-        ):
-            words[match.word] -= 1
-            matches += [match] * (words[match.word] >= 0)
-        return matches, []
-    return [match for match in map(match_in, lines) if match], cells_in(lines)

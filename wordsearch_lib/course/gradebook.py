@@ -12,6 +12,7 @@ from .exercises import LESSONS
 from .feedback import Note
 from .submissions import Submission
 
+DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.I)  # not file names, on Windows
 PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>{0}</title>
 <body style="font-family:sans-serif;max-width:60em;margin:2em auto"><h1>{0}</h1>{1}</body></html>
@@ -51,7 +52,7 @@ def page_names(submissions: list[Submission]) -> dict[str, str]:
     names: dict[str, str] = {}
     for student in dict.fromkeys(each.student for each in submissions):
         name = re.sub(r'[<>:"/\\|?*\0-\x1f]', "_", student)[:100]
-        while name.lower() in map(str.lower, names.values()):
+        while DEVICE.fullmatch(name) or name.lower() in map(str.lower, names.values()):
             name += "_"
         names[student] = name
     return names
@@ -92,5 +93,6 @@ def summary(submissions: list[Submission]) -> str:
         if mark.get("mistake")
     )
     commonest = sorted(mistakes.items(), key=lambda item: (-item[1], item[0]))[:10]
-    lines += ["The commonest mistakes:"] * bool(mistakes)
+    if mistakes:
+        lines.append("The commonest mistakes:")
     return "\n".join(lines + [f"{times:5}  {mistake}" for mistake, times in commonest])

@@ -44,7 +44,9 @@ class Grader:
                 for _ in range(jobs):
                     group.create_task(work())
 
-        asyncio.run(work_together())
+        # ZeroMQ needs a selector loop, which is not the default on Windows.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(work_together())
 
     async def mark(self, submission: Submission) -> None:
         """Run the cells and then the checks. After one that hangs, start again without it."""
@@ -58,7 +60,7 @@ class Grader:
                     return
             except RuntimeError:  # The kernel did not start, as when another took its port.
                 continue
-        raise Died(f"it still hung after {MAX_STARTS} starts")
+        raise Died(f"it hung, or its kernel did not start, {MAX_STARTS} times")
 
     async def one_start(self, submission: Submission, lesson: int, cells: dict[int, str]) -> bool:
         """Get as far as one kernel can. Returns whether that was the end."""
@@ -67,12 +69,13 @@ class Grader:
                 raise ImportError(f"the kit does not load in the kernel: {error}")
             for i, code in cells.items():
                 ours = submission.cells[i - 1] in shipped_cells(lesson)
+                seconds = self.seconds * (6 if ours else 1)  # Lesson 5 has slow cells of its own.
                 try:
-                    error = code.strip() and await execute(code, self.seconds * (6 if ours else 1))
+                    error = code.strip() and await execute(code, seconds)
                 except TimeoutError:
                     less = trimmed(code, False, definitions_only=True)
                     cells[i] = "" if less == code else less
-                    submission.notes.append(f"code cell {i} did not finish in {self.seconds} s")
+                    submission.notes.append(f"code cell {i} did not finish in {seconds} s")
                     return False
                 except Died as death:
                     raise Died(f"{death}, in code cell {i}") from None
@@ -87,7 +90,7 @@ class Grader:
                     path = Path(folder, "mark.json")
                     call = f"mark({lesson}, {name!r}, {self.seed}, {self.pictures}, {str(path)!r})"
                     try:
-                        error = await execute(MARKING + call, max(self.seconds, 10))
+                        error = await execute(MARKING + call, max(self.seconds, 20))
                     except (TimeoutError, Died) as failure:
                         submission.marks[name] = {"note": str(failure) or "never finishes"}
                         return len(submission.marks) == len(LESSONS[lesson])

@@ -19,7 +19,8 @@ def write_handout(
 ) -> tuple[int, int]:
     """Add the notebooks and puzzles that `folder` lacks. Returns how many were added and kept."""
     paths = [notebook_of(number) for number in sorted(set(lessons or LESSONS))]
-    paths += [NOTEBOOKS / "playground.ipynb"] * (not lessons and not nbgrader)
+    if not lessons and not nbgrader:
+        paths.append(NOTEBOOKS / "playground.ipynb")
     names, notebooks = [path.name for path in paths], {}
     for path in paths:
         notebook = for_nbgrader(path) if nbgrader else for_learners(path)
@@ -51,7 +52,7 @@ def for_nbgrader(path: Path) -> nbformat.NotebookNode:
         if found := answer or test:
             cell.metadata.nbgrader = {
                 "schema_version": 3,
-                "grade_id": found[1] + "_check" * bool(test),
+                "grade_id": f"{found[1]}_check" if test else found[1],
                 **{"solution": not test, "grade": bool(test), "locked": bool(test), "task": False},
                 **({"points": 1} if test else {}),
             }

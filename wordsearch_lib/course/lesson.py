@@ -8,20 +8,19 @@ from typing import Any, TypeVar
 
 import ipywidgets
 
-from ..explaining import not_tried
 from ..files import read_puzzle
 from ..files.shipped import PUZZLES
-from ..grid import Grid, Puzzle, PuzzleError
-from ..show.figure import as_grid
+from ..grid import Grid, Puzzle, PuzzleError, as_grid
+from ..running.explaining import not_tried
+from ..running.tracing import Run
 from ..show.question import Question
 from ..show.stepper import stepper
-from ..tracing import Run
 from .checking import check
-from .diagnosis import texts
 from .editions import worked_answer
 from .exercise import Exercise, Function
 from .exercises import LESSONS, in_reach
 from .feedback import Note, Result
+from .texts import texts
 
 T = TypeVar("T")
 

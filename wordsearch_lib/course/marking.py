@@ -9,7 +9,8 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from ..tracing import KIT, is_learners
+from ..running import tracing
+from ..running.tracing import KIT, is_learners
 from .checking import check
 from .exercise import Exercise, Function
 from .exercises import in_reach
@@ -33,6 +34,7 @@ def prepare() -> None:
     shell.display_pub.publish = lambda *args, **options: None
     shell.ast_node_interactivity = "none"
     shell.ask_exit = sys.exit
+    tracing.MAX_SECONDS *= 4  # A busy machine must not make a right answer look endless.
 
 
 def is_borrowed(exercise: Exercise, function: Function) -> bool:

@@ -49,7 +49,8 @@ def gaps(length: int) -> Iterator[tuple[int, int]]:
 
 def smaller(args: Args) -> Iterator[Args]:
     """Cases that are like this one, with something taken out."""
-    for name in ("words", "dictionary", "dictionary_file") * ("prefixes" not in args):
+    # A dictionary has to stay as it is if the case also has its prefixes.
+    for name in () if "prefixes" in args else ("words", "dictionary", "dictionary_file"):
         whole = args.get(name, [])
         items = whole.splitlines(True) if isinstance(whole, str) else list(whole)
         items = sorted(items) if isinstance(whole, set) else items

@@ -10,7 +10,7 @@ from numbers import Integral
 from typing import Any
 
 from ..files.shipped import scratch_file
-from ..tracing import run
+from ..running.tracing import run
 from .exercise import Args, Exercise, File, Function, Raised, Trial
 
 MAX_ITEMS = 100_000

@@ -16,7 +16,7 @@ BLANK = re.compile(r'[\s,;|"]*')
 LABEL = re.compile(r"([^:,;]{1,60}):(?:[\s,;\"*]+|$|(?<=[Ww]ords:))(.*)")
 HEADING = re.compile(
     r"word ?(list|bank)|(hidden|search) words|words? to \w+|find (the|these|all)[\w ]* words\w*"
-    r"|answer key",
+    r"|(?-i:Answer [Kk]ey|ANSWER KEY)",
     re.I,
 )
 SECTIONS = {
@@ -92,7 +92,7 @@ def look(number: int, raw: str, first: bool) -> Line:
         return Line(number, raw, "row", letters)
     text = unquoted(raw.translate(BARS).strip().strip(",;|").strip())
     bare = text.strip("#*_ ")
-    label = LABEL.fullmatch(bare + ":" * bool(first and HEADING.fullmatch(bare)))
+    label = LABEL.fullmatch(bare + ":" if first and HEADING.fullmatch(bare) else bare)
     if label and "___" not in text:
         name, rest = label[1].strip('"* ').lower(), label[2]
         section = next((s for s, words in SECTIONS.items() if re.search(words, name)), "other")

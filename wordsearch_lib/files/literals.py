@@ -29,7 +29,8 @@ def is_literal(lines: Iterator[Numbered]) -> tuple[bool, Iterator[Numbered]]:
     for number, text in lines:
         if OPENING.match(text):
             return True, chain([(number, text)], lines)
-        passed += [(number, text)] * bool(passed or text.strip())
+        if passed or text.strip():
+            passed.append((number, text))
         if len(passed) > 50 or not re.match(r"\s*(#|// |```|$)", text):
             break
     return False, chain(passed, lines)
@@ -63,7 +64,8 @@ def values_in(lines: Iterator[Numbered]) -> tuple[dict[str, Any], str]:
         while (gap := BETWEEN.match(text, at)) and gap.end() < len(text):
             value, at = DECODER.raw_decode(text, gap.end())
             name = "".join(re.findall(r"(\w+)\s*(?::.*)?=", gap[1]))
-            name = name or "words" * ("" in values)  # A second bare list is the words.
+            if not name and "" in values:
+                name = "words"  # a second bare list
             named = value if isinstance(value, dict) else {name: value}
             if named.keys() & values.keys():
                 raise json.JSONDecodeError("a second list, where one belongs", text, gap.end())

@@ -11,13 +11,13 @@ from .lines import Line, looked_at
 from .literals import is_literal, literal_puzzle
 from .locating import locate
 from .sizes import unfolded
-from .text import opened
+from .text import as_path, opened
 from .words import entries, words_in
 
 
 def read_puzzle(path: str | PathLike[str]) -> Puzzle:
     """The puzzle in a file. docs/files.md lists the forms that it may have."""
-    return puzzle_in(Path(path), str(path))
+    return puzzle_in(as_path(path), str(path))
 
 
 def parse_puzzle(text: str | bytes, name: str = "the puzzle") -> Puzzle:

@@ -54,47 +54,68 @@ def separated_run(lines: list[Line], height: int = 0) -> tuple[int, int]:
 
 def joined_run(lines: list[Line]) -> Found:
     """The grid among blocks of single words, any of which could be rows with joined letters."""
+    runs = token_runs(lines)
+    if not runs:
+        raise Problem(lines[0].number if lines else 0, NO_GRID)
+    labelled = [run for run in runs if run[0].section == "grid"]
+    several_rows = [run for run in runs if len(run) > 1]
+    run = likeliest(labelled[:1] or several_rows or runs[:1])
+    if not run[0].section:
+        require_no_heading(run)
+    return joined_grid(run), lines.index(run[0]), lines.index(run[-1]) + 1
+
+
+def token_runs(lines: list[Line]) -> list[list[Line]]:
+    """The single words, in groups that stand together."""
     runs: list[list[Line]] = []
     for above, line in pairwise([Line(0, "", "", ""), *lines]):
         if line.kind == "token" and line.section != "words":
-            runs += [[]] * (above.kind != "token" or line.apart)
+            if above.kind != "token" or above.section == "words" or line.apart:
+                runs.append([])
             runs[-1].append(line)
-    if runs and all(len(run) == 1 for run in runs[:3]):  # There is a blank line after every row.
-        first = runs.pop(0)
-        while runs and len(runs[0]) == 1 and runs[0][0].section == first[0].section:
-            if runs[0][0].ruled and not runs[0][0].gap and uniform([first[0], runs[0][0]]):
-                cause = "this may be a rule, or a row of unused cells. Take it out, or use dots."
-                raise Problem(runs[0][0].number - 1, cause)
-            if runs[0][0].gap > (first[1:2] or runs[0])[0].gap:
-                break
-            first += runs.pop(0)
-        runs.insert(0, first)
-    runs = [run for run in runs if run[0].section == "grid"][:1] or runs
-    runs = [run for run in runs if len(run) > 1] or runs[:1]
-    if not runs:
-        raise Problem(lines[0].number if lines else 0, NO_GRID)
-    runs.sort(key=lambda run: -sum(len(line.text) for line in run))
+    if len(runs) < 2 or any(len(run) > 1 for run in runs[:3]):
+        return runs
+    rows, spacing = runs[0], runs[1][0].gap  # There is a blank line after every row.
+    for line, *more in runs[1:]:
+        if line.ruled and not line.gap and uniform([rows[0], line]):
+            cause = "this may be a rule, or a row of unused cells. Take it out, or use dots."
+            raise Problem(line.number - 1, cause)
+        if more or line.section != rows[0].section or line.gap > spacing:
+            break
+        rows.append(line)
+    return [rows, *runs[len(rows) :]]
+
+
+def likeliest(runs: list[list[Line]]) -> list[Line]:
+    """The largest run or, if that is in doubt, the one that holds the others' words."""
+    runs = sorted(runs, key=lambda run: -sum(len(line.text) for line in run))
     even = [run for run in runs if uniform(run)]
-    if len(even) > 1 or (even and even[0] is not runs[0]):
-        # The grid is the block in which the other blocks' words can be found.
-        holding = [
-            run
-            for run in even[:5]
-            if any(holds_any(as_grid(run), other) for other in runs[:5] if other is not run)
-        ]
-        commonest = Counter(len(line.text) for line in runs[0]).most_common(1)[0][1]
-        if len(holding) != 1 and len(even) > 1:
-            raise Problem(
-                max(even[0][0].number, even[1][0].number),
-                "these lines could be the grid, and so could those from line "
-                f"{min(even[0][0].number, even[1][0].number)}. To settle it, {SETTLE}, or write "
-                '"Words:" above the words.',
-            )
-        runs = holding or (runs if commonest * 2 >= len(runs[0]) else even)
-    run = runs[0]
+    if not even or even == runs[:1]:
+        return runs[0]
+    holding = [
+        run
+        for run in even[:5]
+        if any(holds_any(joined_grid(run), other) for other in runs[:5] if other is not run)
+    ]
+    if len(holding) == 1:
+        return holding[0]
+    if len(even) > 1:
+        first, second = sorted(run[0].number for run in even[:2])
+        raise Problem(
+            second,
+            f"these lines could be the grid, and so could those from line {first}. To settle it, "
+            f'{SETTLE}, or write "Words:" above the words.',
+        )
+    # If most of the largest run's lines are of one length, it is the grid, with a damaged row.
+    commonest = Counter(len(line.text) for line in runs[0]).most_common(1)[0][1]
+    return runs[0] if commonest * 2 >= len(runs[0]) else even[0]
+
+
+def require_no_heading(run: list[Line]) -> None:
+    """Refuse a title or a label that happens to be as wide as the grid."""
     top, rest = run[0].text, "".join(line.text for line in run[1:])
     titled = len(run) > 3 and len(top) > 2 and top.isalpha() and top.istitle()
-    for line in [] if run[0].section else run:
+    for line in run:
         label = line.text.lower() in ("grid", "puzzle", "words")
         if label or (line is run[0] and titled and (rest.islower() or rest.isupper())):
             fix = "label, put a colon" if label else "title, put a blank line"
@@ -103,7 +124,6 @@ def joined_run(lines: list[Line]) -> Found:
                 f"this may be a heading or a row. If it is a {fix} after it; if it is a row, "
                 f"{SETTLE}.",
             )
-    return as_grid(run), lines.index(run[0]), lines.index(run[-1]) + 1
 
 
 def is_drawn_shape(block: list[Line]) -> bool:
@@ -123,8 +143,10 @@ def blocks(lines: list[Line]) -> list[list[Line]]:
     """The lines in groups, cut wherever a blank line, a rule or a label stands."""
     groups: list[list[Line]] = [[]]
     for line in lines:
-        groups += [[]] * (line.apart or line.kind == "label")
-        groups[-1] += [line] * (line.kind != "label")
+        if line.apart or line.kind == "label":
+            groups.append([])
+        if line.kind != "label":
+            groups[-1].append(line)
     return list(filter(None, groups))
 
 
@@ -133,7 +155,8 @@ def uniform(lines: list[Line]) -> bool:
     return len({len(line.text) for line in lines}) == 1 and all(x.kind == "token" for x in lines)
 
 
-def as_grid(run: list[Line]) -> Grid:
+def joined_grid(run: list[Line]) -> Grid:
+    """The grid whose rows are these lines."""
     return grid_from([line.number for line in run], [line.text for line in run])
 
 

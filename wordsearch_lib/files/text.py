@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import IO
 
@@ -60,6 +61,13 @@ def opened(source: Path | str | bytes, name: str) -> Iterator[Iterator[Numbered]
     except OSError as error:
         cause = "this is a folder, not a file" if Path(name).is_dir() else error.strerror
         raise PuzzleError(f"{name}: {cause}") from None
+
+
+def as_path(path: str | PathLike[str]) -> Path:
+    """The name of a file."""
+    if not isinstance(path, str | PathLike) or "\0" in str(path) or "\n" in str(path):
+        raise PuzzleError(f"{str(path)[:40]!r} is not a file's name. For text, use parse_puzzle.")
+    return Path(path)
 
 
 def encoding(head: bytes) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from ..grid import Grid, PuzzleError
 from ..search import find
 from .lines import MAX_LETTERS, MAX_WORDS, Line, looked_at, unquoted
 from .literals import is_literal, literal_words
-from .text import Problem, opened
+from .text import Problem, as_path, opened
 
 MARKER = r"\(?[0-9]{1,7}[.)](?![0-9])|[•·▪◦●○☐□✓]|\[[ x]?\]"  # 1. and bullets
 PARTING = re.compile(rf"[,;|│\t、，]|(?:^|\s\s|(?<=\s\s))[-*+–]\s|\s/\s|\s\s|(?<!\S)(?:{MARKER})")
@@ -18,7 +18,7 @@ FEW = 500  # The grid is asked about the spaces in a list only if that has at mo
 
 def read_words(path: str | PathLike[str]) -> list[str]:
     """The words and phrases in a file, as they are written there."""
-    words = parse_words(Path(path), str(path))
+    words = parse_words(as_path(path), str(path))
     if not words:
         raise PuzzleError(f"{path}: the file holds no words.")
     return words

@@ -7,7 +7,7 @@ from .making import maker
 from .pickers import explore_cells, explore_directions, explore_first_letters
 from .playground import solver
 from .scanners import explore_scan, explore_window
-from .worksheet import worksheet
+from .worksheet import worksheet_pdf
 
 __all__ = [
     "draw",
@@ -22,5 +22,5 @@ __all__ = [
     "explore_window",
     "maker",
     "solver",
-    "worksheet",
+    "worksheet_pdf",
 ]

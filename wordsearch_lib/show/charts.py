@@ -9,10 +9,10 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from ..grid import count
+from ..grid import AnyGrid, as_grid, count
 from ..letters import fold
 from .arrows import COLOURS, mark
-from .figure import AnyGrid, Picture, as_grid, blank, make_room
+from .figure import Picture, blank, make_room
 
 
 def draw_curves(curves: Mapping[str, Mapping[int, float]], label: str) -> Figure:

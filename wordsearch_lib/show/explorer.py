@@ -1,20 +1,20 @@
 """The explorer: type words, and see their arrows and the assignment's output lines."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import ipywidgets
 
 from ..direction import Direction
-from ..explaining import BRIEF, explain
-from ..files import read_puzzle
+from ..files import read_puzzle, read_words
 from ..files.shipped import sample_puzzles
-from ..grid import Bordered, Grid, Puzzle
+from ..grid import AnyGrid, Bordered, Grid, Puzzle, as_grid
+from ..running.explaining import BRIEF, explain
+from ..running.tracing import run
 from ..search import Match, find, report
-from ..tracing import run
 from .answers import cells_in, match_in
 from .arrows import MAX_ARROWS, arrows, mark, styles
-from .figure import AnyGrid, as_grid
 from .panel import NARROW, Panel, switches
 
 Finder = Callable[[Bordered, str], Any]
@@ -39,6 +39,13 @@ def explore(
     ways = switches(Direction.__members__, on=Direction.__members__)
     panel = Panel([chooser, box], ways)
 
+    def refill(change: Any) -> None:
+        """Go on to the new puzzle's own words, unless the box holds the user's."""
+        if box.value == ", ".join(puzzles[change.old].words):
+            box.value = ", ".join(puzzles[change.new].words)
+
+    chooser.observe(refill, "value")
+
     def update() -> None:
         grid = puzzles[chooser.value].grid
         allowed = {Direction[way.description] for way in ways if way.value}
@@ -60,15 +67,24 @@ def explore(
 
 def puzzle_chooser(puzzle: AnyGrid | None) -> tuple[dict[str, Puzzle], ipywidgets.Dropdown]:
     """The kit's puzzles and this one by name, and a menu of the names that starts on this one."""
-    puzzles = {path.stem: read_puzzle(path) for path in sample_puzzles()}
+    puzzles = {path.stem: with_its_words(path) for path in sample_puzzles()}
     first = "thanksgiving"
     if puzzle is not None:
         given = puzzle if isinstance(puzzle, Puzzle) else Puzzle(as_grid(puzzle))
-        first = next((name for name, known in puzzles.items() if known == given), "your puzzle")
-        puzzles[first] = given
+        first = next(
+            (name for name, known in puzzles.items() if known.grid == given.grid), "your puzzle"
+        )
+        puzzles[first] = given if given.words or first not in puzzles else puzzles[first]
     return puzzles, ipywidgets.Dropdown(
         options=list(puzzles), value=first, description="Puzzle", style=NARROW
     )
+
+
+def with_its_words(path: Path) -> Puzzle:
+    """One of the kit's puzzles, with the words in the file beside it."""
+    listed = path.with_suffix(".words")
+    words = dict.fromkeys(read_words(listed) if listed.exists() else [])
+    return Puzzle(read_puzzle(path).grid, tuple(words))
 
 
 def ask(finder: Finder, grid: Grid, word: str) -> tuple[list[Any], str]:

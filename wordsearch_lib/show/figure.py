@@ -12,12 +12,10 @@ from matplotlib.legend import Legend
 from matplotlib.patches import Patch
 
 from ..direction import Direction
-from ..grid import BORDER, Bordered, Cell, Grid, Puzzle, PuzzleError, count
+from ..grid import AnyGrid, Cell, Grid, PuzzleError, as_grid, count
 from ..search import Match
 from .arrows import COLOURS, MAX_ARROWS, Style, arrows, mark, paint, styles
 from .lettering import board, fonts
-
-AnyGrid = Grid | Puzzle | Bordered | list[str]
 
 MARGIN, EDGE = 0.4, 0.12  # inches: for the numbers, and on the other two sides
 MAX_LEGEND = 36
@@ -45,17 +43,6 @@ def file_bytes(figure: Figure, kind: str) -> bytes:
     data = io.BytesIO()
     figure.savefig(data, format=kind, dpi=150)
     return data.getvalue()
-
-
-def as_grid(thing: AnyGrid) -> Grid:
-    """The grid in a Puzzle, in a list of rows, or in the lessons' bordered list of lists."""
-    if isinstance(thing, Puzzle | Grid):
-        return thing.grid if isinstance(thing, Puzzle) else thing
-    if isinstance(thing, list) and thing and all(isinstance(row, list) for row in thing):
-        rows = ["".join(map(str, row)) for row in thing]
-        has_border = set(rows[0]) == {BORDER}
-        return Grid([row[1:-1] for row in rows[1:-1]] if has_border else rows)
-    return Grid(thing)  # type: ignore[arg-type]
 
 
 def blank(grid: Grid, border: bool) -> Axes:
@@ -113,8 +100,9 @@ def legend(ax: Axes, word_styles: dict[str, Style], cut: bool) -> Legend:
     words = list(word_styles)[:MAX_LEGEND]
     handles = [Patch(**paint(word_styles[word])) for word in words]
     labels = [word if len(word) <= 24 else word[:23] + "…" for word in words]
-    notes = [f"and {len(word_styles) - len(words):,} more"] * (len(word_styles) > len(words))
-    notes += [f"first {MAX_ARROWS:,} arrows only"] * cut
+    notes = [f"and {len(word_styles) - len(words):,} more"] if len(word_styles) > len(words) else []
+    if cut:
+        notes.append(f"first {MAX_ARROWS:,} arrows only")
     key = ax.legend(
         handles + [Patch(visible=False)] * len(notes),
         ["word"] * len(labels + notes),

@@ -11,8 +11,8 @@ from ..grid import Puzzle, PuzzleError
 from ..search import find
 from .explorer import show_lines
 from .panel import NARROW, Panel, switches
-from .playground import saver
-from .worksheet import PAPERS, worksheet
+from .saver import saver
+from .worksheet import PAPERS, worksheet_pdf
 
 
 def maker() -> ipywidgets.Box:
@@ -49,7 +49,7 @@ def maker() -> ipywidgets.Box:
 
     def contents(kind: str) -> bytes:
         if kind == "pdf":
-            return worksheet(made(), paper=paper.value, message=message.value)
+            return worksheet_pdf(made(), paper=paper.value, message=message.value)
         return puzzle_text(made(), listed=True).encode()
 
     def update() -> None:

@@ -3,11 +3,10 @@
 import ipywidgets
 
 from ..direction import Direction
-from ..grid import count
+from ..grid import AnyGrid, as_grid, count
 from ..letters import fold
 from ..search import Match, cells_ahead
 from .arrows import MAX_ARROWS, arrows, mark, styles
-from .figure import AnyGrid, as_grid
 from .panel import NARROW, Panel, slider
 
 

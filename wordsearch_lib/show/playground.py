@@ -2,14 +2,11 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from html import escape
-from pathlib import Path
 from typing import Any
 
 import ipywidgets
 
 from ..files import parse_puzzle
-from ..files.saving import add_numbered
 from ..files.text import opened
 from ..files.words import parse_words
 from ..grid import Grid, PuzzleError, count
@@ -17,6 +14,7 @@ from ..search import Match, find, leftover
 from .explorer import show_lines
 from .figure import draw, file_bytes
 from .panel import NARROW, Panel, switches
+from .saver import saver
 
 EXAMPLE = "p l u m w\ne e f i g\na l l d o\nr n e . .\n\nplum, fig, pear, kiwi"
 MAX_WORK = 400_000_000  # cells times words; past this a keystroke would take many seconds
@@ -53,23 +51,9 @@ class Source(ipywidgets.VBox):
         return self.uploaded if self.uploaded[1] and self.uploaded[0] == typed[0] else typed
 
 
-def saver(name: str, kinds: list[str], contents: Callable[[str], bytes]) -> list[ipywidgets.Widget]:
-    """Controls that save `contents(kind)` beside the notebook, and never over another file."""
-    kind = ipywidgets.Dropdown(
-        options=kinds, description="as", style=NARROW, layout={"width": "7em"}
-    )
-    button, said = ipywidgets.Button(description=f"Save {name}"), ipywidgets.HTML()
-
-    def save(_: object) -> None:
-        try:
-            path = add_numbered(Path(f"{name}.{kind.value}"), contents(kind.value))
-            message = f"Saved as {path}, beside this notebook."
-        except (OSError, PuzzleError) as error:
-            message = f"Not saved: {error}"
-        said.value = f'<span aria-live="polite">{escape(message)}</span>'
-
-    button.on_click(save)
-    return [button, kind, said]
+def cut(text: str) -> str:
+    """`text`, if it is short enough to read."""
+    return text if len(text) <= 2000 else text[:2000] + "…"
 
 
 def solver() -> ipywidgets.Box:
@@ -89,14 +73,13 @@ def solver() -> ipywidgets.Box:
         found = {word: find(grid, word, ignore_accents=accents.value) for word in sought}
         matches = [match for each in found.values() for match in each]
         missing, rest = [word for word in found if not found[word]], leftover(grid, matches)
-        lines = [given.title] * bool(given.title)
+        lines = [given.title] if given.title else []
         if not sought:
             return grid, [], [*lines, "Type the words to find in the Words box."]
         lines += [f"Found {len(found) - len(missing):,} of {count(len(found), 'word')}."]
-        lines += [f"Missing: {', '.join(missing[:200])}{'…' * (len(missing) > 200)}"] * bool(
-            missing
-        )
-        lines += [f"Leftover letters: {rest[:2000] or 'none'}{'…' * (len(rest) > 2000)}", ""]
+        if missing:
+            lines.append(f"Missing: {cut(', '.join(missing))}")
+        lines += [f"Leftover letters: {cut(rest) or 'none'}", ""]
         return grid, matches, lines
 
     def update() -> None:

@@ -5,12 +5,11 @@ from collections.abc import Collection, Iterable
 import ipywidgets
 
 from ..direction import Direction
-from ..grid import Grid, count
+from ..grid import AnyGrid, Grid, count
 from ..scan import STRAIGHT, Dictionary, scan
 from ..search import Match
 from .arrows import MAX_ARROWS, arrows, mark, styles
 from .explorer import puzzle_chooser
-from .figure import AnyGrid
 from .panel import NARROW, Panel, player, slider, switches
 
 LONGEST = 15  # words with arrows, when no one word is chosen
@@ -30,7 +29,8 @@ def explore_window(line: str, dictionary: Collection[str]) -> ipywidgets.Box:
             return panel._fail("A line needs three letters to hold a word.")
         start, end = windows[position.value - 1]
         so_far = [(i, line[i:j]) for i, j in windows[: position.value] if line[i:j] in dictionary]
-        hit = [Match(line[start:end], 1, start + 1, Direction.E)] * (line[start:end] in dictionary)
+        piece = line[start:end]
+        hit = [Match(piece, 1, start + 1, Direction.E)] if piece in dictionary else []
         panel._draw(
             grid, [*(mark((1, i + 1)) for i in range(start, end)), *arrows(hit, styles(hit))]
         )
@@ -72,8 +72,7 @@ def explore_scan(puzzle: AnyGrid, words: Iterable[str]) -> ipywidgets.Box:
         lines = [
             f"{count(len(found), 'find')}.",
             *map(str, drawn),
-            *["Not drawn:"] * bool(rest),
-            *rest,
+            *(["Not drawn:", *rest] if rest else []),
         ]
         panel._say(lines, [None, *(word_styles[match.word] for match in drawn)])
 

@@ -8,11 +8,10 @@ import ipywidgets
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
-from ..explaining import BRIEF, explain
-from ..grid import Grid
-from ..recording import MAX_STEPS, Step, record
+from ..grid import Grid, as_grid
+from ..running.explaining import BRIEF, explain
+from ..running.recording import MAX_STEPS, Step, record
 from .arrows import MARK, mark
-from .figure import as_grid
 from .panel import Panel, player, preformatted
 
 TRAIL, ALARM = "#cfe6f5", "#F4A582"
@@ -24,13 +23,13 @@ def stepper(function: Callable[..., Any], args: Sequence[Any], at: int) -> ipywi
     grid = as_grid(args[at])
     result, steps = record(function, args, at)
     cut, steps = len(steps) > MAX_STEPS, steps[:MAX_STEPS]
-    ending = [f"The replay is cut at {MAX_STEPS:,} steps."] * cut
+    ending = [f"The replay is cut at {MAX_STEPS:,} steps."] if cut else []
     ending += [explain(result) if result.error else f"It returned {BRIEF.repr(result.value)}."]
     if not steps:
         panel = Panel()
         panel._draw(grid, [], border=True)
         unwritten = isinstance(result.error, NotImplementedError)
-        panel._say(["It read no cell of the puzzle."] * (not unwritten) + ending)
+        panel._say(ending if unwritten else ["It read no cell of the puzzle.", *ending])
         return panel
     *buttons, position = player(len(steps))
     panel = Panel([*buttons, position])

@@ -21,7 +21,7 @@ MARGIN, TOP, LINE = 0.75, 1.75, 0.24  # inches
 ARROWS = dict(zip(Direction, "↖↑↗←→↙↓↘", strict=True))
 
 
-def worksheet(puzzle: Puzzle, *, paper: str = "a4", message: str = "") -> bytes:
+def worksheet_pdf(puzzle: Puzzle, *, paper: str = "a4", message: str = "") -> bytes:
     """The PDF. With a `message`, the worksheet has blanks for it, and the key gives it."""
     if paper.lower() not in PAPERS:
         raise PuzzleError(f"the paper must be {' or '.join(PAPERS)}, not {paper!r}")
@@ -40,7 +40,7 @@ def worksheet(puzzle: Puzzle, *, paper: str = "a4", message: str = "") -> bytes:
     ways = " ".join(
         sign for way, sign in ARROWS.items() if any(m.direction is way for m in matches)
     )
-    asked = [f"Words run {ways}"] * bool(ways)
+    asked = [f"Words run {ways}"] if ways else []
     if message:
         blanks = "      ".join(
             " ".join("___" if c.isalnum() else c for c in w) for w in message.split()
@@ -61,7 +61,7 @@ def worksheet(puzzle: Puzzle, *, paper: str = "a4", message: str = "") -> bytes:
                 size,
                 [title, "Answer key"],
                 answers,
-                [f"Message: {message}"] * bool(message),
+                [f"Message: {message}"] if message else [],
                 matches,
             ),
         ):

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ..diagnosis import texts
 from ..exercise import Exercise
+from ..texts import texts
 from . import reading, scanning, searching, speeding
 
 HINTS = texts("hints")

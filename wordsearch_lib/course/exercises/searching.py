@@ -5,9 +5,9 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from ...explaining import learners_frames
 from ...grid import Bordered, Grid
-from ...tracing import Stop
+from ...running.explaining import learners_frames
+from ...running.tracing import Stop
 from ..diagnosis import NESTED, items, like, when
 from ..exercise import Exercise, File, Trial
 from .reading import MAIN_MISTAKES, as_text, bad_texts, grids, inside, is_polite, letters

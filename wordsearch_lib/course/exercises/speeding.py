@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from ... import steps
-from ...tracing import run
+from ...running.tracing import run
 from ..counting import count_work
 from ..diagnosis import ORDER, like, when
 from ..exercise import Exercise, Function, Mistake, Trial

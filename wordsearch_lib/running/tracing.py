@@ -28,7 +28,7 @@ MAX_DEPTH = 600  # calls within calls; a recursive answer may visit all 400 cell
 MAX_GROWTH = 100_000_000  # bytes
 MAX_PRINTED = 200_000  # characters kept
 
-KIT = str(Path(__file__).parent)
+KIT = str(Path(__file__).parent.parent)
 LIBRARIES = (KIT, "<frozen", *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
 
 

@@ -8,8 +8,8 @@ from traceback import walk_stack
 from types import CodeType
 from typing import Any
 
+from ..grid import Cell
 from .explaining import variables
-from .grid import Cell
 from .tracing import Run, is_learners, run
 
 MAX_STEPS = 2000
@@ -91,7 +91,8 @@ def record(function: Callable[..., Any], args: Sequence[Any], at: int) -> tuple[
         for frame, line in walk_stack(sys._getframe(1)):
             if frame.f_code is run.__code__:
                 break
-            stack += [(frame, line)] * (frame.f_code.co_filename != __file__)
+            if frame.f_code.co_filename != __file__:
+                stack.append((frame, line))
         # A read by an imported function counts as a read by the learner's line that called it.
         stack = [(frame, line) for frame, line in stack if is_learners(frame.f_code)] or stack
         seen: dict[str, str] = {}
