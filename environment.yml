@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.14  # Binder needs one exact version.
   - ipykernel>=6.29.5
   - ipython>=8.26.0
   - ipywidgets>=8.1.3

@@ -12,7 +12,8 @@ def test_the_conda_environment_is_in_step_with_pyproject():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     text = (ROOT / "environment.yml").read_text(encoding="utf-8").split("dependencies:")[1]
     conda = re.findall(r"^  - (\S+)$", text.replace("matplotlib-base", "matplotlib"), re.M)
-    assert conda == [f"python{project['requires-python']}", *project["dependencies"], "pip", "pip:"]
+    assert conda == [*project["dependencies"], "pip", "pip:"]
+    assert int(re.search(r"- python=3\.(\d+)", text)[1]) >= int(project["requires-python"][4:])
 
 
 @pytest.fixture
