@@ -3,10 +3,12 @@ import re
 import pytest
 from programs import AT, BORDER, FIND, FIRST, FORMAT, MAIN, NAME, RIGHT, WAY, WRONG, edited, learner
 
-from wordsearch_lib import PuzzleError
+from wordsearch_lib import Grid, PuzzleError
 from wordsearch_lib.course import Exercise, Lesson, Mistake, count_work
+from wordsearch_lib.course.comparing import difference
 from wordsearch_lib.course.diagnosis import ADVICE
 from wordsearch_lib.course.exercises import LESSONS
+from wordsearch_lib.course.shrinking import smaller
 from wordsearch_lib.course.sketching import picture_of
 
 EXERCISES = [(number, name) for number, lesson in LESSONS.items() for name in lesson]
@@ -225,3 +227,32 @@ def test_work_is_counted_in_lists_sets_and_tries():
     assert [count_work(look, piece, ["x", "y", "z"]) for piece in "xzq"] == [1, 3, 3]
     assert count_work(look, "q", {"x", "y"}) == 1
     assert count_work(look, "a", {"a": {"t": {}}}) == 3
+
+
+@pytest.mark.parametrize(
+    ("expected", "got", "said"),
+    [
+        ((1, 2), [1, 2], "We expected a tuple where yours has [1, 2], which is a list."),
+        (["a"], ["a", "b"], "We expected a length of 1, and yours has 2."),
+        (
+            ["a", "b c"],
+            ["a", "b  c"],
+            "At index 1: after 'b ' we expected 'c', and yours has a space.",
+        ),
+        ({"a", "b"}, {"b", "c"}, "Yours lacks 'a'. Yours should not have 'c'."),
+        ("ab", "ab\n", "After 'ab' we expected nothing more, and yours has a line end."),
+        ("a", None, ""),
+        ("N", "S", ""),
+    ],
+)
+def test_the_first_difference(expected, got, said):
+    assert difference(expected, got) == said
+
+
+def test_shrinking_keeps_the_cell_in_question_and_a_file_s_lines():
+    case = {"puzzle": Grid(["ab", "cd", "ef"]).bordered(), "row": 2, "col": 2}
+    assert {less["puzzle"][less["row"]][less["col"]] for less in smaller(case)} == {"d"}
+    assert [less["dictionary_file"] for less in smaller({"dictionary_file": "at\nto\n"})] == [
+        "to\n",
+        "at\n",
+    ]

@@ -1,6 +1,7 @@
 import codecs
 import io
 import re
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -8,8 +9,9 @@ from hypothesis import strategies as st
 from kit import control, html, picture, wordsearch
 from pypdf import PdfReader
 
-from wordsearch_lib import Direction, PuzzleError, find, make_puzzle, parse_puzzle, scan
-from wordsearch_lib.generate import RUDE
+from wordsearch_lib import Direction, Grid, PuzzleError, find, make_puzzle, parse_puzzle, scan
+from wordsearch_lib.generate import RUDE, is_sound
+from wordsearch_lib.layout import Layout, Unwanted
 from wordsearch_lib.search import leftover
 from wordsearch_lib.show import maker, worksheet_pdf
 
@@ -168,3 +170,30 @@ def test_the_playground_s_maker(tmp_path, monkeypatch):
     assert "ice cream" in PdfReader(tmp_path / "puzzle.pdf").pages[0].extract_text()
     control(widget, "Size").value = "3x3"
     assert "will do" in html(widget)
+
+
+def test_the_size_that_is_chosen_and_the_largest():
+    assert make_puzzle(ANIMALS, seed=1).grid.height == 8
+    assert make_puzzle(ANIMALS, message="well done", seed=1).grid.height == 7
+    assert make_puzzle(["cat"], size=(1, 100), title="Cat", seed=1).title == "Cat"
+    assert make_puzzle(ANIMALS) != make_puzzle(ANIMALS)
+
+
+def test_the_solver_s_verdict_catches_a_second_copy_and_a_missing_word():
+    layout = Layout(2, 3, Unwanted(["cat"], ""), Random(1))
+    layout.places["cat"] = range(3)
+    verdicts = [
+        is_sound(Grid(rows.split()), layout, ["cat"]) for rows in ("cat xxx", "cat cat", "cax xxx")
+    ]
+    assert verdicts == [True, False, False]
+
+
+def test_a_layout_refuses_what_would_spell_an_unwanted_word():
+    def layout():
+        return Layout(3, 3, Unwanted(["cat"], ""), Random(1))
+
+    column = layout()
+    assert column.write("at", [4, 8]) and not column.write("c", [0]) and column.write("x", [0])
+    assert not layout().fill("cxxaxxt", "x", "") and not layout().fill("x" * 10, "x", "")
+    cornered = layout()
+    assert cornered.write("ca", [0, 1]) and not cornered.fill("", "t", "")

@@ -92,3 +92,14 @@ def test_the_classroom_word_list():
     assert {"class", "grape", "therapist", "title", "cocktail", "gay"} <= set(words)
     rude = "shpx fuvg ovgpurf onfgneqf juberf encrq ergneqrq cbeabtencul"
     assert not set(words) & set(codecs.decode(rude, "rot13").split())
+
+
+def test_letters_that_no_word_has_and_entries_taken_as_written():
+    found = scan(Grid(["猫t-rex猫"]), ["T-Rex"])
+    assert len(found[0].cells) == len(next(iter(found)).cells) == 5
+    assert (
+        repr(found) == "<1 find: t-rex at 1,2 E>"
+        and found != 1
+        and found != scan(Grid(["cat"]), ["cat"])
+    )
+    assert repr(scan(Grid(["猫"]), ["cat"])) == "<no finds>"

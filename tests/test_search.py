@@ -7,6 +7,7 @@ from kit import grids
 from plain import plain_find
 
 from wordsearch_lib import Direction, Grid, Match, Puzzle, PuzzleError, find, read_puzzle, scan
+from wordsearch_lib.search import cells_ahead, leftover
 
 
 def lines(rows, word, **options):
@@ -78,3 +79,20 @@ def test_any_form_of_grid_will_do_and_other_slips_are_named(thanksgiving):
     for slip in lambda: find(grid, ["pie"]), lambda: find("pie", grid), lambda: read_puzzle(None):
         with pytest.raises(PuzzleError):
             slip()
+
+
+def test_accents_count_unless_asked_and_sharp_s_is_not_s():
+    grid = Grid(["caféß"])
+    assert find(grid, "cafe") == find(grid, "cafés") == find(grid, "çafé") == []
+    assert [len(find(grid, word, ignore_accents=True)) for word in ("cafe", "çafé")] == [1, 1]
+
+
+def test_leftover_letters_and_the_cells_ahead():
+    grid = Grid(["cat", "dog", "h.n"])
+    assert leftover(grid, find(grid, "dog")) == "cathn"
+    assert [cells_ahead(grid, 1, 2, Direction[name]) for name in ("S", "E", "N", "SW")] == [
+        3,
+        2,
+        1,
+        2,
+    ]
