@@ -1,9 +1,13 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from wordsearch_lib import read_puzzle
 from wordsearch_lib.course import puzzle_file
 
+# A test run that was started in the background ignores Ctrl-C, and so would the commands it starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(
     "seeded",
     derandomize=True,

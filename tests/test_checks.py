@@ -100,6 +100,10 @@ def test_a_variable_from_another_cell_is_pointed_out():
     assert "It takes values from outside the function" in str(result)
 
 
+def test_a_name_from_a_cell_that_was_not_run():
+    assert "has the cell that makes it been run?" in str(checked(3, edited(WAY, "direction_", "my_")))
+
+
 def test_a_good_size_is_shown_before_a_bad_one():
     assert "(1, 1)" in str(checked(1, "def read_size(text):\n    return text.split[0]"))
 

@@ -57,6 +57,8 @@ def explain(run: Run) -> str:
     lines = [what, place(frame, number)]
     if not reason:
         lines += [*bad_indexes(frame, number), *values_there(frame, number)]
+    if type(error) is NameError:
+        lines.append("Is the name spelt rightly, and has the cell that makes it been run?")
     if frame.f_code.co_name != (outer := frames[0][0].f_code.co_name):
         lines.append(f"That line is in {frame.f_code.co_name}, which {outer} calls.")
     return "\n".join(lines)
