@@ -101,7 +101,9 @@ def test_a_variable_from_another_cell_is_pointed_out():
 
 
 def test_a_name_from_a_cell_that_was_not_run():
-    assert "has the cell that makes it been run?" in str(checked(3, edited(WAY, "direction_", "my_")))
+    assert "has the cell that makes it been run?" in str(
+        checked(3, edited(WAY, "direction_", "my_"))
+    )
 
 
 def test_a_good_size_is_shown_before_a_bad_one():

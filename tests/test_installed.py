@@ -1,6 +1,7 @@
 """The kit as a stranger gets it: installed into an empty environment, away from the checkout."""
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -29,6 +30,8 @@ print(lesson.hint("main"), lesson.solution("main"), len(words), home, (home / "p
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
 def test_a_fresh_install_opens_and_runs_every_notebook(tmp_path, route):
+    if route == "git" and not (shutil.which("git") and (ROOT / ".git").exists()):
+        pytest.skip("this copy is not a git checkout")
     home = tmp_path / "l'année 1"
     venv.create(home / "env", with_pip=True)
     scripts = home / "env" / ("Scripts" if os.name == "nt" else "bin")
