@@ -169,7 +169,7 @@ def test_after_ctrl_c_the_finished_rows_are_kept(tmp_path):
     with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         while not started.exists() and process.poll() is None:
             time.sleep(0.1)
-        kernels = process.children()
+        kernels = [child for child in process.children() if "ipykernel" in str(child.cmdline())]
         process.send_signal(signal.SIGINT)
         out, err = process.communicate(timeout=60)
     assert [(row["student"], row["score"]) for row in rows_of(out.decode())] == [("a", "1")]
