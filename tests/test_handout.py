@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import nbformat
 from kit import NOTEBOOKS, execute, lesson_notebook, text_of, wordsearch
@@ -33,6 +34,8 @@ def test_everything_by_default_and_no_such_lesson(tmp_path):
 def test_real_nbgrader_gives_full_marks_zero_and_a_share(tmp_path):
     def nbgrader(*args):
         homes = dict.fromkeys(("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"), str(tmp_path / "jupyter"))
+        # nbgrader starts the alembic command, which is beside this Python.
+        homes["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         command = [sys.executable, "-m", "nbgrader", *args]
         done = subprocess.run(command, cwd=tmp_path, env=os.environ | homes, capture_output=True)
         assert done.returncode == 0, done.stderr.decode(errors="replace")
