@@ -15,7 +15,8 @@ from .submissions import Submission
 DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.I)  # not file names, on Windows
 PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>{0}</title>
-<body style="font-family:sans-serif;max-width:60em;margin:2em auto"><h1>{0}</h1>{1}</body></html>
+<body style="font-family:sans-serif;max-width:60em;margin:2em auto;padding:0 1em">
+<h1>{0}</h1>{1}</body></html>
 """
 
 
