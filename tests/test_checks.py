@@ -262,3 +262,8 @@ def test_shrinking_keeps_the_cell_in_question_and_a_file_s_lines():
         "to\n",
         "at\n",
     ]
+
+
+def test_a_huge_result_is_named_and_a_built_in_function_can_be_checked():
+    assert "<a huge list>" in str(checked(1, "def read_rows(text):\n    return [0] * 100_001"))
+    assert Lesson(0).check(max, "count_letters").passed is False

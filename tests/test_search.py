@@ -7,6 +7,7 @@ from kit import grids
 from plain import plain_find
 
 from wordsearch_lib import Direction, Grid, Match, Puzzle, PuzzleError, find, read_puzzle, scan
+from wordsearch_lib.grid import as_grid
 from wordsearch_lib.search import cells_ahead, leftover
 
 
@@ -96,3 +97,10 @@ def test_leftover_letters_and_the_cells_ahead():
         1,
         2,
     ]
+
+
+def test_a_list_of_lists_with_or_without_its_border():
+    grid = Grid(["cat", "dog"])
+    assert as_grid(grid.bordered()) == as_grid([list("cat"), list("dog")]) == grid
+    with pytest.raises(PuzzleError, match="the rows of a grid must be a list"):
+        as_grid(7)
