@@ -108,9 +108,12 @@ def looked_at(lines: Iterable[Numbered], longest: int = MAX_SIDE) -> Iterator[Li
     gap = hollow = kept = letters = 0
     section, ruled, listed, inline = "", False, False, False
     for number, raw in lines:
-        if not raw.isalpha() and (BLANK.fullmatch(raw) or RULE.fullmatch(raw.strip())):
-            gap, ruled = (gap + 1, ruled) if BLANK.fullmatch(raw) else (gap, True)
-            hollow += bool(BLANK.fullmatch(raw) and re.search(r"[,;|\t]", raw))
+        if not raw.isalpha() and ((blank := BLANK.fullmatch(raw)) or RULE.fullmatch(raw.strip())):
+            if blank:
+                gap += 1
+                hollow += bool(re.search(r"[,;|\t]", raw))
+            else:
+                ruled = True
             if number > 4 * MAX_WORDS:
                 raise Problem(number, f"the file is past the limit of {4 * MAX_WORDS:,} lines.")
             continue

@@ -121,15 +121,14 @@ def require_clean_edges(lines: list[Line], start: int, end: int, grid: Grid) -> 
             continue
         sizes = [len(cell) for cell in split(line.raw)[1] if cell]
         near = abs(sum(sizes) - width) <= 1
+        alone = not 0 <= beyond < len(lines) or lines[max(i, beyond)].apart
         if line.kind == "token" and lines[start].kind == "row":  # Has it lost its separators?
-            alone = not 0 <= beyond < len(lines) or lines[max(i, beyond)].apart
             lower = line.text.islower()
             alike = lower == lines[start].text.islower() and (i == end or lower)
             damaged = alone and alike and len(line.text) == width and not holds_any(grid, [line])
         elif lines[start].kind == "token":
-            between = 0 <= beyond < len(lines) and lines[beyond].kind == "token"
             between = (
-                between and len(lines[beyond].text) == width and not lines[max(i, beyond)].apart
+                not alone and lines[beyond].kind == "token" and len(lines[beyond].text) == width
             )
             damaged = near or len(line.raw) == width or between
         else:

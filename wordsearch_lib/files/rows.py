@@ -100,7 +100,8 @@ def by_position(lines: list[Line], spaced: bool) -> list[str] | None:
     """The rows of a shape whose unused cells are spaces, or None if the lines are not one."""
     texts = [re.sub(r"\s", " ", line.raw.expandtabs().rstrip()) for line in lines]
     indents = [len(text) - len(text.lstrip()) for text in texts]
-    texts = [text[min(indents) :] for text in texts]
+    least = min(indents)
+    texts = [text[least:] for text in texts]
     step = 1
     if spaced:
         if len({re.sub(r"\S", "x", text) for text in texts}) == 1:

@@ -129,9 +129,9 @@ def require_no_heading(run: list[Line]) -> None:
 def is_drawn_shape(block: list[Line]) -> bool:
     """Whether lines are joined letters with spaces for unused cells. One such row is damage."""
     indents = [len(line.raw) - len(line.raw.lstrip()) for line in block]
-    padded = len({len(line.raw) for line in block}) == 1
+    least, padded = min(indents, default=0), len({len(line.raw) for line in block}) == 1
     blanks = sum(
-        indent > min(indents) or (padded and " " in line.raw[indent:])
+        indent > least or (padded and " " in line.raw[indent:])
         for line, indent in zip(block, indents, strict=True)
     )
     joined = sum(line.kind == "token" and len(line.text) > 1 for line in block)
