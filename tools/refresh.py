@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from wordsearch_lib.course.editions import as_bytes
 from wordsearch_lib.course.kernels import this_python
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -35,9 +36,9 @@ def refresh(path: Path, timings: bool) -> bool:
             output.get("data", {}).pop(WIDGET, None)  # A still picture and text stand in for it.
         if "nbval-ignore-output" in cell.metadata.get("tags", []) and before.get("outputs"):
             cell.outputs = cell.outputs if timings else before.outputs
-    data, old = (nbformat.writes(notebook) + "\n").encode(), path.read_bytes()
+    data, old = as_bytes(notebook), path.read_bytes()
     path.write_bytes(data)
-    return bool(data != old)
+    return data != old
 
 
 if __name__ == "__main__":

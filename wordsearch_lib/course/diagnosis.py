@@ -101,7 +101,7 @@ def diagnose(
     )
     for exactly in (True, False):
         for mistake in [NONE, SILENT, *exercise.mistakes, *general]:
-            if mistake.when and all(map(mistake.when, failed)):
+            if exactly and mistake.when and all(map(mistake.when, failed)):
                 return mistake, mistake.when
             if (wrong := mistake.like) and behaves_like(exercise, wrong, trials, exactly):
                 return mistake, lambda t: t.got == outcome(exercise, wrong, t.args)  # noqa: B023

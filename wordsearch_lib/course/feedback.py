@@ -82,13 +82,7 @@ class Result:
             ]
         parts += [("text", self._advice)]
         if self._outside:
-            them = " and ".join(self._outside)
-            parts += [
-                (
-                    "text",
-                    OUTSIDE.format(them),
-                )
-            ]
+            parts += [("text", OUTSIDE.format(" and ".join(self._outside)))]
         if trial := self._trial:
             calls = [call_text(name, args) for args in (self._before, trial.args) if args]
             parts += [("text", "The smallest case that goes wrong:"), ("code", "\n".join(calls))]

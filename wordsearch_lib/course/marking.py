@@ -10,7 +10,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 from ..running import tracing
-from ..running.tracing import KIT, is_learners
+from ..running.tracing import KIT
 from .checking import check
 from .exercise import Exercise, Function
 from .exercises import in_reach
@@ -40,7 +40,7 @@ def prepare() -> None:
 def is_borrowed(exercise: Exercise, function: Function) -> bool:
     """Whether `function` is the kit's own answer, or only hands the work to it."""
     code = getattr(function, "__code__", None)
-    if code and not is_learners(code) and code.co_filename.startswith(KIT):
+    if code and code.co_filename.startswith(KIT):
         return True
     go_back, cases = bookmark(function), list(exercise.cases(Random(0)))
     case = dict(zip(exercise._parameters, cases[1], strict=True))

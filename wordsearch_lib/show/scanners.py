@@ -28,7 +28,7 @@ def explore_window(line: str, dictionary: Collection[str]) -> ipywidgets.Box:
         if not windows:
             return panel._fail("A line needs three letters to hold a word.")
         start, end = windows[position.value - 1]
-        so_far = [(i, line[i:j]) for i, j in windows[: position.value] if line[i:j] in dictionary]
+        so_far = [line[i:j] for i, j in windows[: position.value] if line[i:j] in dictionary]
         piece = line[start:end]
         hit = [Match(piece, 1, start + 1, Direction.E)] if piece in dictionary else []
         panel._draw(
@@ -37,8 +37,8 @@ def explore_window(line: str, dictionary: Collection[str]) -> ipywidgets.Box:
         return panel._say(
             [
                 f"Lookup {position.value} of {len(windows)}: start is {start}, end is {end}",
-                f"line[{start}:{end}] is {line[start:end]!r}: {'a word!' if hit else 'not a word'}",
-                f"Found so far: {[word for _, word in so_far]}",
+                f"line[{start}:{end}] is {piece!r}: {'a word!' if hit else 'not a word'}",
+                f"Found so far: {so_far}",
             ]
         )
 

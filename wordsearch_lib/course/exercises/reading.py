@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 from string import ascii_lowercase
 
-from ...grid import Bordered, Grid
+from ...grid import Bordered, Grid, as_grid
 from ...steps import add_border, format_puzzle, read_rows, read_size
 from ..diagnosis import content, items, like, when
 from ..exercise import Exercise, File, Raised, Trial
@@ -99,7 +99,7 @@ def turned(rows: list[str]) -> list[str]:
 
 
 def inside(puzzle: Bordered) -> list[str]:
-    return ["".join(row[1:-1]) for row in puzzle[1:-1]]
+    return list(as_grid(puzzle).rows)
 
 
 def printed(rows: list[str] | Bordered) -> str:

@@ -141,6 +141,7 @@ def any_item(test: Callable[[str], object]) -> Callable[[Trial], bool]:
 
 
 CAPITALS = when("letter case", any_item(lambda word: word != word.lower()))
+NOT_A_SET = when("not a set", lambda t: isinstance(t.got, list | tuple | dict))
 REPEATS = when(
     "repeats dropped", lambda t: sorted(map(str, items(t.got))) == sorted({*items(t.expected)})
 )
@@ -166,7 +167,7 @@ LESSON_4 = [
             when("line ends left on words", any_item(lambda word: word != word.strip())),
             when("empty line kept", lambda t: "" in items(t.got)),
             CAPITALS,
-            when("not a set", lambda t: isinstance(t.got, list | tuple | dict)),
+            NOT_A_SET,
         ],
     ),
     Exercise(

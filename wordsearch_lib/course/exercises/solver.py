@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -196,6 +197,7 @@ SWAPS: dict[str, list[dict[str, Any]]] = {
 }
 
 
+@cache
 def wrong_solvers(right: Solver) -> list[tuple[str, Solver]]:
     """Each mistake's name, with each program that makes it."""
     both = product((True, False), SWAPS.items())

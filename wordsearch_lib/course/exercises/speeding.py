@@ -12,7 +12,7 @@ from ..diagnosis import ORDER, like, when
 from ..exercise import Exercise, Function, Mistake, Trial
 from ..trials import fresh
 from .reading import letters
-from .scanning import REPEATS, WORDS, WRONG_IN_LINE, known, lines, scans
+from .scanning import NOT_A_SET, REPEATS, WORDS, WRONG_IN_LINE, known, lines, scans
 
 Trie = dict[str, Any]
 END = "$"
@@ -139,7 +139,7 @@ LESSON_5 = [
         mistakes=[
             *like("whole word missed", *(partial(some_prefixes, first=n, short=1) for n in (0, 1))),
             *like("returns too early", lambda words: all_prefixes(words[:1])),
-            when("not a set", lambda t: isinstance(t.got, list | tuple | dict)),
+            NOT_A_SET,
         ],
         accepts=lambda t: t.got == t.expected | {""},
     ),
