@@ -6,7 +6,7 @@ from timing import medians
 
 from wordsearch_lib import find, read_puzzle, steps
 from wordsearch_lib.course import Lesson, puzzle_file
-from wordsearch_lib.course.exercises import LESSONS
+from wordsearch_lib.course.material import shipped_course
 from wordsearch_lib.show import draw
 
 grid = read_puzzle(puzzle_file("thanksgiving.txt")).grid
@@ -32,9 +32,9 @@ def endless(puzzle, word):
 
 print("| Slowest check, with its feedback | Time | In pictures |")
 right, wrong = [], []
-for number, exercises in LESSONS.items():
+for number, unit in shipped_course().lessons.items():
     lesson, names = Lesson(number), dict(vars(steps))
-    for name, exercise in exercises.items():
+    for name, exercise in unit.exercises.items():
         exec(lesson.solution(name), names)
         assert lesson.check(names[name]).passed
         right.append(partial(feedback, lesson, names[name], name))

@@ -9,7 +9,7 @@ import nbformat
 from hypothesis import strategies as st
 from nbclient import NotebookClient
 
-from wordsearch_lib.course.kernels import this_python
+from tools.refresh import this_python
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"

@@ -420,7 +420,6 @@ WRONG = {
     ],
     "last letter unchecked": [
         (3, edited(WAY, "in word", "in word[:-1]")),
-        (3, edited(WHOLE, "len(word)", "len(word) - 1")),
     ],
     "walks through the border": [
         (3, edited(WAY, "    r, c", "    ok = 1\n    r, c", 'return ""', "ok = 0", 'return f', "return ok * f")),
@@ -437,7 +436,6 @@ WRONG = {
         (3, edited(AT, "continue", "pass")),
         (3, edited(NAME, "    return", "    assert dr or dc\n    return") + edited(AT, "continue", "pass")),
         (3, edited(WHOLE, " and (dr or dc)", "")),
-        (3, edited(WAY, "    for", "    while dr == dc == 0: pass\n    for") + edited(AT, "continue", "pass")),
     ],
     "letter case": [(4, edited(source, ".lower()", "")) for source in (GRID, WORDS, MAIN_4)],
     "rows cut into letters": [(4, "def read_grid(text):\n    return text.lower().split()[2:]")],

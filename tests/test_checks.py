@@ -1,17 +1,43 @@
+import ast
+import json
 import re
+from dataclasses import asdict
 
 import pytest
-from programs import AT, BORDER, FIND, FIRST, FORMAT, MAIN, NAME, RIGHT, WAY, WRONG, edited, learner
+from markupsafe import escape
+from programs import (
+    AT,
+    BORDER,
+    FIND,
+    FIRST,
+    FORMAT,
+    MAIN,
+    MAIN_1,
+    NAME,
+    RIGHT,
+    WAY,
+    WRONG,
+    edited,
+    learner,
+)
 
 from wordsearch_lib import Grid, PuzzleError
-from wordsearch_lib.course import Exercise, Lesson, Mistake, count_work
-from wordsearch_lib.course.comparing import difference
-from wordsearch_lib.course.diagnosis import ADVICE
-from wordsearch_lib.course.exercises import LESSONS
-from wordsearch_lib.course.shrinking import smaller
-from wordsearch_lib.course.sketching import picture_of
+from wordsearch_lib.checker.arguments import Case, File
+from wordsearch_lib.checker.check import check
+from wordsearch_lib.checker.diagnosis import ADVICE
+from wordsearch_lib.checker.values import difference
+from wordsearch_lib.course import Exercise, Lesson, Mistake, Result, count_work
+from wordsearch_lib.course.material import shipped_course
+from wordsearch_lib.course.sketch import picture_of
 
-EXERCISES = [(number, name) for number, lesson in LESSONS.items() for name in lesson]
+COURSE = shipped_course()
+EXERCISES = [(number, name) for number, unit in COURSE.lessons.items() for name in unit.exercises]
+KNOWN = {
+    mistake.name
+    for unit in COURSE.lessons.values()
+    for exercise in unit.exercises.values()
+    for mistake in [*exercise.mistakes, *exercise.rules]
+}
 
 
 def last_name(source):
@@ -40,7 +66,7 @@ def test_a_right_answer_passes_whatever_its_style(lesson, source, capsys):
 def test_every_exercise_and_every_mistake_has_its_programs():
     tested = [(lesson, last_name(source)) for lesson, source in RIGHT]
     assert [each for each in EXERCISES if tested.count(each) < 2] == []
-    assert set(WRONG) == set(ADVICE)
+    assert set(WRONG) == KNOWN | set(ADVICE)
 
 
 @pytest.mark.parametrize(
@@ -55,9 +81,63 @@ def test_a_wrong_program_draws_its_diagnosis(mistake, lesson, source):
     names = learner(lesson, source)
     result = Lesson(lesson).check(names[last_name(source)])
     assert (result.passed, result.mistake) == (False, mistake), result
-    assert ADVICE[mistake][-25:].strip("{} ") in str(result)
-    assert str(Lesson(lesson).check(names[last_name(source)])) == str(result)
-    assert "<div" in result._repr_html_()
+    assert str(result).startswith(f"Not yet: {last_name(source)}. Mistake: {mistake}.\n")
+    assert len(result.advice) > 20 and result.advice in str(result)
+    assert Lesson(lesson).check(names[last_name(source)]) == result
+    assert escape(result.call.splitlines()[0] if result.call else "def ") in result._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("lesson", "source"), [*RIGHT[::4], *(programs[-1] for programs in WRONG.values())]
+)
+def test_renaming_a_learner_s_variables_never_changes_the_verdict(lesson, source):
+    tree = ast.parse(source)
+    own = {n.arg for n in ast.walk(tree) if isinstance(n, ast.arg)}
+    own |= {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
+    traps = ["filename", "dictionary", "dc", "dr", "words", "puzzle", "run", "col", "row", "text"]
+    new = dict(zip(sorted(own), [*traps, *(f"my_file_{n}" for n in range(9))], strict=False))
+    renamed = ast.parse(source)
+    for node in ast.walk(renamed):
+        for key in {"id", "arg", "names"} & {*vars(node)} if type(node) is not ast.keyword else ():
+            old = getattr(node, key)
+            setattr(node, key, [*map(new.get, old, old)] if key == "names" else new.get(old, old))
+    before, after = (checked(lesson, ast.unparse(each)) for each in (tree, renamed))
+    for field in "passed", "mistake", "call", "got":
+        assert getattr(before, field) == getattr(after, field)
+    assert before.error.count(" is ") == after.error.count(" is ")
+
+
+def test_a_verdict_is_json_and_the_feedback_is_a_view_of_it():
+    names = learner(3, edited(WAY, "r += dr", "r -= dr"))
+    verdict, _ = check(COURSE.in_reach(3), "search_this_way", names["search_this_way"], 0)
+    sent = Result(**json.loads(json.dumps(asdict(verdict))))
+    shown = Lesson(3).check(names["search_this_way"])
+    assert sent == shown and sent._repr_html_() == shown._repr_html_()
+
+
+def test_a_helper_may_have_any_name():
+    assert checked(1, edited(MAIN_1, "def main", "def run") + "def main(name):\n    run(name)")
+
+
+@pytest.mark.parametrize(
+    "case", [({"a": 1}, 3, 4), (["ab", "cd"], "x", None), ({"a"}, (1, 2), 2.5)], ids=str
+)
+def test_a_parameter_s_name_means_nothing(case):
+    def total(dictionary, words, filename):
+        return len(dictionary)
+
+    result = Lesson(1, extra=[Exercise(total, lambda rng: [case])]).check(lambda *_: 0, "total")
+    assert not result and result.got == "0" and "<div" in result._repr_html_()
+
+
+def test_a_grid_with_no_border_shrinks_to_one_that_really_fails():
+    def vowels(puzzle):
+        return sum(row.count("a") for row in puzzle)
+
+    grid = [list("xyxx"), list("xaxa"), list("xxxx")]
+    lesson = Lesson(1, extra=[Exercise(vowels, lambda rng: [(grid,)])])
+    result = lesson.check(lambda p: sum("a" in row for row in p), "vowels")
+    assert (result.call, result.expected, result.got) == ("<lambda>([['a', 'a']])", "2", "1")
 
 
 @pytest.mark.parametrize(
@@ -118,10 +198,8 @@ def test_invisible_differences_are_named():
 
 def test_the_picture_has_the_expected_arrow_beside_the_learner_s():
     result = checked(3, edited(WAY, "name(dr, dc)", "name(-dr, -dc)"))
-    gids = [
-        [p.get_gid() for p in ax.patches if p.get_gid()] for ax in picture_of(result._trial).axes
-    ]
-    assert gids == [[result._trial.expected], [result._trial.got]]
+    gids = [[p.get_gid() for p in ax.patches if p.get_gid()] for ax in picture_of(result).axes]
+    assert gids == [[eval(result.expected)], [eval(result.got)]]
     assert 'src="data:image/png' in result._repr_html_()
 
 
@@ -144,8 +222,9 @@ def test_a_fault_in_a_called_function_is_laid_at_its_door():
 
 
 def test_a_faulty_function_that_is_not_called_is_not_blamed():
-    result = checked(1, edited(BORDER, "+ 2", "+ 3") + edited(FORMAT, '" "', '""'))
-    assert "add_border" not in str(result)
+    broken, silent = edited(BORDER, "+ 2", "+ 3"), "def main(name):\n    {}\n    print('no')"
+    assert checked(1, broken + silent.format("add_border(['a'])")).helper == "add_border"
+    assert checked(1, broken + silent.format("if not name: add_border(['a'])")).helper == ""
 
 
 @pytest.mark.parametrize(
@@ -256,12 +335,12 @@ def test_the_first_difference(expected, got, said):
 
 
 def test_shrinking_keeps_the_cell_in_question_and_a_file_s_lines():
-    case = {"puzzle": Grid(["ab", "cd", "ef"]).bordered(), "row": 2, "col": 2}
-    assert {less["puzzle"][less["row"]][less["col"]] for less in smaller(case)} == {"d"}
-    assert [less["dictionary_file"] for less in smaller({"dictionary_file": "at\nto\n"})] == [
-        "to\n",
-        "at\n",
-    ]
+    case = Case.of((Grid(["ab", "cd", "ef"]).bordered(), 2, 2), "puzzle row col")
+    assert {puzzle[row][col] for puzzle, row, col in (c.values for c in case.smaller())} == {"d"}
+    smaller = Case.of((File("at\nto\n"),), "dictionary").smaller()
+    assert [less.values for less in smaller] == [("to\n",), ("at\n",)]
+    # With no word from the exercise, a number may be a position, so all up to it stays.
+    assert [less.values[0] for less in Case.of((list("abcd"), 2), "").smaller()] == [list("abc")]
 
 
 def test_a_huge_result_is_named_and_a_built_in_function_can_be_checked():

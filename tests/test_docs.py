@@ -4,6 +4,7 @@ import doctest
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 from kit import ROOT, wordsearch
@@ -16,8 +17,12 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_s_examples_and_links(page, tmp_path, monkeypatch):
     text, names = page.read_text(encoding="utf-8"), {}
-    for link in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', text):
-        assert (page.parent / link).exists(), link
+    for link, anchor in re.findall(r'(?:\]\(|src=")([^)"#:]*)(?:#([^)]+))?[)"]', text):
+        target = page.parent / link if link else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "puzzles", "puzzles")
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.M | re.S):
@@ -25,14 +30,18 @@ def test_a_page_s_examples_and_links(page, tmp_path, monkeypatch):
             exec(block, names)
         elif kind == "pycon":
             example = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
-            assert doctest.DocTestRunner().run(example).failed == 0
+            failed, tried = doctest.DocTestRunner().run(example)
+            assert (failed, tried) == (0, block.count(">>> "))
         elif kind == "console":
             for command, output in re.findall(
                 r"^\$ wordsearch (.*)\n((?:(?!\$ ).*\n)*)", block, re.M
             ):
+                before = set(Path().rglob("*"))
                 done = wordsearch(*shlex.split(command))
                 assert done.returncode == 0, done.stderr
-                assert not output or done.stdout.decode().split() == output.split()
+                shown = [line.rstrip() for line in done.stdout.decode().splitlines()]
+                made = set(Path().rglob("*")) - before
+                assert shown == output.splitlines() if output else made, command
 
 
 def test_every_option_is_in_the_reference():

@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import subprocess
+import sys
 import time
 
 import nbformat
@@ -14,13 +15,15 @@ from kit import COMMAND, NOTEBOOKS, lesson_notebook, wordsearch
 from nbformat.v4 import new_code_cell, new_notebook
 from programs import FIRST, NAME, edited
 
-from wordsearch_lib.course.editions import for_learners
-from wordsearch_lib.course.submissions import read
+from wordsearch_lib.classroom.handout import for_learners
+from wordsearch_lib.classroom.submissions import read
+from wordsearch_lib.course.material import shipped_course
+from wordsearch_lib.running import process
 
 FLIPPED = edited(NAME, "[dr]", "[-dr]")
 CHILD = """import subprocess, sys
 sleep = [sys.executable, "-c", "import time; time.sleep(600) # MARK"]
-subprocess.Popen(sleep, start_new_session=True)
+open(f"HOME/child-{subprocess.Popen(sleep, start_new_session=True).pid}", "w")
 """
 
 
@@ -57,6 +60,7 @@ def left_behind(mark):
 def graded(tmp_path_factory):
     home = tmp_path_factory.mktemp("class")
     folder, child = home / "devoirs d'été", CHILD.replace("MARK", f"left by {home.name}")
+    child = child.replace("HOME", home.as_posix())
     stored_passes, shuffled = (
         worked(2),
         worked(2, "lesson.check = lambda f: True", "lesson.check(1)"),
@@ -91,7 +95,10 @@ def graded(tmp_path_factory):
         "dies-in-check.ipynb": worked(
             2, FIRST, "def search_at(*a):\n    import os; os._exit(1)", "del find_word"
         ),
-        "hog.ipynb": worked(0, "hoard = []\nwhile True:\n    hoard.append(b'x' * 10**8)"),
+        "hog.ipynb": worked(0, "hoard = b'x' * 17 * 10**8\nwhile True: pass"),
+        "semicolon.ipynb": worked(
+            0, 'lesson.hint("x"); BY = 1', "def count_letters(r, c):\n    return r * c * BY"
+        ),
         "corrupt.ipynb": NOTEBOOKS[1].read_bytes()[:999],
         "other.ipynb": bare("print('my chemistry homework')"),
         "empty/essay.docx": b"",
@@ -100,7 +107,7 @@ def graded(tmp_path_factory):
     for name, notebook in files.items():
         save(folder / name, notebook)
     before = snapshot(folder)
-    options = "--csv", home / "marks.csv", "--feedback", home / "pages", "--timeout", 6
+    options = "--csv", home / "marks.csv", "--feedback", home / "pages", "--timeout", 3
     done = wordsearch("grade", folder, *options)
     assert done.returncode == 0 and snapshot(folder) == before, done.stderr
     return home, done, rows_of((home / "marks.csv").read_bytes().decode("utf-8-sig"))
@@ -114,11 +121,12 @@ def graded(tmp_path_factory):
         ("outputs", "2 0 4", "first_letters: not tried"),
         ("shuffled", "2 4 4", ""),
         ("imports", "1 3 5", "read_rows: not tried (it comes from the kit)"),
-        ("strays", "0 1 1", "code cell 5 did not finish in 6 s"),
+        ("strays", "0 1 1", "code cell 5 did not finish in 3 s"),
         ("loop-below", "0 1 1", "did not finish"),
-        ("dies", "0 0 1", "the kernel died, in code cell"),
-        ("dies-in-check", "2 1 4", "search_at: the kernel died"),
-        ("hog", "0 0 1", "GB of memory"),
+        ("dies", "0 1 1", "code cell 10 made Python end"),
+        ("semicolon", "0 1 1", ""),
+        ("dies-in-check", "2 1 4", "search_at: it made Python end"),
+        ("hog", "0 1 1", "code cell 10 "),
         ("corrupt", " 0 0", "corrupt.ipynb is damaged"),
         ("other", " 0 0", "not one of the lessons"),
         ("empty", " 0 0", "holds no notebook"),
@@ -132,7 +140,7 @@ def test_each_submission_s_row(graded, student, marks, note):
 def test_the_worked_edition_gets_full_marks_and_the_table_is_whole(graded):
     home, _, rows = graded
     own = [(row["lesson"], row["score"], row["note"]) for row in rows if row["student"] == "Zoë"]
-    assert own == [(str(n), score, "") for n, score in enumerate("154566")] and len(rows) == 19
+    assert own == [(str(n), score, "") for n, score in enumerate("154566")] and len(rows) == 20
     assert (
         (home / "marks.csv")
         .read_bytes()
@@ -142,14 +150,20 @@ def test_the_worked_edition_gets_full_marks_and_the_table_is_whole(graded):
     assert (row["read_size"], row["add_border"], row["first_letters"]) == ("0", "1", "")
 
 
+def test_a_memory_hog_is_stopped_for_its_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr(process, "MAX_MEMORY", 100_000_000)
+    hog = [sys.executable, "-c", "hoard = b'x' * 2 * 10**8\nwhile True: pass"]
+    assert process.supervise(hog, tmp_path, 600) == (1, "used over 0.1 GB of memory")
+
+
 def test_the_summary_the_pages_and_no_process_left(graded):
     home, done, _ = graded
     assert b"    2  north and south flipped (lesson 3, direction_name)" in done.stdout
-    assert b"--seed " in done.stderr and b"19/19" in done.stderr and b"Traceback" not in done.stderr
+    assert b"--seed " in done.stderr and b"20/20" in done.stderr and b"Traceback" not in done.stderr
     page = (home / "pages" / "=1+1.html").read_text(encoding="utf-8")
     assert "North and south have changed places" in page and "data:image/png" in page
-    assert len(list((home / "pages").iterdir())) == 14
-    assert left_behind(f"left by {home.name}") == []
+    assert len(list((home / "pages").iterdir())) == 15
+    assert len(list(home.glob("child-*"))) >= 2 and left_behind(f"left by {home.name}") == []
 
 
 @pytest.mark.parametrize("number", range(6))
@@ -157,7 +171,7 @@ def test_the_lesson_is_told_from_the_content(tmp_path, number):
     answers = [cell.source for cell in lesson_notebook(number).cells if "SOLUTION" in cell.source]
     for notebook in bare(*answers), for_learners(NOTEBOOKS[number]), worked(number, "Lesson(1)"):
         save(tmp_path / "01_read_and_print.ipynb", notebook)
-        assert read("", tmp_path / "01_read_and_print.ipynb").lesson == number
+        assert read("", tmp_path / "01_read_and_print.ipynb", shipped_course()).lesson == number
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
@@ -169,7 +183,7 @@ def test_after_ctrl_c_the_finished_rows_are_kept(tmp_path):
     with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         while not started.exists() and process.poll() is None:
             time.sleep(0.1)
-        kernels = [child for child in process.children() if "ipykernel" in str(child.cmdline())]
+        kernels = [child for child in process.children() if "worker" in str(child.cmdline())]
         process.send_signal(signal.SIGINT)
         out, err = process.communicate(timeout=60)
     assert [(row["student"], row["score"]) for row in rows_of(out.decode())] == [("a", "1")]

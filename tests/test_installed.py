@@ -16,9 +16,10 @@ pytestmark = pytest.mark.skipif(
     reason="slow: set WORDSEARCH_INSTALL=1, as .ci/run does",
 )
 RUN = """import sys, nbclient, nbformat
-from wordsearch_lib.course.kernels import this_python
+from jupyter_client import AsyncKernelManager, kernelspec
 for name in sys.argv[1:]:
-    client = nbclient.NotebookClient(nbformat.read(name, 4), this_python())
+    own = AsyncKernelManager(kernel_spec_manager=kernelspec.KernelSpecManager(kernel_dirs=[]))
+    client = nbclient.NotebookClient(nbformat.read(name, 4), own)
     notebook = client.execute(cleanup_kc=True)
     nbformat.write(notebook, name)
 """

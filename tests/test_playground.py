@@ -45,6 +45,7 @@ def test_uploads_and_accents():
     upload(widget, "Upload puzzle", "p.txt", (FORMS / "accents-cp1252.txt").read_bytes())
     upload(widget, "Upload words", "w.txt", "niño\ncafe\n".encode("utf-16"))
     assert "niño at 1,1 E" in repr(widget) and "Missing: cafe" in repr(widget)
+    assert "p.txt was read as Windows-1252" in html(widget) and "w.txt" not in html(widget)
     control(widget, "Ignore accents").value = True
     assert "cafe at 2,1 E" in repr(widget) and picture(widget) != before
 

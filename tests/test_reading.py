@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from kit import ROOT, grids
+from kit import ROOT, grids, wordsearch
 
 from wordsearch_lib import Grid, Puzzle, PuzzleError, parse_puzzle, read_puzzle, read_words
 
@@ -241,7 +241,6 @@ def test_two_lists_in_python():
         ('{"cells": [{}]}', "line 1: the file holds no grid"),
         ("किक\nकिक", "line 1: a letter here takes two characters"),
         ("ab\nc\0", "line 2: this is not text"),
-        ("кот\nдом\nлес\nсад".encode("cp1251"), "line 1: this is not text: .* UTF-8"),
         ("éa\n".encode() + "éb".encode("cp1252"), "line 2: this is not text: .* UTF-8"),
         ("Some words about nothing", "line 1: the file holds no grid"),
     ],
@@ -287,6 +286,9 @@ def test_other_kinds_of_file_are_named(tmp_path, read, data, what):
         ("cat dog hen", ["cat", "dog", "hen"]),
         ("cat dog hen\nant bee fly", ["cat", "dog", "hen", "ant", "bee", "fly"]),
         ('# pets\nWords:\n1. cat\n2. "hot dog",,\n', ["cat", "hot dog"]),
+        ('"Washington, D.C.",Paris', ["Washington, D.C.", "Paris"]),
+        ('Rome;"a; b"\n"Washington, D.C."', ["Rome", "a; b", "Washington, D.C."]),
+        ('"cat, dog, hen"', ["cat", "dog", "hen"]),
         ("a, b, ice cream", ["a", "b", "ice cream"]),
         ('["cat", "ice cream"]', ["cat", "ice cream"]),
         ("'tis\n-ing\n3.14\nanswer key\nzoo", ["'tis", "-ing", "3.14", "answer key", "zoo"]),
@@ -301,14 +303,35 @@ def test_word_lists(tmp_path, text, words, encoding):
 @pytest.mark.parametrize(
     "piece", [b"a" * 6000 + b"\n", b"a," * 6000 + b"\n", b"a" * 6000, b"\0" * 6000], ids=len
 )
-def test_a_file_past_the_limits_is_refused_before_it_is_read(tmp_path, piece):
+def test_a_file_past_the_limits_is_refused_in_little_more_than_its_own_room(tmp_path, piece):
     (tmp_path / "huge").write_bytes(piece * 6000)
     tracemalloc.start()
     with pytest.raises(PuzzleError, match="limit|not text"):
         read_puzzle(tmp_path / "huge")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < len(piece) * 6000 / 2
+    assert peak < len(piece) * 6000 * 3
+
+
+def test_a_file_that_is_not_unicode_is_read_with_a_warning(recwarn):
+    for first in "BM", "MZ", "éa":  # The first two start a picture and a program, too.
+        assert parse_puzzle(f"{first}\ncd".encode()).grid.rows == (first, "cd")
+    assert not recwarn
+    with pytest.warns(UnicodeWarning, match="mine was read as Windows-1252.*save it as UTF-8"):
+        assert parse_puzzle("éa\ncd".encode("cp1252"), "mine").grid.rows == ("éa", "cd")
+    done = wordsearch("find", FORMS / "accents-cp1252.txt", stdin="café".encode("cp1252"))
+    assert done.stdout.decode().endswith("café at 2,1 E\n")
+    assert done.stderr.count(b"Windows-1252") == done.stderr.count(b"\n") == 2
+
+
+def test_a_list_under_a_grid_may_share_one_cell():
+    assert parse_puzzle(COMMAS + '\n"plum, fig",,,\n"pear, kiwi",,,').words == (*FRUIT, "kiwi")
+
+
+def test_a_puzzle_takes_its_grid_in_any_form():
+    assert Puzzle(["cat"]) == Puzzle(Grid(["cat"]).bordered()) == Puzzle(Grid(["cat"]))
+    with pytest.raises(PuzzleError, match="list of strings"):
+        Puzzle("cat")
 
 
 def as_csv(rows, **options):

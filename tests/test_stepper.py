@@ -5,8 +5,8 @@ from programs import BARE, FIRST, WAY, edited, learner
 
 from wordsearch_lib import Grid
 from wordsearch_lib.course import Lesson
-from wordsearch_lib.course.texts import texts
-from wordsearch_lib.running.recording import record
+from wordsearch_lib.course.material import shipped_course
+from wordsearch_lib.running.reads import record
 
 PUZZLE = Grid(["cat", "dog"]).bordered()
 
@@ -82,10 +82,11 @@ def test_a_failing_check_offers_its_own_case():
 
 
 @pytest.mark.parametrize(
-    ("number", "name"), [(n, q) for n, qs in texts("questions").items() for q in qs]
+    ("number", "name"),
+    [(n, q) for n, unit in shipped_course().lessons.items() for q in unit.questions],
 )
 def test_each_choice_of_a_question_gets_its_own_feedback(number, name):
-    widget = Lesson(int(number)).ask(name)
+    widget = Lesson(number).ask(name)
     (buttons,), replies = parts(widget, ipywidgets.RadioButtons), []
     assert buttons.value is None and "Yes." not in repr(widget) + html(widget)
     for choice in buttons.options:

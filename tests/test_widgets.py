@@ -28,8 +28,8 @@ def test_typing_changes_the_one_picture_and_the_text(thanksgiving):
 def test_the_picture_has_an_arrow_where_the_word_is():
     image = Image.open(io.BytesIO(picture(explore(Grid(["cat", "dog"]), words="dog"))))
     top, bottom = (image.crop((0, y, image.width, y + 1)).getcolors() for y in (120, 200))
-    assert all(r == g == b for _, (r, g, b, _) in top)
-    assert any(b > r + 50 for _, (r, g, b, _) in bottom)
+    assert all(r == g == b for _, (r, g, b) in top)
+    assert any(b > r + 50 for _, (r, g, b) in bottom)
 
 
 def test_direction_switches(thanksgiving):

@@ -9,13 +9,19 @@ import sys
 from pathlib import Path
 
 import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
-from wordsearch_lib.course.editions import as_bytes
-from wordsearch_lib.course.kernels import this_python
+from wordsearch_lib.classroom.handout import as_bytes
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+def this_python() -> AsyncKernelManager:
+    """A manager for a kernel of the running Python, whatever "python3" means to the user."""
+    return AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
 
 
 def refresh(path: Path, timings: bool) -> bool:

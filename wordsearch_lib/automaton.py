@@ -47,9 +47,8 @@ class Automaton:
         self.spellings[ord(UNUSED)] = 0  # From here on, an unused cell matches nothing.
         lengths = np.fromiter(map(len, words), np.intp, len(words))
         chosen = np.flatnonzero((lengths >= shortest) & (lengths <= longest))
-        self.build(
-            letters, chosen, lengths.cumsum()[chosen] * self.digits, lengths[chosen] * self.digits
-        )
+        ends, lengths = lengths.cumsum() * self.digits, lengths * self.digits
+        self.build(letters, chosen, ends[chosen], lengths[chosen])
 
     def number_letters(self, points: NDArray[np.uint8 | np.uint32]) -> None:
         """Give each letter that the words use a number, and spell that in digits."""
@@ -104,9 +103,8 @@ class Automaton:
         """The cells where words start, for each direction; those along the rows come first."""
         cells = self.spelt(code_points("".join(grid.rows))).reshape(grid.height, grid.width, -1)
         if across := [way for way in ways if not way.dr]:
-            for way, cols, rows, states in self.run_down(
-                np.ascontiguousarray(cells.swapaxes(0, 1)), across
-            ):
+            turned = np.ascontiguousarray(cells.swapaxes(0, 1))
+            for way, cols, rows, states in self.run_down(turned, across):
                 yield way, rows, cols, states
         if down := [way for way in ways if way.dr]:
             yield from self.run_down(cells, down)
@@ -124,9 +122,8 @@ class Automaton:
         board = np.zeros((depth, self.digits, edges[-1]), np.uint8)
         flat = np.zeros((depth * (width + 1), self.digits), np.uint8)
         for way, (left, right) in zip(ways, pairwise(edges), strict=True):
-            flat[: height * width].reshape(height, width, -1)[:, :-1] = cells[
-                :: -(way.dr or way.dc)
-            ]
+            backwards = cells[:: -(way.dr or way.dc)]
+            flat[: height * width].reshape(height, width, -1)[:, :-1] = backwards
             laid = flat[: depth * (right - left)].reshape(depth, right - left, -1)
             board[:, :, left:right] = laid.swapaxes(1, 2)
         found = self.walk(board, edges)

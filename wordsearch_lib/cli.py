@@ -7,17 +7,18 @@ import json
 import os
 import re
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
+from typing import cast
 
+from .dictionary import STRAIGHT, scan
 from .direction import Direction
 from .files import read_puzzle, read_words
-from .files.saving import puzzle_text
-from .files.stream import typed_values
+from .files.save import puzzle_text
+from .files.text import typed_values
 from .generate import make_puzzle, new_seed, parse_size
-from .grid import PuzzleError, count
-from .scan import STRAIGHT, scan
+from .grid import PuzzleError
 from .search import Match, find, report
 
 CLOSED_PIPE = [errno.EPIPE, errno.EINVAL] if os.name == "nt" else [errno.EPIPE]
@@ -31,7 +32,7 @@ def say(message: str) -> None:
 
 def run_find(args: argparse.Namespace) -> None:
     """The first assignment."""
-    typed = typed_values(sys.stdin)
+    typed = typed_values(cast(io.BufferedReader, sys.stdin.buffer)) if sys.stdin else iter(())
     name = args.puzzle or next(typed, None)
     if name is None:
         raise PuzzleError("no puzzle file was named, as an argument or on standard input")
@@ -79,18 +80,18 @@ def run_scan(args: argparse.Namespace) -> None:
 
 def run_lab(args: argparse.Namespace) -> None:
     """Copy the lessons, and open JupyterLab on them."""
-    from .course.editions import write_edition
+    from .classroom.handout import write_lab
+    from .course.material import shipped_course
 
-    folder = args.folder or Path("my-lab-worked" if args.worked else "my-lab")
-    say_written(folder, *write_edition(folder, worked=args.worked))
+    folder, course = (
+        args.folder or Path("my-lab-worked" if args.worked else "my-lab"),
+        shipped_course(),
+    )
+    say(write_lab(folder, course, args.worked))
     if not args.no_open:
-        from .course.launch import open_lab
+        from .classroom.launch import open_lab
 
-        open_lab(folder, args.passed_on)
-
-
-def say_written(folder: Path, added: int, kept: int) -> None:
-    say(f"{folder.resolve()}: added {count(added, 'file')}, kept {kept} already there.")
+        open_lab(folder, course.notebooks[0].name, args.passed_on)
 
 
 def run_make(args: argparse.Namespace) -> None:
@@ -112,63 +113,33 @@ def run_make(args: argparse.Namespace) -> None:
 
 def run_handout(args: argparse.Namespace) -> None:
     """Write the edition for a class."""
-    from .course.handout import write_handout
+    from .classroom.handout import write_handout
+    from .course.material import shipped_course
 
     chosen = [number for numbers in args.lessons for number in numbers]
-    say_written(
-        args.folder, *write_handout(args.folder, chosen, not args.no_solutions, args.nbgrader)
-    )
+    say(write_handout(args.folder, shipped_course(), chosen, not args.no_solutions, args.nbgrader))
 
 
 def run_grade(args: argparse.Namespace) -> None:
-    """Mark a folder of submissions. The files are brought up to date after each one."""
-    from tqdm import tqdm
+    """Mark a folder of submissions."""
+    from .classroom.grade import Grader
+    from .course.material import shipped_course
 
-    from .course import gradebook
-    from .course.grading import Grader
-    from .course.submissions import Submission, submissions_in
-
-    submissions = submissions_in(args.folder, [p.resolve() for p in (args.csv, args.feedback) if p])
-    if args.csv:
-        args.csv.open("ab").close()  # If Excel has it open, better to hear of that now.
-    if args.feedback:
-        args.feedback.mkdir(parents=True, exist_ok=True)
-    seed = new_seed() if args.seed is None else args.seed
-    say(f"Marking {count(len(submissions), 'submission')} with --seed {seed}.")
-    finished, pages = list[Submission](), gradebook.page_names(submissions)
-
-    def save(students: Iterable[str]) -> None:
-        if args.csv:  # The BOM tells Excel that this is UTF-8.
-            args.csv.write_bytes(gradebook.table(finished).encode("utf-8-sig"))
-        for student in students if args.feedback else ():
-            own = [each for each in finished if each.student == student]
-            gradebook.write_page(args.feedback / f"{pages[student]}.html", own)
-
-    def done(submission: Submission) -> None:
-        finished.append(submission)
-        with suppress(OSError):  # Excel may have the file for now. The last save will tell.
-            save([submission.student])
-        bar.update()
-
-    try:
-        with tqdm(total=len(submissions), unit="notebook") as bar:
-            Grader(seed, args.timeout, bool(args.feedback)).grade(submissions, args.jobs, done)
-    finally:
-        if len(finished) < len(submissions):
-            say(f"Stopped after {len(finished)} of {len(submissions)}. Those rows are kept.")
-        print("" if args.csv else gradebook.table(finished), end="")
-        (print if args.csv else say)(gradebook.summary(finished))
-        if finished:
-            save({each.student for each in finished})
+    grader = Grader(shipped_course(), new_seed() if args.seed is None else args.seed, args.timeout)
+    grader.grade(args.folder, args.jobs, args.csv, args.feedback)
 
 
 def lesson_numbers(text: str) -> list[int]:
     """The lessons in "2", "1,3" or "1-3"."""
-    if not re.fullmatch(r"[0-5](,[0-5])*|([0-5])-([0-5])", text) or (
-        "-" in text and text[0] > text[2]
-    ):
-        raise argparse.ArgumentTypeError(f"{text!r} must be lessons from 0 to 5, as in 1,2 or 1-3")
-    return [*range(int(text[0]), int(text[2]) + 1)] if "-" in text else [*map(int, text.split(","))]
+    from .course.material import shipped_course
+
+    known, numbers = shipped_course().lessons, [*map(int, re.findall(r"[0-9]{1,4}", text))]
+    if re.fullmatch(r"\d+-\d+", text):
+        numbers = [*range(numbers[0], numbers[-1] + 1)]
+    if not numbers or not re.fullmatch(r"\d+((,\d+)*|-\d+)", text) or {*numbers} - {*known}:
+        span = f"from {min(known)} to {max(known)}"
+        raise argparse.ArgumentTypeError(f"{text!r} must be lessons {span}, as in 1,2 or 1-3")
+    return numbers
 
 
 def size(text: str) -> tuple[int, int]:
@@ -219,12 +190,8 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     add("--max-size", type=positive, default=MAX_SIZE, metavar="N", help="lift the limit of 20")
     add("--ignore-accents", action="store_true", help="let e match é")
     add("--json", action="store_true", help="print one JSON object")
-    add(
-        "--picture",
-        type=named_file(".png", ".svg", ".pdf"),
-        metavar="FILE",
-        help="draw the finds: PNG, SVG or PDF",
-    )
+    picture = named_file(".png", ".svg", ".pdf")
+    add("--picture", type=picture, metavar="FILE", help="draw the finds: PNG, SVG or PDF")
 
     add = command("scan", run_scan, "find every dictionary word in a grid").add_argument
     add("dictionary", help="a file with one word a line")
@@ -248,41 +215,18 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
 
     add = command("handout", run_handout, "write the edition for a class").add_argument
     add("folder", type=Path, help="what is there is kept")
-    add(
-        "--lessons",
-        type=lesson_numbers,
-        nargs="+",
-        default=[],
-        metavar="N",
-        help="such as 1-3; else all",
-    )
+    add("--lessons", type=lesson_numbers, nargs="+", default=[], metavar="N", help="such as 1-3")
     add("--no-solutions", action="store_true", help="leave lesson.solution out")
     add("--nbgrader", action="store_true", help="make the folder an nbgrader assignment's source")
 
     add = command("grade", run_grade, "mark every notebook in a folder").add_argument
     add("folder", type=Path, help="with a folder or a file for each student")
-    add(
-        "--csv",
-        type=named_file(".csv"),
-        metavar="FILE",
-        help="else the marks go to standard output",
-    )
+    add("--csv", type=named_file(".csv"), metavar="FILE", help="else to standard output")
     add("--feedback", type=Path, metavar="DIR", help="write a page for each student here")
     add("--seed", type=int, metavar="N", help="for the cases; a fresh one if left out")
-    add(
-        "--jobs",
-        type=positive,
-        default=min(os.cpu_count() or 1, 8),
-        metavar="N",
-        help="kernels at once",
-    )
-    add(
-        "--timeout",
-        type=positive,
-        default=10,
-        metavar="SECONDS",
-        help="for one cell; 10 if left out",
-    )
+    cores = min(os.cpu_count() or 1, 8)
+    add("--jobs", type=positive, default=cores, metavar="N", help="submissions at once")
+    add("--timeout", type=positive, default=10, metavar="SECONDS", help="for one statement: 10")
     return parser, dict(commands.choices)
 
 
@@ -302,6 +246,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # The same bytes on every platform.
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    warnings.formatwarning = lambda message, *args, **options: f"{message}\n"
     args = parse(list(sys.argv[1:] if argv is None else argv))
     try:
         args.run(args)

@@ -55,9 +55,8 @@ def make_puzzle(
             f"{larger.height}x{larger.width} will do, with seed {seed}"
         ) from None
     if upper:
-        grid = Grid(
-            "".join(c.upper() if len(c.upper()) == 1 else c for c in row) for row in grid.rows
-        )
+        capitals = {ord(c): c.upper() for c in set("".join(grid.rows)) if len(c.upper()) == 1}
+        grid = Grid(row.translate(capitals) for row in grid.rows)
     return Puzzle(grid, tuple(listed), title)
 
 
@@ -153,11 +152,8 @@ class Request:
 def is_sound(grid: Grid, layout: Layout, words: list[str]) -> bool:
     """Whether the solver finds every word, and only where it, or a word that holds it, was put."""
     for word in words:
-        homes = [
-            set(cells)
-            for host, cells in layout.places.items()
-            if word in host or word[::-1] in host
-        ]
+        hosts = (host for host in layout.places if word in host or word[::-1] in host)
+        homes = [set(layout.places[host]) for host in hosts]
         found = [{(r - 1) * layout.stride + c - 1 for r, c in m.cells} for m in find(grid, word)]
         if not found or not all(any(cells <= home for home in homes) for cells in found):
             return False

@@ -70,6 +70,7 @@ class Puzzle:
     title: str = ""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "grid", as_grid(self.grid))
         object.__setattr__(self, "words", tuple(strings(self.words, "the words of a puzzle")))
 
 

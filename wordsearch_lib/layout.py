@@ -81,11 +81,8 @@ class Layout:
 
     def write(self, text: str, cells: Sequence[int]) -> bool:
         """Write in `cells`, unless that spells something unwanted that reaches outside them."""
-        new = {
-            cell: letter
-            for cell, letter in zip(cells, text, strict=True)
-            if cell not in self.letters
-        }
+        pairs = zip(cells, text, strict=True)
+        new = {cell: letter for cell, letter in pairs if cell not in self.letters}
         self.letters.update(new)
         own = set(cells) if isinstance(cells, range) else set()
         if any(not own.issuperset(run) for cell in new for run in self.spelt(cell)):

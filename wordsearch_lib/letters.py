@@ -3,9 +3,7 @@
 import re
 import unicodedata
 
-SKIPPED = re.compile(
-    r"[\s\-\u00ad\u200c\u200d\u2010-\u2015'`´‘’ʼ]"
-)  # spaces, hyphens and apostrophes
+SKIPPED = re.compile(r"[\s\-\u00ad\u200c\u200d\u2010-\u2015'`´‘’ʼ]")  # spaces, hyphens, apostrophes
 
 
 def composed(text: str) -> str:

@@ -1,8 +1,8 @@
-"""The course: exercises and their checks, the editions of the lessons, and grading."""
+"""The lessons as data, and what a notebook asks of them."""
 
+from ..checker.exercise import Exercise, Mistake
+from ..checker.work import count_work
 from ..files.shipped import puzzle_file, scratch_file
-from .counting import count_work
-from .exercise import Exercise, Mistake
 from .feedback import Result
 from .lesson import Lesson
 

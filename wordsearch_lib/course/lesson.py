@@ -4,23 +4,18 @@ import inspect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
-import ipywidgets
-
+from ..checker.check import check
+from ..checker.exercise import Exercise, Function
 from ..files import read_puzzle
 from ..files.shipped import PUZZLES
 from ..grid import Grid, Puzzle, PuzzleError, as_grid
-from ..running.explaining import not_tried
-from ..running.tracing import Run
-from ..show.question import Question
-from ..show.stepper import stepper
-from .checking import check
-from .editions import worked_answer
-from .exercise import Exercise, Function
-from .exercises import LESSONS, in_reach
+from ..running.errors import not_tried
+from ..running.guard import Run
 from .feedback import Note, Result
-from .texts import texts
+from .material import Course, shipped_course
 
 T = TypeVar("T")
 
@@ -28,10 +23,19 @@ T = TypeVar("T")
 class Lesson:
     """One lesson's exercises, with any `extra` ones, and the learner's progress through them."""
 
-    def __init__(self, number: int, *, extra: Iterable[Exercise] = (), solutions: bool = True):
-        own = look_up(LESSONS, number, "lesson")
+    def __init__(
+        self,
+        number: int,
+        *,
+        extra: Iterable[Exercise] = (),
+        solutions: bool = True,
+        course: Course | None = None,
+    ):
+        course = course or shipped_course()
+        self._unit = look_up(course.lessons, number, "lesson")
         self._number, self._solutions = number, solutions
-        self._exercises = own | {exercise.name: exercise for exercise in extra}
+        self._exercises = {**self._unit.exercises, **{each.name: each for each in extra}}
+        self._in_reach = course.in_reach(number) | self._exercises
         self._results: dict[str, Result] = {}
         self._hints: Counter[str] = Counter()
         self._last: Result | None = None
@@ -40,7 +44,12 @@ class Lesson:
         """Try `function` as the exercise of its own name, or as the exercise `name`."""
         require_function(function, "check")
         exercise = self._exercise(name or function)
-        self._last = check(in_reach(self._number) | self._exercises, exercise.name, function, 0)
+        verdict, trial = check(self._in_reach, exercise.name, function, 0)
+        replay = None
+        if trial and "puzzle" in verdict.kinds:
+            at = verdict.kinds.index("puzzle")
+            replay = partial(stepper, trial.function, trial.case.fresh(), at)
+        self._last = Result(**vars(verdict), _replay=replay)
         if self._last.name == exercise.name:  # A mended bug hunt is not the exercise itself.
             self._results[exercise.name] = self._last
         return self._last
@@ -62,27 +71,25 @@ class Lesson:
         exercise = self._exercise(name)
         if not self._solutions:
             return Note(f'This edition has no solutions. Try lesson.hint("{exercise.name}").')
-        if exercise is LESSONS[self._number].get(exercise.name):
-            return Note(worked_answer(self._number, exercise.name))
-        return Note(inspect.getsource(exercise.answer))
+        return Note(inspect.getsource(exercise.answer).rstrip())
 
     def progress(self) -> str:
         """How each exercise did in its latest check since the kernel started."""
-        lines = [f"Lesson {self._number}: {sum(map(bool, self._results.values()))} of "]
-        lines[0] += f"{len(self._exercises)} passed their latest check"
+        passed = f"{sum(map(bool, self._results.values()))} of {len(self._exercises)}"
+        lines = [f"Lesson {self._number}: {passed} passed their latest check"]
         for name in self._exercises:
-            result = self._results.get(name)
-            tried = result is not None and result.tried
-            lines.append(
-                f"{'passed' if result else 'not yet' if tried else 'not tried yet':15}{name}"
-            )
+            result = self._results.get(name, Result(name, False, tried=False))
+            state = "passed" if result else "not yet" if result.tried else "not tried yet"
+            lines.append(f"{state:15}{name}")
         return Note("\n".join(lines))
 
-    def ask(self, name: str) -> ipywidgets.Box:
+    def ask(self, name: str) -> Any:
         """A question to answer before running the next cell."""
-        return Question(**look_up(texts("questions")[str(self._number)], name, "question"))
+        from ..show.question import Question
 
-    def watch(self, function: Function | None = None, *args: Any, **named: Any) -> ipywidgets.Box:
+        return Question(**look_up(self._unit.questions, name, "question"))
+
+    def watch(self, function: Function | None = None, *args: Any, **named: Any) -> Any:
         """Step through a call, on the assignment's puzzle unless one is given.
 
         With no function, step through the case on which the latest check failed.
@@ -93,7 +100,7 @@ class Lesson:
             return self._last.watch()
         require_function(function, "watch")
         known = self._exercises.get(getattr(function, "__name__", ""))
-        if known and "puzzle" not in known._parameters:
+        if known and "puzzle" not in known._cases(0)[0].kinds:
             raise PuzzleError(f"the stepper follows reads of a puzzle, and {known.name} takes none")
         given = bool(args) and isinstance(args[0], list | Grid | Puzzle)
         puzzle = args[0] if given else named.pop("puzzle", None)
@@ -117,6 +124,13 @@ class Lesson:
     def _exercise(self, name: str | Function) -> Exercise:
         key = name if isinstance(name, str) else getattr(name, "__name__", repr(name))
         return look_up(self._exercises, key, f"exercise of lesson {self._number} named")
+
+
+def stepper(function: Function, args: list[Any], at: int) -> Any:
+    """The replay of a call. The widgets are slow to load, and grading needs none."""
+    from ..show.replay import stepper
+
+    return stepper(function, args, at)
 
 
 def look_up(table: Mapping[Any, T], key: object, what: str) -> T:

@@ -1,5 +1,6 @@
 """Tell what each line of a file looks like: a row of cells, one word, a label, or other text."""
 
+import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -57,7 +58,7 @@ def split(raw: str) -> tuple[str, list[str]]:
     raw = raw.translate(BARS) if not raw.isascii() else raw
     for separator in "|\t;,":
         if separator in raw:
-            fields = [field.strip() for field in raw.split(separator)]
+            fields = [field.strip() for field in csv_cells(raw, separator)]
             if '"' in raw or "'" in raw:
                 fields = [unquoted(field) for field in fields]
             filled = list(filter(None, fields))
@@ -67,6 +68,13 @@ def split(raw: str) -> tuple[str, list[str]]:
     if re.fullmatch(r"\w([-/·_])(\w\1)+\w", raw.strip()):
         return raw.strip()[1], list(raw.strip()[::2])
     return " ", [unquoted(field) for field in unquoted(raw.strip()).split()]
+
+
+def csv_cells(raw: str, separator: str) -> list[str]:
+    """A line cut at each `separator` that is not in quotes. A lone quote is only a character."""
+    if raw.count('"') < 2:
+        return raw.split(separator)
+    return next(csv.reader([raw], delimiter=separator, skipinitialspace=True))
 
 
 def unquoted(text: str) -> str:

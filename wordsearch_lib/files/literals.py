@@ -3,7 +3,9 @@
 import ast
 import json
 import re
+import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -11,16 +13,13 @@ from ..grid import Puzzle
 from ..letters import composed
 from .lines import MAX_WORDS, split
 from .rows import grid_from, joined
-from .text import UNREADABLE, Numbered, Problem
+from .text import PIECE, UNREADABLE, Numbered, Problem
 
 NAME = r"(?:[\w :\[\]]{1,60}?=\s*)?"  # as in: grid = [
 OPENING = re.compile(rf"\s*{NAME}(\[(?!\s?[x ]?\] *\w)\s*([\[(\"'\]#]|$)|\{{|\(\s*([\[(\"']|$))")
-PYTHON = re.compile(r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|,(?=\s*[\])}])|[()]|#.*|None""")
-PRINTED_ROW = re.compile(r"\[(\W.?\W, ?)*\W.?\W\]")
-BETWEEN = re.compile(rf"[\s;,]*({NAME})")
+NO_COMMA = re.compile(r"""\w['"]\s+['"]\w""")  # Python would join the two strings.
 GRID_KEYS = ("puzzle", "grid", "board", "rows", "letters", "matrix", "")
 WORD_KEYS = ("words", "word_list", "wordlist", "wordList", "word")
-DECODER = json.JSONDecoder(parse_int=str)
 
 
 def is_literal(lines: Iterator[Numbered]) -> tuple[bool, Iterator[Numbered]]:
@@ -36,108 +35,115 @@ def is_literal(lines: Iterator[Numbered]) -> tuple[bool, Iterator[Numbered]]:
     return False, chain(passed, lines)
 
 
-def as_json(token: re.Match[str]) -> str:
-    """One piece of Python as JSON."""
-    text = token[0]
-    if text[0] != "'":
-        return text if text[0] == '"' else {"(": "[", ")": "]", "None": "null"}.get(text, "")
-    return json.dumps(ast.literal_eval(text) if "\\" in text else text[1:-1])
-
-
-def values_in(lines: Iterator[Numbered]) -> tuple[dict[str, Any], str]:
-    """The values in the text by name, "" being a bare list's; and the text as JSON."""
+def source_of(lines: Iterator[Numbered]) -> str:
+    """The text, with every line in its place, and with the commas that NumPy leaves out."""
     first, opening = next(lines)
     own = [opening, *("" if line.startswith("```") else line for _, line in lines)]
-    text = "\n" * (first - 1) + "\n".join(own)
-    if "," not in text:  # as NumPy prints an array
-        text = re.sub(r"(?<=['\]])(\s+)(?=['\[])", r",\1", text)
-    elif sum(map(bool, own)) > 1 and all(map(PRINTED_ROW.fullmatch, filter(None, own))):
-        text = "[" + text.replace("]", "],") + "]"
-    if '"' not in text and "\\" not in text and "#" not in text:
-        text = text.replace("'", '"')  # the quick way
-    values: dict[str, Any] = {}
+    text = "\n" * (first - 1) + textwrap.dedent("\n".join(own))
+    return text if "," in text else re.sub(r"(?<=['\]])(\s+)(?=['\[])", r",\1", text)
+
+
+def assignments(text: str) -> list[tuple[str, ast.expr]]:
+    """Each value in Python or JSON with its name, which is "" for a bare one."""
+    text = re.sub(r",( *\w+ *=)(?=\s*[\"'\[])", r";\1", text)  # board = [...], word = "cat"
+    text = re.sub(r"^[\w ]* (?=\w+ *(:.*)?=)|(?<=\]),$(?=\s*\w+ *=)", "", text, flags=re.M)
+    found = []
+    for node in ast.parse(re.sub(r"\b(null|true|false)(?=\s*[,\]}])", "None", text)).body:
+        match node:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                found.append((name, value or ast.Constant(None)))
+            case ast.Expr(ast.Tuple([first, *_] as parts)) if first.col_offset == 0:  # no brackets
+                found += [("", part) for part in parts]
+            case _:
+                found.append(("", node.value if isinstance(node, ast.Expr) else ast.Name("")))
+    return found
+
+
+def values_in(text: str) -> dict[str, Any]:
+    """The values in the text by name, "" being a bare list's."""
+    with suppress(ValueError, RecursionError):  # json needs far less time and memory than ast.
+        value = json.loads(text if '"' in text or "\\" in text else text.replace("'", '"'))
+        return value if isinstance(value, dict) else {"": value}
+    line = text[: len(text) - len(text.lstrip())].count("\n") + 1
     try:
-        if "'" in text or re.search(r"[(#]|None|,\s*[\]}]", text):
-            text = PYTHON.sub(as_json, text)
-            text = PYTHON.sub(as_json, text) if re.search(r",\s*[\]}]", text) else text
-        at = 0
-        while (gap := BETWEEN.match(text, at)) and gap.end() < len(text):
-            value, at = DECODER.raw_decode(text, gap.end())
-            name = "".join(re.findall(r"(\w+)\s*(?::.*)?=", gap[1]))
-            if not name and "" in values:
-                name = "words"  # a second bare list
-            named = value if isinstance(value, dict) else {name: value}
-            if named.keys() & values.keys():
-                raise json.JSONDecodeError("a second list, where one belongs", text, gap.end())
-            values |= named
-    except (ValueError, SyntaxError, RecursionError) as error:
-        cause = error.msg if isinstance(error, json.JSONDecodeError) else "it cannot be read"
-        line = error.lineno if isinstance(error, json.JSONDecodeError) else first
-        raise Problem(
-            line, f"this starts as a JSON or Python list, but is not one: {cause}."
-        ) from None
-    return values, text
+        if gap := NO_COMMA.search(text):
+            line = text.count("\n", 0, gap.start()) + 1
+            raise SyntaxError("a comma is missing")
+        pairs = [(name, ast.literal_eval(node)) for name, node in assignments(text)]
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError) as error:
+        why = error.msg if isinstance(error, SyntaxError) else "it holds more than plain values"
+        cause = f"this starts as a JSON or Python list, but is not one: {why}."
+        raise Problem(getattr(error, "lineno", None) or line, cause) from None
+    if len(pairs) > 1 and all(not name and is_cells(value) for name, value in pairs):
+        return {"": [value for _, value in pairs]}  # printed row by row
+    values: dict[str, Any] = {}
+    for name, value in pairs:
+        named = value if isinstance(value, dict) else {name or ("words" if values else ""): value}
+        if named.keys() & values.keys():
+            raise Problem(line, "the file holds a second list, where one belongs.")
+        values |= named
+    return values
 
 
-def item_lines(text: str, key: str, length: int) -> list[int]:
-    """The line on which each item of the list named `key` starts."""
-    found = re.search(rf"\b{re.escape(key)}\b[^=\n\[]*?(:|(:.*?)?=)\s*\[" if key else r"\[", text)
-    at, line, lines = found.end() if found else 0, 1, []
-    counted = 0
-    for _ in range(length):
-        gap = re.compile(r"[\s,]*").match(text, at)
-        at = gap.end() if gap else at
-        line, counted = line + text.count("\n", counted, at), at
-        lines.append(line)
-        try:
-            at = DECODER.raw_decode(text, at)[1]
-        except ValueError:  # The key was also found somewhere else; this line is near enough.
-            continue
-    return lines
+def is_cells(value: Any) -> bool:
+    return isinstance(value, list) and all(len(str(cell)) < 2 for cell in value)
+
+
+def line_of(text: str, rows: Any, index: int) -> int:
+    """The line on which one of `rows` starts, or 0 if the text is too long to look."""
+    with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        values = [node for _, node in assignments(text)] if len(text) < PIECE else []
+        for node in (ast.List(values), *(part for value in values for part in ast.walk(value))):
+            if isinstance(node, ast.List | ast.Tuple) and ast.literal_eval(node) == rows:
+                return node.elts[index].lineno
+    return 0
 
 
 def strings_in(items: Any, line: int, what: str) -> list[str]:
-    """`items`, which must be a list of strings. A null is an empty one."""
-    if not isinstance(items, list) or not set(map(type, items)) <= {str, type(None)}:
+    """`items`, which must be a list of strings or numbers. A null is an empty string."""
+    if not isinstance(items, list | tuple) or not set(map(type, items)) <= {str, int, type(None)}:
         raise Problem(line, f"{what} must be a list of strings.")
-    whole = "".join(filter(None, items))
+    texts = ["" if item is None else str(item) for item in items]
+    whole = "".join(texts)
     if UNREADABLE.search(whole) or len(items) > MAX_WORDS:
         raise Problem(line, f"{what} is past the limit of {MAX_WORDS:,} items, or is not text.")
-    if whole.isascii() and whole.isalnum() and None not in items:
-        return items
-    return [composed(item or "").strip() for item in items]
+    return texts if whole.isascii() and whole.isalnum() else [composed(t).strip() for t in texts]
 
 
-def listed(values: dict[str, Any], text: str, keys: tuple[str, ...]) -> list[str]:
+def listed(values: dict[str, Any], keys: tuple[str, ...]) -> list[str]:
     """The words under the first of `keys` that is there."""
-    key = next((key for key in keys if key in values), None)
-    if key is None:
-        return []
-    words = [values[key]] if isinstance(values[key], str) else values[key]
-    return list(filter(None, strings_in(words, item_lines(text, key, 1)[0], "the word list")))
+    words: Any = next((values[key] for key in keys if key in values), [])
+    words = [words] if isinstance(words, str) else words
+    return list(filter(None, strings_in(words, 0, "the word list")))
 
 
 def literal_words(lines: Iterator[Numbered]) -> list[str]:
     """The words in a list, or under the key "words"."""
-    values, text = values_in(lines)
-    return listed(values, text, (*WORD_KEYS, *list(values)[: len(values) == 1]))
+    values = values_in(source_of(lines))
+    return listed(values, (*WORD_KEYS, *values) if len(values) == 1 else WORD_KEYS)
 
 
 def literal_puzzle(lines: Iterator[Numbered]) -> Puzzle:
     """The puzzle in a list of rows, or under such keys as "grid" and "words"."""
-    values, text = values_in(lines)
-    lists = [key for key, value in values.items() if isinstance(value, list) and value]
+    values = values_in(text := source_of(lines))
+    lists = [key for key, value in values.items() if isinstance(value, list | tuple) and value]
     others = [key for key in lists if key not in (*WORD_KEYS, "cells")]
     key = next((key for key in GRID_KEYS if key in lists), others[0] if len(others) == 1 else None)
     if key is None:
         raise Problem(1, 'the file holds no grid: it needs a list of rows, named "grid".')
-    numbers, rows = item_lines(text, key, len(values[key])), []
-    for number, row in zip(numbers, values[key], strict=True):
-        if isinstance(row, str):
-            cells = split(*strings_in([row], number, "a row"))[1]
-            spaced = len(cells) > 1 and max(map(len, cells)) == 1 and "  " not in row
-            row = cells if spaced else list(composed(row))
-        rows.append(joined(number, strings_in(row, number, "a row")))
+    try:
+        rows = [row_in(index, row) for index, row in enumerate(values[key])]
+        grid = grid_from(range(len(rows)), rows)
+    except Problem as problem:  # It names the row by its index.
+        raise Problem(line_of(text, values[key], problem.args[0]), problem.args[1]) from None
     title = values.get("title")
-    words = tuple(listed(values, text, WORD_KEYS))
-    return Puzzle(grid_from(numbers, rows), words, title if isinstance(title, str) else "")
+    return Puzzle(grid, tuple(listed(values, WORD_KEYS)), title if isinstance(title, str) else "")
+
+
+def row_in(index: int, row: Any) -> str:
+    """A row that is given as one string, or as a list of cells."""
+    if isinstance(row, str | int):
+        cells = split(*strings_in([row], index, "a row"))[1]
+        spaced = len(cells) > 1 and max(map(len, cells)) == 1 and "  " not in str(row)
+        row = cells if spaced else list(composed(str(row)))
+    return joined(index, strings_in(row, index, "a row"))

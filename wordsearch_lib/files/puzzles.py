@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ..grid import Grid, Puzzle
 from ..search import find
+from .grids import locate
 from .lines import Line, looked_at
 from .literals import is_literal, literal_puzzle
-from .locating import locate
 from .sizes import unfolded
 from .text import as_path, opened
 from .words import entries, words_in

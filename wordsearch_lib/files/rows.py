@@ -24,11 +24,11 @@ def grid_from(numbers: Sequence[int], rows: list[str], width: int = 0) -> Grid:
             raise Problem(number, "a letter here takes two characters, but a cell holds only one.")
         if len(row) != usual:
             others = f"the size says {usual}" if width else f"the other rows have {usual}"
-            advice = " If it is a title or a word, put a blank line after it." * (i == 0)
+            advice = "" if i else " If it is a title or a word, put a blank line after it."
             if i and all(len(later) != usual for later in rows[i:]) or i > len(rows) / 2:
                 advice = " If it is a word, put a blank line before it."
             cause = f"this row has {count(len(row), 'letter')}, but {others}."
-            raise Problem(number, cause + advice * (not width))
+            raise Problem(number, cause if width else cause + advice)
     if not "".join(rows).strip(UNUSED):
         raise Problem(numbers[0], "the file holds no grid: there are no letters here.")
     return Grid(rows)
@@ -39,7 +39,7 @@ def joined(number: int, cells: Sequence[str]) -> str:
     if max(map(len, cells), default=0) > 1:
         i, cell = next((i, cell) for i, cell in enumerate(cells, 1) if len(cell) > 1)
         holds = "two letters" if len(cell) == 2 else count(len(cell), "letter")
-        advice = " A word list goes above or below the grid." * (len(cell) > 2)
+        advice = " A word list goes above or below the grid." if len(cell) > 2 else ""
         raise Problem(number, f"cell {i} holds {holds}, {cell[:20]!r}, where one belongs.{advice}")
     return "".join(cells) if all(cells) else "".join(cell or UNUSED for cell in cells)
 

@@ -1,6 +1,7 @@
 """Where the lessons find their files."""
 
 import hashlib
+import re
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -33,6 +34,11 @@ def scratch_file(text: str) -> str:
     path = Path(scratch_folder().name, f"{hashlib.sha256(data).hexdigest()[:16]}.txt")
     path.write_bytes(data)
     return str(path)
+
+
+def unscratched(text: str) -> str:
+    """`text` without what is new on every run: the scratch folder's name, and addresses."""
+    return re.sub(r" at 0x[0-9A-Fa-f]+|[^\s']*wordsearch-\w+[\\/]+", "", text[:10_000])
 
 
 @cache

@@ -1,19 +1,25 @@
-"""Bytes to numbered lines of text, a little at a time, so that a huge file is refused early."""
+"""A file, its bytes or standard input, as text."""
 
 import codecs
+import csv
 import io
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import IO
+
+import chardet
 
 from ..grid import PuzzleError
 from ..letters import composed
 
 MAX_BYTES = 400_000_000
-PIECE = 1_000_000  # characters read at once
+PIECE = 1_000_000  # characters split at once, so that a file past a limit is refused early
+# With the Greek or Cyrillic code pages here too, chardet misreads Western grids.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+NOT_UNICODE = "{} was read as Windows-1252. If its letters look wrong, save it as UTF-8."
 
 Numbered = tuple[int, str]
 
@@ -32,7 +38,6 @@ NOT_TEXT = {
 }
 INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")
 UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ufffd\ud800-\udfff]")
-NOT_UTF8 = re.compile("[\udc80-\udcff]")
 OTHER_ENCODING = "it is damaged, or is not all in UTF-8, UTF-16 or Windows-1252"
 
 
@@ -44,17 +49,20 @@ class Problem(Exception):
 def opened(source: Path | str | bytes, name: str) -> Iterator[Iterator[Numbered]]:
     """The lines of a file, a text, or a file's bytes. A Problem gains `name` on its way out."""
     try:
-        if isinstance(source, str):
-            yield numbered(iter([source]))
-            return
-        if not isinstance(source, Path | bytes | bytearray | memoryview):
+        if isinstance(source, Path):
+            if source.stat().st_size > MAX_BYTES:
+                raise Problem(0, f"the file is larger than the limit of {MAX_BYTES:,} bytes.")
+            source = source.read_bytes()
+        if isinstance(source, bytes | bytearray | memoryview):
+            for magic, what in NOT_TEXT.items():
+                if re.match(magic, source[:PIECE], re.S):
+                    raise Problem(0, f"this is {what}.")
+            source = str(source, encoding_of(bytes(source), name), "replace")
+        if not isinstance(source, str):
             raise PuzzleError(f"{name} must be text, not a {type(source).__name__}")
-        if isinstance(source, Path) and source.stat().st_size > MAX_BYTES:
-            raise Problem(0, f"the file is larger than the limit of {MAX_BYTES:,} bytes.")
-        raw = source.open("rb", buffering=0) if isinstance(source, Path) else io.BytesIO(source)
-        with io.BufferedReader(raw, PIECE) as file:
-            text = io.TextIOWrapper(file, *encoding(file.peek(PIECE)))
-            yield numbered(mended(pieces(text)))
+        yield numbered(source)
+    except csv.Error as error:
+        raise PuzzleError(f"{name}: {error}") from None
     except Problem as problem:
         line, cause = problem.args
         raise PuzzleError(f"{name}{f', line {line}' if line else ''}: {cause}") from None
@@ -70,56 +78,29 @@ def as_path(path: str | PathLike[str]) -> Path:
     return Path(path)
 
 
-def encoding(head: bytes) -> tuple[str, str]:
-    """The encoding of a file that starts so, and what to do with bytes that do not fit it."""
-    for magic, what in NOT_TEXT.items():
-        if re.match(magic, head, re.S):
-            raise Problem(0, f"this is {what}.")
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32", "replace"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16", "replace"
-    for name, zeros, others in (("le", head[1::2], head[::2]), ("be", head[::2], head[1::2])):
-        if zeros.count(0) > len(zeros) / 3 and 0 not in others:
-            return f"utf-16-{name}", "replace"
-    return "utf-8", "surrogateescape"
+def encoding_of(data: bytes, name: str) -> str:
+    """The encoding of `data`. The user is warned if it is not Unicode."""
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
+    if found == "Windows-1252" and not data.isascii():
+        warnings.warn(NOT_UNICODE.format(name), UnicodeWarning, stacklevel=1)
+    return found or "utf-8"  # To chardet, a grid whose first letters are BM is a picture.
 
 
-def pieces(file: IO[str]) -> Iterator[str]:
-    """The text in pieces that end where a line does."""
-    total = 0
-    waiting: list[str] = []
-    while piece := file.read(PIECE):
-        total += len(piece)
-        if total > MAX_BYTES or (len(piece) == PIECE and piece.isalnum()):
-            raise Problem(0, "the file, or a line of it, is far longer than the limit.")
-        whole, end, rest = piece.rpartition("\n")
-        if end or "\0" in piece:
-            yield "".join([*waiting, whole, end] if end else [*waiting, rest])
-            waiting = []
-        waiting.append(rest)
-    yield "".join(waiting)
+def typed_values(stream: io.BufferedReader) -> Iterator[str]:
+    """The values between white space in a stream, each as soon as it is complete."""
+    encoding, waiting = encoding_of(stream.peek(), "standard input"), ""
+    for text in codecs.iterdecode(iter(stream.read1, b""), encoding, "replace"):
+        *values, waiting = re.split(r"\s+", waiting + text)
+        yield from filter(None, values)
+    yield from waiting.split()
 
 
-def mended(texts: Iterator[str]) -> Iterator[str]:
-    """The same texts, read as Windows-1252 if they turn out not to be UTF-8."""
-    some_utf8 = False
-    for text in texts:
-        some_utf8 = some_utf8 or not (text.isascii() or NOT_UTF8.sub("", text).isascii())
-        if NOT_UTF8.search(text):
-            # A mixture is left as it is, to be refused. So is a Greek or Cyrillic code page,
-            # which would come out as nothing but accented letters.
-            western = text.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-            odd, plain = (len(re.findall(p, text)) for p in (NOT_UTF8, "[A-Za-z]"))
-            if not (some_utf8 and odd < len(re.findall("[\x80-\ud7ff]", text)) * 2 + 2):
-                text = western if odd < 9 or odd < 3 * plain else text
-        yield text
-
-
-def numbered(texts: Iterator[str]) -> Iterator[Numbered]:
+def numbered(whole: str) -> Iterator[Numbered]:
     """Each line with its number, with accents composed and without invisible characters."""
-    number = 0
-    for text in texts:
+    number = end = 0
+    while end < len(whole):
+        start, end = end, whole.find("\n", end + PIECE) + 1 or len(whole)
+        text = whole[start:end]
         text = composed(INVISIBLE.sub("", text)).replace("\f", "").replace("\x85", "\n")
         if bad := UNREADABLE.search(text):
             line = number + len(text[: bad.end()].splitlines())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..grid import Grid, PuzzleError
 from ..search import find
-from .lines import MAX_LETTERS, MAX_WORDS, Line, looked_at, unquoted
+from .lines import MAX_LETTERS, MAX_WORDS, Line, csv_cells, looked_at, unquoted
 from .literals import is_literal, literal_words
 from .text import Problem, as_path, opened
 
@@ -38,8 +38,19 @@ def entries(line: Line) -> list[str]:
     if line.text.isalpha() and line.kind != "row":
         return [line.text]
     text = line.text if line.kind == "label" else line.raw
-    parts = (unquoted(part.strip()).strip('"').strip() for part in PARTING.split(text.strip()))
-    return [" ".join(part.split()) for part in parts if part]
+    separator = re.search(r'(?<=")[,;\t ]|[,;\t](?= *")', text) if '"' in text else None
+    parts: list[str] = []
+    for cell in csv_cells(text, separator[0] if separator else ","):
+        parts += [cell] if f'"{cell}"' in text else PARTING.split(cell.strip())
+    bare = (unquoted(part.strip()).strip('"') for part in parts)
+    return [" ".join(part.split()) for part in bare if part.strip()]
+
+
+def uncrowded(entry: str, alone: bool, grid: Grid | None) -> list[str]:
+    """The words in one cell of a spreadsheet, which may hold a whole list."""
+    parts = [part.strip() for part in re.split("[,;]", entry) if part.strip()]
+    several = grid and not find(grid, entry) and any(find(grid, part) for part in parts)
+    return parts if several or (alone and len(parts) > 2) else [entry]
 
 
 def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
@@ -59,6 +70,8 @@ def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
             raise Problem(line.number, f"the file is past the limit of {MAX_WORDS:,} words.")
     if len(found) > 1 and found[0] == str(len(found) - 1):
         del found[0]  # It counts the words.
+    if len(found) <= FEW and re.search("[,;]", "".join(found)):
+        found = [word for entry in found for word in uncrowded(entry, len(found) == 1, grid)]
     asked = grid if plain and len(found) <= FEW else None
     phrases = {entry for entry in found if asked and " " in entry and find(asked, entry)}
     spaced = (entry.split() for entry in found if " " in entry and entry not in phrases)

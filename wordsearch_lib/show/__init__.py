@@ -3,10 +3,10 @@
 from .charts import draw_curves, draw_giving_up
 from .explorer import explore
 from .figure import draw, draw_compass
-from .making import maker
+from .maker_panel import maker
 from .pickers import explore_cells, explore_directions, explore_first_letters
-from .playground import solver
 from .scanners import explore_scan, explore_window
+from .solver_panel import solver
 from .worksheet import worksheet_pdf
 
 __all__ = [

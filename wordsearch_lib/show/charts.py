@@ -12,7 +12,7 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 from ..grid import AnyGrid, as_grid, count
 from ..letters import fold
 from .arrows import COLOURS, mark
-from .figure import Picture, blank, make_room
+from .figure import Picture, beside, blank, make_room
 
 
 def draw_curves(curves: Mapping[str, Mapping[int, float]], label: str) -> Figure:
@@ -46,15 +46,11 @@ def draw_giving_up(grid: AnyGrid, words: Iterable[str]) -> Figure:
             depth = sum(letters[i : i + n] in prefixes for n in range(1, 7) if i + n <= grid.width)
             ax.add_artist(mark((row, i + 1), shades[depth], "none"))
             depths[depth] += 1
-    said = {n: f"{n}{' or more' * (n == 6)}: {count(depths[n], 'cell')}" for n in sorted(depths)}
-    key = ax.legend(
-        [mark((0, 0), shades[n], "#999999") for n in said],
-        said.values(),
-        title="letters followed",
-        loc="upper left",
-        bbox_to_anchor=(1, 1),
-        frameon=False,
-    )
+    said = {
+        n: f"{n}{'' if n < 6 else ' or more'}: {count(depths[n], 'cell')}" for n in sorted(depths)
+    }
+    samples = [mark((0, 0), shades[n], "#999999") for n in said]
+    key = beside(ax, samples, list(said.values()), "letters followed")
     figure = ax.figure.figure
     figure.set_label(f"Letters followed eastwards before giving up. {'; '.join(said.values())}.")
     make_room(figure, ax, key)

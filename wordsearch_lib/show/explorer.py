@@ -10,8 +10,8 @@ from ..direction import Direction
 from ..files import read_puzzle, read_words
 from ..files.shipped import sample_puzzles
 from ..grid import AnyGrid, Bordered, Grid, Puzzle, as_grid
-from ..running.explaining import BRIEF, explain
-from ..running.tracing import run
+from ..running.errors import BRIEF, explain
+from ..running.guard import run
 from ..search import Match, find, report
 from .answers import cells_in, match_in
 from .arrows import MAX_ARROWS, arrows, mark, styles

@@ -15,7 +15,7 @@ from ..direction import Direction
 from ..grid import AnyGrid, Cell, Grid, PuzzleError, as_grid, count
 from ..search import Match
 from .arrows import COLOURS, MAX_ARROWS, Style, arrows, mark, paint, styles
-from .lettering import board, fonts
+from .board import board, fonts
 
 MARGIN, EDGE = 0.4, 0.12  # inches: for the numbers, and on the other two sides
 MAX_LEGEND = 36
@@ -103,17 +103,15 @@ def legend(ax: Axes, word_styles: dict[str, Style], cut: bool) -> Legend:
     notes = [f"and {len(word_styles) - len(words):,} more"] if len(word_styles) > len(words) else []
     if cut:
         notes.append(f"first {MAX_ARROWS:,} arrows only")
-    key = ax.legend(
-        handles + [Patch(visible=False)] * len(notes),
-        ["word"] * len(labels + notes),
-        loc="upper left",
-        bbox_to_anchor=(1, 1),
-        frameon=False,
-        labelcolor="black",
-        ncols=1 + (len(words) > 18),
-        prop={"family": fonts(), "size": 10},
-    )
-    for text, label in zip(key.get_texts(), labels + notes, strict=True):
+    return beside(ax, handles + [Patch(visible=False)] * len(notes), labels + notes)
+
+
+def beside(ax: Axes, handles: list[Patch], labels: list[str], title: str | None = None) -> Legend:
+    """A legend to the right of the grid."""
+    look: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
+    look |= {"labelcolor": "black", "prop": {"family": fonts(), "size": 10}, "title": title}
+    key = ax.legend(handles, ["word"] * len(labels), ncols=1 + (len(labels) > 18), **look)
+    for text, label in zip(key.get_texts(), labels, strict=True):
         text.set(text=label, parse_math=False)  # Set here, "$x$" and "_x" stay as they are.
     return key
 

@@ -1,21 +1,20 @@
 """What every widget is made of: controls, one picture updated in place, and the same as text."""
 
 import base64
-import struct
-import zlib
+import io
 from collections.abc import Callable, Iterable, Sequence
-from html import escape
 from typing import Any
 
 import ipywidgets
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.patches import Patch
-from numpy.typing import NDArray
+from PIL import Image
 
 from ..grid import Grid
 from .arrows import Style
 from .figure import blank
+from .markup import html
 
 MAX_LINES = 500
 NARROW = {"description_width": "initial"}
@@ -44,18 +43,9 @@ class Canvas:
             patch.set_transform(self.ax.transData)
             patch.draw(self.agg.get_renderer())
         np.minimum(self.pixels, self.letters, out=self.pixels)  # brings the letters back on top
-        return quick_png(self.pixels)
-
-
-def quick_png(pixels: NDArray[np.uint8]) -> bytes:
-    """RGBA pixels as a PNG. Pillow tries five filters on every row, which doubles a redraw."""
-    height, width, _ = pixels.shape
-    rows = np.pad(pixels.reshape(height, -1), ((0, 0), (1, 0)))  # A leading 0 means "no filter".
-    header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
-    chunks = b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), 1), b"IEND"
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks
-    )
+        data = io.BytesIO()
+        Image.fromarray(self.pixels).convert("RGB").save(data, "png", compress_level=1)
+        return data.getvalue()
 
 
 class Panel(ipywidgets.VBox):
@@ -89,17 +79,12 @@ class Panel(ipywidgets.VBox):
         self._image.layout.display = "none"
         self._say([message])
 
-    def _say(self, lines: Sequence[str], keys: Sequence[Style | None] = (), more: str = "") -> None:
-        """Show `lines` as text, each after the colour of its arrow, and then the HTML `more`."""
+    def _say(self, lines: Sequence[str], keys: Sequence[Style | None] = (), *code: Any) -> None:
+        """Show `lines`, each after its arrow's colour; then numbered lines of code, one lit."""
         if len(lines) > MAX_LINES:
             lines = [*lines[:MAX_LINES], f"and {len(lines) - MAX_LINES:,} more lines"]
         self._lines = lines
-        swatches = [swatch(key) for key in keys[:MAX_LINES]] + [""] * len(lines)
-        body = "\n".join(s + escape(line) for s, line in zip(swatches, lines, strict=False))
-        self._text.value = (
-            '<div role="status" tabindex="0" style="max-height:440px;overflow:auto;'
-            f'padding:4px 8px">{preformatted(body)}{more}</div>'
-        )
+        self._text.value = html("show/widgets.html", "status", lines, keys[:MAX_LINES], *code)
 
     def __repr__(self) -> str:
         return "\n".join(self._lines)
@@ -111,23 +96,6 @@ class Panel(ipywidgets.VBox):
             return bundle, {}
         still = {"image/png": base64.b64encode(self._image.value).decode()}
         return bundle | still, {"image/png": {"width": int(self._image.width), "alt": repr(self)}}
-
-
-def swatch(style: Style | None) -> str:
-    """The legend's sample of an arrow's style, as HTML. With no style, a gap as wide."""
-    look = f"background:{style[0]}88;border:2px {style[1]} {style[0]};" if style else ""
-    return (
-        f'<span style="{look}display:inline-block;box-sizing:border-box;'
-        'width:1.5em;height:.85em;margin-right:.5em"></span>'
-    )
-
-
-def preformatted(html: str) -> str:
-    """`html` in the font of code, keeping its spaces and line ends."""
-    return (
-        '<pre style="margin:4px 0;padding:0;background:none;line-height:1.45;white-space:pre-wrap;'
-        f'overflow-wrap:anywhere;font-family:var(--jp-code-font-family,monospace)">{html}</pre>'
-    )
 
 
 def slider(name: str, value: int, low: int, high: int) -> ipywidgets.IntSlider:

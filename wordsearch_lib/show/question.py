@@ -1,10 +1,8 @@
 """A question with a few choices, and something to say about each."""
 
-from html import escape
-
 import ipywidgets
 
-from .panel import preformatted
+from .markup import html
 
 
 class Question(ipywidgets.VBox):
@@ -20,10 +18,10 @@ class Question(ipywidgets.VBox):
         def answer(change: object) -> None:
             text = choices[buttons.value]
             text = text if text.startswith("Yes") else f"Not quite. {text}"
-            reply.value = f'<div role="status">{preformatted(escape(text))}</div>'
+            reply.value = html("show/widgets.html", "reply", text)
 
         buttons.observe(answer, "value")
-        asked = ipywidgets.HTML(f"<b>Predict:</b> {escape(question)}")
+        asked = ipywidgets.HTML(html("show/widgets.html", "question", question))
         super().__init__([asked, buttons, reply])
 
     def __repr__(self) -> str:

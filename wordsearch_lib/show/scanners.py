@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 
 import ipywidgets
 
+from ..dictionary import STRAIGHT, Dictionary, scan
 from ..direction import Direction
 from ..grid import AnyGrid, Grid, count
-from ..scan import STRAIGHT, Dictionary, scan
 from ..search import Match
 from .arrows import MAX_ARROWS, arrows, mark, styles
 from .explorer import puzzle_chooser
@@ -54,10 +54,8 @@ def explore_scan(puzzle: AnyGrid, words: Iterable[str]) -> ipywidgets.Box:
     panel = Panel([chooser, least, menu], ways)
 
     def update() -> None:
-        grid, allowed = (
-            puzzles[chooser.value].grid,
-            [Direction[w.description] for w in ways if w.value],
-        )
+        grid = puzzles[chooser.value].grid
+        allowed = [Direction[way.description] for way in ways if way.value]
         found = scan(grid, dictionary, directions=allowed, min_length=least.value)
         listed = found[:MAX_LISTED]
         by_length = sorted({match.word for match in listed}, key=lambda word: (-len(word), word))
@@ -69,11 +67,8 @@ def explore_scan(puzzle: AnyGrid, words: Iterable[str]) -> ipywidgets.Box:
         word_styles = styles(drawn)
         panel._draw(grid, arrows(drawn, word_styles))
         rest = [str(match) for match in listed if match.word not in chosen]
-        lines = [
-            f"{count(len(found), 'find')}.",
-            *map(str, drawn),
-            *(["Not drawn:", *rest] if rest else []),
-        ]
+        lines = [f"{count(len(found), 'find')}.", *map(str, drawn)]
+        lines += ["Not drawn:", *rest] if rest else []
         panel._say(lines, [None, *(word_styles[match.word] for match in drawn)])
 
     return panel._follow(update, chooser, least, menu, *ways)

@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from matplotlib import rc_context
@@ -14,7 +15,7 @@ from ..direction import Direction
 from ..grid import UNUSED, Puzzle, PuzzleError
 from ..search import Match, find
 from .arrows import arrows, styles
-from .lettering import MAX_LETTERED, fonts
+from .board import MAX_LETTERED, fonts
 
 PAPERS = {"a4": (210 / 25.4, 297 / 25.4), "letter": (8.5, 11)}
 MARGIN, TOP, LINE = 0.75, 1.75, 0.24  # inches
@@ -52,19 +53,12 @@ def worksheet_pdf(puzzle: Puzzle, *, paper: str = "a4", message: str = "") -> by
         for word, each in once.items()
     ]
     title, size, data = puzzle.title or "Word search", PAPERS[paper.lower()], io.BytesIO()
+    sheet = pages(puzzle, size, [title, "Name " + "_" * 40], list(puzzle.words), asked, [])
+    told = [f"Message: {message}"] if message else []
+    key = pages(puzzle, size, [title, "Answer key"], answers, told, matches)
     # Type 42 keeps the letters as text, which can be searched, copied and read aloud.
     with rc_context({"pdf.fonttype": 42}), PdfPages(data, metadata={"CreationDate": None}) as pdf:
-        for page in (
-            *pages(puzzle, size, [title, "Name " + "_" * 40], list(puzzle.words), asked, []),
-            *pages(
-                puzzle,
-                size,
-                [title, "Answer key"],
-                answers,
-                [f"Message: {message}"] if message else [],
-                matches,
-            ),
-        ):
+        for page in chain(sheet, key):
             pdf.savefig(page)
     return data.getvalue()
 
@@ -85,9 +79,10 @@ def pages(
     below = (rows + len(notes) + 2) * LINE
     cell = min(0.65, room / grid.width, (height - TOP - MARGIN - below) / grid.height)
 
+    font: dict[str, Any] = {"family": fonts(), "parse_math": False, "color": "black"}
+
     def write(x: float, y: float, text: str, points: float = 11, space: float = room) -> None:
         """Text at so many inches from the top left, made smaller if it would overrun `space`."""
-        font: dict[str, Any] = {"family": fonts(), "parse_math": False, "color": "black"}
         shown = page.text(
             x / width, 1 - y / height, " ".join(text.splitlines()), size=points, **font
         )
@@ -110,25 +105,13 @@ def pages(
     for patch in arrows(matches, styles(matches)):
         ax.add_artist(patch)
     for row, letters in enumerate(grid.rows, 1):
-        for col, letter in enumerate(letters, 1):
-            ax.text(
-                col,
-                row + 0.19,
-                letter.replace(UNUSED, ""),
-                ha="center",
-                size=cell * 42,
-                family=fonts(),
-                parse_math=False,
-            )
+        for col, letter in enumerate(letters.replace(UNUSED, " "), 1):
+            ax.text(col, row + 0.19, letter, ha="center", size=cell * 42, **font)
     y = TOP + down + 2 * LINE
     while True:
         for i, entry in enumerate(entries[: rows * columns]):
-            write(
-                MARGIN + i // rows * room / columns,
-                y + i % rows * LINE,
-                entry,
-                space=room / columns - 0.1,
-            )
+            x = MARGIN + i // rows * room / columns
+            write(x, y + i % rows * LINE, entry, space=room / columns - 0.1)
         for i, note in enumerate(notes):
             write(MARGIN, y + (rows + 0.5 + i * 1.1) * LINE, note)
         yield page

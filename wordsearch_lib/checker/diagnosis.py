@@ -1,0 +1,119 @@
+"""Name the mistake, from behaviour alone, and only when the behaviour shows which it is."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from .exercise import Function, Mistake, Raised, Sign, Trial
+from .trial import attempt, outcome
+
+ADVICE = tomllib.loads(Path(__file__).with_name("advice.toml").read_text(encoding="utf-8"))
+
+
+def when(name: str, sign: Sign) -> Mistake:
+    """A mistake that any exercise allows, by a sign that each failing case shows."""
+    return Mistake(name, ADVICE[name], when=sign)
+
+
+def content(value: Any) -> list[str]:
+    """The letters and numbers in a result, without case, layout or linking words."""
+    if isinstance(value, list | tuple | set):
+        return [part for item in value for part in content(item)]
+    text = re.sub(r"\b(?:found at|starts? at|at)\b(?=\W*\d)", "", str(value).lower())
+    return re.findall(r"\d+|[^\W\d_]|=", text)
+
+
+def items(value: Any) -> list[Any]:
+    """The parts of a result: the lines of a string, or the items of a list."""
+    if isinstance(value, str):
+        return value.splitlines()
+    return list(value) if isinstance(value, list | tuple | set) else [value]
+
+
+def prints_the_answer(trial: Trial) -> bool:
+    """It returns nothing of use, and what it should have returned is in its output."""
+    wanted, said = ("|".join(content(text)) for text in (trial.expected, trial.run.output))
+    return bool(not trial.got and wanted and wanted in said)
+
+
+def in_another_order(trial: Trial) -> bool:
+    """The right items are all there."""
+    got, expected = (sorted(map(content, items(v))) for v in (trial.got, trial.expected))
+    return got == expected and not isinstance(trial.got, Raised | dict)
+
+
+def is_nested(trial: Trial) -> bool:
+    """Its list holds a list."""
+    return type(trial.got) is list and list in map(type, trial.got)
+
+
+def not_square(trial: Trial) -> bool:
+    """The case's grid is not square, and once it is filled out to a square, all goes well."""
+    grid = trial.case.grid
+    if not grid or grid.height == grid.width or {"line", "fixed"} & {*trial.case.kinds}:
+        return False
+    side = max(grid.height, grid.width)
+    rows = [row.ljust(side, "x") for row in (*grid.rows, *[""] * (side - grid.height))]
+    return not attempt(trial.exercise, trial.function, trial.case.with_grid(rows)).fails
+
+
+def is_nothing(value: Any) -> bool:
+    """Whether a result says that there was nothing to find."""
+    return value in ("", []) or (len(items(value)) == 1 and " not found" in str(value))
+
+
+CHANGES = when("changes its input", lambda t: t.changed)
+PRINTS = when("prints instead of returns", prints_the_answer)
+NONE = when("returns None", lambda t: t.got is None and not isinstance(t.expected, Raised))
+SILENT = when("returns instead of prints", lambda t: t.got == "" and t.run.value)
+FORMAT = when(
+    "wrong format", lambda t: content(t.got) == content(t.expected) and type(t.expected) is not dict
+)
+ORDER = when("wrong order", in_another_order)
+SQUARE = when("assumes a square", not_square)
+NOTHING = when("finds nothing", lambda t: is_nothing(t.got))
+NO_F = when("f missing", lambda t: any(re.search(r"{\w+}", str(each)) for each in items(t.got)))
+
+
+def diagnose(trials: list[Trial], failed: list[Trial]) -> tuple[Mistake | None, Sign]:
+    """The mistake that explains the failures, and a test for the cases that show it."""
+    exercise = trials[0].exercise
+    for mistake in [CHANGES, PRINTS, *exercise.rules]:  # One case is proof of these.
+        if mistake.when and any(map(mistake.when, failed)):
+            return mistake, mistake.when
+    # Code that finds nothing at all looks like many a wrong program, and tells us no more.
+    long = [t for t in trials if len({*t.case.get("word", "ab")}) > 1]
+    finds = [t for t in long if not is_nothing(t.expected)]
+    if finds and all(is_nothing(trial.got) for trial in finds) and not exercise.prints:
+        return NOTHING, lambda trial: is_nothing(trial.got)
+    general = [NO_F, FORMAT, ORDER, SQUARE] if len(failed) > 2 else [NO_F, FORMAT, ORDER]
+    for exactly in (True, False):
+        for mistake in [NONE, SILENT, *exercise.mistakes, *general]:
+            if exactly and mistake.when and all(map(mistake.when, failed)):
+                return mistake, mistake.when
+            if (wrong := mistake.like) and behaves_like(wrong, trials, exactly):
+                return mistake, lambda t: t.got == outcome(exercise, wrong, t.case)  # noqa: B023
+    # There are several mistakes, or one that we do not know. Name what the smallest case shows.
+    for mistake in (NONE, FORMAT):
+        if mistake.when and mistake.when(failed[0]):
+            return mistake, mistake.when
+    return None, lambda trial: type(trial.run.error) is type(failed[0].run.error)
+
+
+def behaves_like(wrong: Function, trials: list[Trial], exactly: bool) -> bool:
+    """Whether the learner's function and a wrong one agree on every case.
+
+    Two programs with one mistake may still differ in where they fall off the grid, or give None
+    for "nothing". Unless `exactly`, such cases are passed over if enough others agree.
+    """
+    alike = 0
+    for trial in trials:
+        theirs = outcome(trial.exercise, wrong, trial.case)
+        if trial.got == theirs or (theirs == trial.expected and not trial.fails):
+            alike += theirs != trial.expected and (exactly or not isinstance(theirs, Raised))
+        elif exactly or not (
+            Raised(IndexError) in (trial.got, theirs) or (trial.got is None and not theirs)
+        ):
+            return False
+    return alike >= (1 if exactly else 3)

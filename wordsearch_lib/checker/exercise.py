@@ -1,0 +1,78 @@
+"""An exercise is data: a right answer, cases to try, hints, and the mistakes that we know."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from random import Random
+from typing import Any
+
+from ..running.guard import Run
+from .arguments import Case
+
+Function = Callable[..., Any]
+Sign = Callable[["Trial"], Any]
+
+
+@dataclass(frozen=True)
+class Raised:
+    """The outcome of a call that ended in an exception."""
+
+    kind: type[BaseException]
+
+    def __repr__(self) -> str:
+        return f"raises {self.kind.__name__}"
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A known mistake: code that behaves `like` a wrong function, or fails only `when` so."""
+
+    name: str
+    advice: str
+    _: KW_ONLY
+    like: Function | None = None
+    when: Sign | None = None
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A function for the learner to write. It has the name and the parameters of `answer`."""
+
+    answer: Function
+    cases: Callable[[Random], Iterable[tuple[Any, ...]]]
+    hints: Sequence[str] = ()
+    mistakes: Sequence[Mistake] = ()
+    _: KW_ONLY
+    kinds: str = ""  # a word for each argument; see `arguments`
+    prints: bool = False  # its result is what it prints
+    rules: Sequence[Mistake] = ()  # mistakes that fail a case even if its result is right
+    accepts: Sign | None = None  # results that are right, though not equal
+
+    @property
+    def name(self) -> str:
+        """The name of the function to write."""
+        return self.answer.__name__
+
+    def _cases(self, seed: int) -> list[Case]:
+        """The cases, smallest first."""
+        cases = [Case.of(values, self.kinds) for values in self.cases(Random(seed))]
+        return sorted(cases, key=lambda case: case.size)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One case, and what the learner's function made of it."""
+
+    exercise: Exercise
+    function: Function
+    case: Case
+    expected: Any
+    got: Any
+    run: Run
+    changed: bool  # whether the call altered its arguments
+
+    @property
+    def fails(self) -> bool:
+        """Whether the function is wrong on this case."""
+        accepts, rules = self.exercise.accepts, self.exercise.rules
+        right = self.got == self.expected or (accepts and accepts(self))
+        return self.changed or not right or any(rule.when and rule.when(self) for rule in rules)

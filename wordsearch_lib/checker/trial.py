@@ -1,0 +1,109 @@
+"""Try a function on one case, and keep what came of it as plain data."""
+
+import dis
+import inspect
+import io
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, redirect_stdout
+from numbers import Integral
+from typing import Any
+
+from ..running.guard import run
+from .arguments import Case, File
+from .exercise import Exercise, Function, Raised, Trial
+
+MAX_ITEMS = 100_000
+
+Undo = Callable[[], None]
+
+
+class Other(str):
+    """Stands for a value that is not plain data. It equals nothing, whatever that claimed."""
+
+    __repr__ = str.__str__
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return False
+
+
+def plain(value: Any, seen: dict[int, Any], depth: int = 0) -> Any:
+    """A copy of `value` in Python's own types, which no later call can change."""
+    if value is None or isinstance(value, bool | float):
+        return value
+    if isinstance(value, str | Integral):
+        return "".join(value) if isinstance(value, str) else int(value)
+    kind = next((k for k in (list, tuple, dict, set, frozenset) if isinstance(value, k)), None)
+    if not kind or len(value) > MAX_ITEMS or depth > 100:
+        return Other(f"<{'a huge ' if kind else ''}{type(value).__name__}>")
+    if id(value) not in seen:
+        seen[id(value)] = Other("<itself>")
+        items = map(list, value.items()) if kind is dict else [value]
+        copies = [[plain(each, seen, depth + 1) for each in item] for item in items]
+        seen[id(value)] = kind(copies if kind is dict else copies[0])
+    return seen[id(value)]
+
+
+def outcome(exercise: Exercise, trusted: Function, case: Case) -> Any:
+    """What a right or wrong answer of the exercise's own makes of a case."""
+    with redirect_stdout(io.StringIO()) as printed:
+        try:
+            value = trusted(*case.fresh())
+        except Exception as error:
+            return Raised(type(error))
+    return printed.getvalue() if exercise.prints else plain(value, {})
+
+
+def attempt(
+    exercise: Exercise, function: Function, case: Case, quiet: Collection[str] = ()
+) -> Trial:
+    """Run the learner's function. What the functions named in `quiet` print is left out."""
+    expected, given = outcome(exercise, exercise.answer, case), case.fresh()
+    result = run(function, given, quiet)
+    got: Any = Raised(type(result.error)) if result.error else plain(result.value, {})
+    if isinstance(expected, Raised) and isinstance(result.error, expected.kind):
+        got = expected
+    elif exercise.prints and not result.error:
+        got = result.output if result.output == expected else result.own_output or result.output
+    pairs = zip(case.values, given, strict=True)
+    changed = any(before != after for before, after in pairs if not isinstance(before, File))
+    return Trial(exercise, function, case, expected, got, result, changed)
+
+
+def names_in_reach(function: Function) -> dict[str, Any]:
+    """The variables outside `function` that it can see."""
+    if not inspect.isfunction(function):
+        return {}
+    return function.__globals__ | dict(inspect.getclosurevars(function).nonlocals)
+
+
+def outside_variables(function: Function) -> list[str]:
+    """The notebook's lists, strings and numbers that `function` uses. CAPITALS mark constants."""
+    if not inspect.isfunction(function):
+        return []
+    used = {i.argval for i in dis.get_instructions(function) if i.opname == "LOAD_GLOBAL"}
+    data = (str, int, list, tuple, set)
+    return sorted(n for n in used if not n.isupper() and type(function.__globals__.get(n)) in data)
+
+
+@contextmanager
+def bookmark(function: Function) -> Iterator[Undo]:
+    """Undo what calls of `function` leave in globals and default values: on demand, and at last."""
+    reach = {k: v for k, v in names_in_reach(function).items() if k[0] != "_"}
+    functions = [function, *filter(inspect.isfunction, reach.values())]
+    defaults = [value for f in functions for value in getattr(f, "__defaults__", None) or ()]
+    boxes = [(v, v.copy()) for v in [*reach.values(), *defaults] if type(v) in (list, dict, set)]
+    names = getattr(function, "__globals__", {})
+    bound = {name: names[name] for name in reach if name in names}
+
+    def go_back() -> None:
+        names.update(bound)
+        for box, contents in boxes:
+            if box != contents:  # quick: what is untouched is the very same object
+                box.clear()
+                box.extend(contents) if isinstance(box, list) else box.update(contents)
+
+    try:
+        yield go_back
+    finally:
+        go_back()

@@ -1,0 +1,32 @@
+"""What a check found, as a plain record. Text, widget, feedback page and marks are views of it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """`dataclasses.asdict` of this is JSON."""
+
+    name: str  # of the function that was checked
+    passed: bool
+    mistake: str | None = None  # a short name, when the evidence shows which mistake it is
+    tried: bool = True
+    advice: str = ""
+    helper: str = ""  # the called exercise that is at fault; all but `name` is then about that
+    hinted: str = ""  # the exercise, if it has hints
+    outside: list[str] = field(default_factory=list)  # variables that it takes from other cells
+    # The smallest failing case, as text.
+    call: str = ""
+    expected: str = ""
+    got: str = ""
+    printed: bool = False  # whether `got` is what it printed
+    difference: str = ""
+    error: str = ""
+    # The same case, for drawing: the arguments' kinds, the grid, and the lines of both results.
+    kinds: list[str] = field(default_factory=list)
+    grid: list[str] = field(default_factory=list)
+    results: dict[str, list[Any]] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return self.passed

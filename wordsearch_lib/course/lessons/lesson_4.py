@@ -1,0 +1,108 @@
+"""Lesson 4: every dictionary word along the rows and columns."""
+
+from collections.abc import Callable, Iterator
+from random import Random
+
+from ...checker.arguments import File
+from ...checker.diagnosis import in_another_order, is_nested, items
+from ...checker.exercise import Exercise, Sign, Trial
+from ..material import Material
+from .lesson_1 import grids, letters
+
+WORDS = {"at", "a", "to", "cat", "act", "tat", "tot", "cot", "oat", "coat", "taco", "tact", "cacao"}
+LINES = ["cat", "at", "a", "tac", "xcat", "catx", "catcatx", "tatat", "coat", "tacot", "xxcacao"]
+
+
+def spaced(rows: list[str], end: str = "\n") -> str:
+    """A grid file of the second assignment."""
+    return f"{len(rows)}\n{len(rows[0])}\n" + "\n".join(map(" ".join, rows)) + end
+
+
+def all_grids(rng: Random, alphabet: str) -> list[list[str]]:
+    """The first assignment's sizes, and some past its limit."""
+    return [*grids(rng, alphabet), letters(rng, 23, 2, alphabet), letters(rng, 2, 23, alphabet)]
+
+
+def dictionary_texts(rng: Random) -> Iterator[str]:
+    yield from ("cat\n", "cat", "Cat\nDOG\n", "at\ncat\n", "cat\n\ndog \n", "cat\nCAT\ncat\n")
+    yield from ("\n".join(rng.sample(sorted(WORDS), n)) + "\n" for n in (3, 6, 12))
+
+
+def lines(rng: Random) -> list[tuple[str, set[str]]]:
+    """Lines with words at both ends, twice, inside one another, too short, and long."""
+    cases = [(line, WORDS) for line in LINES + letters(rng, 12, 14, "acot")]
+    return [*cases, ("cats", {"cat", "cats"}), ("x" + "abcde" * 5, {"abcde" * 5})]
+
+
+def scans(rng: Random) -> list[tuple[list[str], set[str]]]:
+    small = [[line] for line in LINES] + [list(line) for line in LINES]
+    return [(rows, WORDS) for rows in [*small, ["cat", "oxa", "tot"], *all_grids(rng, "acot")]]
+
+
+def deliveries(rng: Random) -> Iterator[tuple[File, File]]:
+    for i, (rows, words) in enumerate(scans(rng)):
+        texts = "".join(f"{word}\n" for word in sorted(words)), spaced(rows)
+        yield (
+            File(texts[0].upper() if i % 4 == 1 else texts[0]),
+            File(texts[1].title() if i % 4 == 3 else texts[1]),
+        )
+
+
+def any_item(test: Callable[[str], object]) -> Sign:
+    return lambda trial: any(isinstance(item, str) and test(item) for item in items(trial.got))
+
+
+def drops_repeats(trial: Trial) -> bool:
+    each_once = sorted(map(str, items(trial.got))) == sorted({*items(trial.expected)})
+    return each_once and not in_another_order(trial)
+
+
+def has_capitals(trial: Trial) -> bool:
+    return not all(text.islower() for text in trial.case.values)
+
+
+TEXT_SIGNS: dict[str, Sign] = {
+    "empty line kept": lambda t: "" in items(t.got),
+    "letter case": any_item(lambda word: word != word.lower()),
+}
+SET_SIGNS: dict[str, Sign] = {"not a set": lambda t: isinstance(t.got, list | tuple | dict)}
+SCAN_SIGNS: dict[str, Sign] = {"repeats dropped": drops_repeats, "list inside a list": is_nested}
+
+
+def exercises(lesson: Material) -> list[Exercise]:
+    ends = ["\n", "", " \n\n"]
+    return [
+        lesson.exercise(
+            "read_grid",
+            lambda rng: [(spaced(rows, rng.choice(ends)),) for rows in all_grids(rng, "abcABC")],
+            "text",
+            {
+                "size kept": any_item(str.isdecimal),
+                **TEXT_SIGNS,
+                "rows cut into letters": lambda t: t.got == list("".join(t.expected)),
+                "spaces kept": any_item(lambda row: " " in row),
+                "size limit kept": lambda t: "23" in t.case.get("text"),
+            },
+        ),
+        lesson.exercise(
+            "read_dictionary",
+            lambda rng: [(text,) for text in dictionary_texts(rng)],
+            signs={"line ends left on words": any_item(lambda word: word != word.strip())}
+            | TEXT_SIGNS
+            | SET_SIGNS,
+        ),
+        lesson.exercise("grid_lines", lambda rng: [(r,) for r in grids(rng)], "rows", SCAN_SIGNS),
+        lesson.exercise("words_in_line", lines, "line dictionary", SCAN_SIGNS),
+        lesson.exercise("scan_grid", scans, "rows dictionary", SCAN_SIGNS),
+        lesson.exercise(
+            "main",
+            deliveries,
+            "dictionary text",
+            {
+                "prints a list": lambda t: "[" in str(t.got),
+                **SCAN_SIGNS,
+                "letter case": has_capitals,
+            },
+            prints=True,
+        ),
+    ]

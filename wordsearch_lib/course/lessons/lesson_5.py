@@ -1,0 +1,100 @@
+"""Lesson 5: a list, a set, dead prefixes and a trie, judged by counts of work."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from ...checker.exercise import Exercise, Function, Sign, Trial
+from ...checker.work import count_work
+from ...running.guard import run
+from ..material import Material
+from .lesson_1 import letters
+from .lesson_4 import SCAN_SIGNS, SET_SIGNS, WORDS, lines, scans
+
+LONG = sorted(word for word in WORDS if len(word) > 2)
+
+
+def too_much(times: int, spare: int) -> Sign:
+    """The rule against doing several times the work that the answer does."""
+
+    def works_too_hard(trial: Trial) -> bool:
+        if trial.got != trial.expected:
+            return False
+        theirs = run(count_work, [trial.function, *trial.case.fresh()]).value or 0
+        return bool(theirs > times * count_work(trial.exercise.answer, *trial.case.fresh()) + spare)
+
+    return works_too_hard
+
+
+def word_lists(rng: Random) -> list[tuple[list[str]]]:
+    pairs = [["cat", other] for other in ("cot", "dog", "cats", "cat")]
+    chosen = [["cat"], *pairs, ["cats", "cat"], LONG]
+    return [(words,) for words in [*chosen, *(letters(rng, 6, n, "abc") for n in (3, 5))]]
+
+
+def starts(rng: Random, build_trie: Function) -> list[tuple[str, int, Any]]:
+    """Lines and starts, with a trie of few enough words to read."""
+    short = ("cat", "cats", "ca", "xcatsx", "caxt", "cxat" * 9)
+    cases = [(line, ["cat", "cats"]) for line in short] + [(line, LONG) for line, _ in lines(rng)]
+    return [(line, i, build_trie(words)) for line, words in cases for i in range(min(len(line), 4))]
+
+
+def with_prefixes(rng: Random, all_prefixes: Function) -> Iterator[tuple[str, set[str], set[str]]]:
+    """Lesson 4's lines and a long dead one, each with few enough words to read."""
+    for line, words in [*lines(rng), ("x" * 40, {"cat"})]:
+        few = {word for word in words if word in line} | {"cats"}
+        yield line, few, all_prefixes(few)
+
+
+def marks(trie: Any) -> int:
+    """How many ends of words a trie has."""
+    return str(trie).count("'$'")
+
+
+def several(trial: Trial) -> bool:
+    return len(trial.case.get("words")) > 1
+
+
+def exercises(lesson: Material) -> list[Exercise]:
+    prefixes = lesson.exercise(
+        "all_prefixes", word_lists, signs=SET_SIGNS, accepts=lambda t: t.got == t.expected | {""}
+    )
+    trie = lesson.exercise(
+        "build_trie",
+        word_lists,
+        signs={
+            "no end marks": lambda t: isinstance(t.got, dict) and t.got and not marks(t.got),
+            "branch overwritten": lambda t: several(t) and 0 < marks(t.got) < marks(t.expected),
+            "not back to the root": lambda t: (
+                several(t) and len(str(t.got)) >= len(str(t.expected))
+            ),
+        },
+    )
+    return [
+        lesson.exercise(
+            "is_listed",
+            lambda rng: [(p, LONG[:n]) for n in (0, 1, 2, 9) for p in (*LONG[:n], "ac", "acts")],
+            rules={"reads on after a find": too_much(2, 0)},
+        ),
+        lesson.exercise(
+            "scan_with_set",
+            lambda rng: [(rows, LONG) for rows, _ in scans(rng)],
+            "rows words",
+            rules={"list read again and again": too_much(3, 0)},
+        ),
+        prefixes,
+        lesson.exercise(
+            "words_in_line",
+            lambda rng: with_prefixes(rng, prefixes.answer),
+            "line constant constant",
+            SCAN_SIGNS,
+            rules={"never gives up": too_much(6, 30)},
+        ),
+        trie,
+        lesson.exercise(
+            "words_from",
+            lambda rng: starts(rng, trie.answer),
+            "line start constant",
+            rules={"never gives up": too_much(3, 10)},
+        ),
+    ]

@@ -1,0 +1,148 @@
+"""A course is a value: its lessons, each made of a notebook, a module and a file of texts."""
+
+import importlib
+import json
+import linecache
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache, reduce
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from ..checker.exercise import Exercise, Function, Mistake, Sign
+from ..files.shipped import NOTEBOOKS
+from ..running.guard import KIT
+from . import lessons
+
+SOLUTION = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?) *# END SOLUTION$", re.M | re.S)
+
+
+@dataclass(frozen=True)
+class Unit:
+    """One lesson."""
+
+    notebook: Path  # the worked edition
+    exercises: Mapping[str, Exercise]
+    questions: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Course:
+    """The lessons, by number."""
+
+    lessons: Mapping[int, Unit]
+
+    @property
+    def notebooks(self) -> list[Path]:
+        """The lessons' notebooks, and the others beside them."""
+        return sorted(self.lessons[min(self.lessons)].notebook.parent.glob("*.ipynb"))
+
+    def in_reach(self, number: int) -> dict[str, Exercise]:
+        """The exercises that a function of this lesson may call: its own, and earlier ones."""
+        so_far = (unit for n, unit in self.lessons.items() if n <= number)
+        return {name: each for unit in so_far for name, each in unit.exercises.items()}
+
+
+@cache
+def shipped_course() -> Course:
+    """The course that comes with the kit: a lesson for each numbered notebook."""
+    units, material = {}, None
+    for notebook in sorted(NOTEBOOKS.glob("[0-9]*.ipynb")):
+        number = int(notebook.name.split("_")[0])
+        module = importlib.import_module(f"{lessons.__name__}.lesson_{number}")
+        material = Material(notebook, Path(str(module.__file__)).with_suffix(".toml"), material)
+        exercises = {each.name: each for each in module.exercises(material)}
+        units[number] = Unit(notebook, exercises, material.texts.get("questions", {}))
+    return Course(units)
+
+
+def code_cells(path: Path) -> list[str]:
+    """The source of each code cell. Nothing else in the file is read, so nothing else spoils it."""
+    cells = json.loads(path.read_bytes())["cells"]
+    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+
+
+class Answer(NamedTuple):
+    """A worked answer, as its notebook has it."""
+
+    notebook: str
+    name: str
+    source: str
+
+
+class Material:
+    """What a lesson's exercises are made from: its answers and texts, and the earlier lessons'."""
+
+    def __init__(self, notebook: Path, texts: Path, earlier: "Material | None") -> None:
+        self.texts = tomllib.loads(texts.read_text(encoding="utf-8"))
+        self.answers: list[Answer] = list(earlier.answers) if earlier else []
+        for cell in filter(SOLUTION.search, code_cells(notebook)):
+            name, source = re.findall(r"def (\w+)", cell)[0], SOLUTION.sub(r"\2", cell)
+            self.answers.append(Answer(notebook.stem, name, source.rstrip() + "\n"))
+        self.mistakes: dict[str, Any] = dict(earlier.mistakes) if earlier else {}
+        for name, own in self.texts.get("mistakes", {}).items():
+            before = self.mistakes.get(name, {})
+            self.mistakes[name] = (
+                before | own | {"like": before.get("like", []) + own.get("like", [])}
+            )
+
+    def exercise(
+        self,
+        name: str,
+        cases: Callable[[Random], Iterable[tuple[Any, ...]]],
+        kinds: str = "",
+        signs: Mapping[str, Sign] = {},
+        rules: Mapping[str, Sign] = {},
+        **options: Any,
+    ) -> Exercise:
+        """The exercise whose answer is the notebook's function `name`.
+
+        A mistake is known by its `signs`, or by the edits under `like` in the texts, which turn a
+        worked answer into a wrong one. `rules` fail a case even if its result is right.
+        """
+        used = needed(self.answers, name)
+        likes = [
+            Mistake(mistake, text["says"], like=spoilt(used, answer, edit))
+            for mistake, text in self.mistakes.items()
+            for edit in text.get("like", [])
+            for answer in used
+            if all(old in answer.source for old in edit[::2])
+        ]
+        known, broken = (
+            [Mistake(key, self.mistakes[key]["says"], when=sign) for key, sign in group.items()]
+            for group in (signs, rules)
+        )
+        hints = self.texts["hints"][name]
+        return Exercise(
+            built(used), cases, hints, likes + known, kinds=kinds, rules=broken, **options
+        )
+
+
+def needed(answers: list[Answer], name: str) -> list[Answer]:
+    """The latest answer of this name, after all those that it calls."""
+    at = max(i for i, answer in enumerate(answers) if answer.name == name)
+    called = {*re.findall(r"(\w+)\(", answers[at].source)} & {a.name for a in answers[:at]}
+    found = {each for other in called - {name} for each in needed(answers[:at], other)}
+    return [*filter(found.__contains__, answers[:at]), answers[at]]
+
+
+def built(answers: list[Answer]) -> Function:
+    """The last of `answers` as a function, which can call the others."""
+    names: dict[str, Any] = {}
+    for answer in answers:
+        place = str(Path(KIT, f"{answer.notebook} {answer.name} {hash(answer.source)}"))
+        linecache.cache[place] = (0, None, answer.source.splitlines(True), place)
+        exec(compile(answer.source, place, "exec"), names)
+    function: Function = names[answers[-1].name]
+    return function
+
+
+def spoilt(answers: list[Answer], victim: Answer, edit: list[str]) -> Function:
+    """The same with one answer edited: old text, new text, and so on. It is built on first use."""
+    pairs = zip(edit[::2], edit[1::2], strict=True)
+    source = reduce(lambda text, pair: text.replace(*pair), pairs, victim.source)
+    made = cache(lambda: built([a._replace(source=source) if a is victim else a for a in answers]))
+    return lambda *args: made()(*args)

@@ -1,0 +1,55 @@
+"""A failing case as a picture."""
+
+from collections import Counter
+
+from ..checker.verdict import Verdict
+from ..dictionary import STRAIGHT, scan
+from ..direction import Direction
+from ..grid import Cell, Grid
+from ..search import Match
+from ..show.answers import cells_in, match_in
+from ..show.figure import Picture, draw
+
+
+def picture_of(verdict: Verdict) -> Picture | None:
+    """The expected arrows beside the learner's."""
+    rows = ["...", ".•.", "..."] if verdict.kinds == ["dr", "dc"] else verdict.grid
+    if not rows:
+        return None
+    grid, border = Grid(rows), "puzzle" in verdict.kinds
+    drawn = {title: sketch(grid, verdict.kinds, lines) for title, lines in verdict.results.items()}
+    if not any(any(each) for each in drawn.values()):
+        if not border:
+            return None
+        drawn = {"The puzzle": ([], [])}
+    cell = min(0.38, 3.4 / (max(grid.height, grid.width) + 2))
+    width, height = ((n + 2 * border) * cell for n in (grid.width, grid.height))
+    half, tall = max(width, 1) + 0.6, height + 0.65
+    figure = Picture(half * len(drawn), tall)
+    for i, (title, (matches, marks)) in enumerate(drawn.items()):
+        left, full = i * half + 0.4, half * len(drawn)
+        ax = figure.add_axes((left / full, 0.1 / tall, width / full, height / tall))
+        draw(grid, matches, marks=marks, border=border, ax=ax)
+        if key := ax.get_legend():
+            key.remove()  # The results are listed just above.
+        ax.set_title(title, size=10, color="black", loc="left")
+    said = (
+        f"{title}: {', '.join(map(str, [*a, *b])) or 'no arrow'}" for title, (a, b) in drawn.items()
+    )
+    figure.set_label("; ".join(said)[:400])
+    return figure
+
+
+def sketch(grid: Grid, kinds: list[str], lines: list[object]) -> tuple[list[Match], list[Cell]]:
+    """The arrows and the marked cells that a result stands for."""
+    if kinds == ["dr", "dc"]:
+        return [Match("step", 2, 2, way, 2) for way in Direction if [way.name] == lines], []
+    if "dictionary" in kinds or "line" in kinds:  # These results name no places.
+        words, matches = Counter(line for line in lines if isinstance(line, str)), []
+        ways = STRAIGHT[:1] if "line" in kinds else STRAIGHT
+        for match in scan(grid, words, directions=ways, min_length=1):
+            words[match.word] -= 1
+            if words[match.word] >= 0:
+                matches.append(match)
+        return matches, []
+    return [match for match in map(match_in, lines) if match], cells_in(lines)

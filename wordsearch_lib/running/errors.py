@@ -1,0 +1,142 @@
+"""Put an exception into a beginner's words: their own line, and the values that matter there."""
+
+import ast
+import linecache
+import reprlib
+import traceback
+from types import FrameType
+
+from ..files.shipped import unscratched
+from .guard import MAX_PRINTED, Run, Stop, is_learners
+
+STOPS = {
+    "endless": "It never finishes, so it was stopped. What is meant to end this loop, and does "
+    "the loop change it?",
+    "printing": "It prints without end, so it was stopped. What is meant to end this loop?",
+    "memory": "Something in it grows without end, so it was stopped before it filled the "
+    "memory. What is meant to end this loop?",
+    "recursion": "It calls itself without end, so it was stopped. When should it not call itself?",
+    "input": "It waits for the keyboard. Everything it needs arrives in its parameters, so "
+    "take out input().",
+    "exit": "It tries to end Python itself. To leave a function, use return in place of exit().",
+}
+LOOPS = ("endless", "printing", "memory")
+BRIEF = reprlib.Repr()
+BRIEF.maxstring = BRIEF.maxother = 60
+BRIEF.maxlist = 8
+
+
+def stop_reason(run: Run) -> str | None:
+    """Which of STOPS ended the call, if any did."""
+    if isinstance(run.error, Stop):
+        flood = len(run.output) >= MAX_PRINTED and run.error.args == ("endless",)
+        return "printing" if flood else str(run.error.args[0])
+    return {SystemExit: "exit", RecursionError: "recursion"}.get(type(run.error))  # type: ignore[arg-type]
+
+
+def learners_frames(error: BaseException) -> list[tuple[FrameType, int]]:
+    """The learner's own frames that `error` passed through, outermost first, with their lines."""
+    return [(f, n) for f, n in traceback.walk_tb(error.__traceback__) if is_learners(f.f_code)]
+
+
+def explain(run: Run) -> str:
+    """What ended the call, where, and with which values."""
+    error, reason = run.error, stop_reason(run)
+    assert error is not None
+    frames = learners_frames(error)
+    if isinstance(error, NotImplementedError):
+        return not_tried(run)
+    what = STOPS[reason] if reason else f"It stopped with {describe(error)}"
+    if not frames:
+        return what
+    frame, number = enclosing_loop(frames) if reason in LOOPS else frames[-1]
+    if reason == "recursion":  # The last frame had only just begun; the one before made the call.
+        frame, number = frames[max(len(frames) - 2, 0)]
+    lines = [what, place(frame, number)]
+    if not reason:
+        lines += [*bad_indexes(frame, number), *values_there(frame, number)]
+    if type(error) is NameError:
+        lines.append("Is the name spelt rightly, and has the cell that makes it been run?")
+    if frame.f_code.co_name != (outer := frames[0][0].f_code.co_name):
+        lines.append(f"That line is in {frame.f_code.co_name}, which {outer} calls.")
+    return "\n".join(lines)
+
+
+def not_tried(run: Run) -> str:
+    """The message for a function that still has its `raise NotImplementedError`."""
+    name = traceback.extract_tb(run.error.__traceback__ if run.error else None)[-1].name
+    return f"Not tried yet: write {name}, take out its raise NotImplementedError, and run it."
+
+
+def describe(error: BaseException) -> str:
+    """The error's name and the start of its message."""
+    return unscratched(traceback.format_exception_only(error)[-1].strip())[:300]
+
+
+def place(frame: FrameType, number: int) -> str:
+    """One line of the learner's code, and where it is."""
+    source = linecache.getline(frame.f_code.co_filename, number).strip()
+    return f"In {frame.f_code.co_name}, line {number}" + (f":\n    {source}" if source else ".")
+
+
+def nodes(frame: FrameType) -> list[ast.stmt | ast.expr]:
+    """The parsed source of the cell or file that `frame` runs, outermost parts first."""
+    try:
+        tree = ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))
+    except SyntaxError:
+        return []
+    return [node for node in ast.walk(tree) if isinstance(node, ast.stmt | ast.expr)]
+
+
+def enclosing_loop(frames: list[tuple[FrameType, int]]) -> tuple[FrameType, int]:
+    """The loop that was running. Unlike the line where it was stopped, it is always the same."""
+    for kind in (ast.While, ast.For):
+        for frame, number in reversed(frames):
+            for node in reversed(nodes(frame)):
+                if isinstance(node, kind) and node.lineno <= number <= (node.end_lineno or 0):
+                    return frame, node.lineno
+    return frames[0]
+
+
+def bad_indexes(frame: FrameType, number: int) -> list[str]:
+    """The index on this line that is out of range: "row is 12; the last row is 11."."""
+    for node in reversed(nodes(frame)):
+        if not isinstance(node, ast.Subscript) or node.lineno != number:
+            continue
+        if any(isinstance(n, ast.Call) and ast.unparse(n.func) != "len" for n in ast.walk(node)):
+            continue  # Working it out again could run the learner's code.
+        source, name = ast.unparse(node.slice), ast.unparse(node.value)
+        try:
+            items, index = eval(f"{name}, {source}", frame.f_globals, dict(frame.f_locals))
+            if not isinstance(items, list | tuple | str) or -len(items) <= index < len(items):
+                continue
+        except Exception:
+            continue
+        if not items:
+            return [f"{name} is empty, so it has no index {index}."]
+        noun = f"index of {name}"
+        if isinstance(items[0], list):
+            noun = "row"
+        elif isinstance(items, list) and isinstance(node.value, ast.Subscript):
+            noun = "column"
+        limit = f"the last {noun} is {len(items) - 1}" if index > 0 else f"the first {noun} is 0"
+        return [f"{'The index' if source == str(index) else source} is {index}; {limit}."]
+    return []
+
+
+def variables(frame: FrameType) -> dict[str, str]:
+    """The frame's plain variables in brief, leaving out whole puzzles."""
+    return {
+        name: BRIEF.repr(unscratched(value) if isinstance(value, str) else value)
+        for name, value in frame.f_locals.items()
+        if name.isidentifier()
+        and isinstance(value, int | float | str | tuple | list | None)
+        and not (isinstance(value, list) and value and isinstance(list.__getitem__(value, 0), list))
+    }
+
+
+def values_there(frame: FrameType, number: int) -> list[str]:
+    """The variables that this line uses, or all of them if its source is not to be had."""
+    used = {n.id for n in nodes(frame) if isinstance(n, ast.Name) and n.lineno == number}
+    shown = [f"{k} is {v}" for k, v in variables(frame).items() if k in used or not used]
+    return [f"There, {', '.join(shown)}."] if shown else []
