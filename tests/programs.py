@@ -363,18 +363,15 @@ WRONG = {
         (2, edited(FIRST, RETURN, "        " + RETURN)),
         (3, edited(WAY, "    return f", "        return f")),
         (3, edited(AT, RETURN, "    " + RETURN)),
-        (3, "def find_word(p, w):\n    for r, c in first_letters(p, w):\n"
-            "        return search_at(p, w, r, c) or [w + ' not found']\n    return [w + ' not found']"),
+        (2, edited(FIRST, RETURN, "            " + RETURN)),
     ],
     "first occurrence only": [
         (2, edited(FIRST, "out.append((r, c))", "return [(r, c)]")),
-        (2, edited(FIRST, RETURN, "            " + RETURN)),
         (3, edited(AT, "out.append(line)", "return [line]")),
         (3, edited(FIND, "c))\n", "c))\n            if out: return out\n")),
     ],
     "starts afresh in the loop": [
         (2, edited(FIRST, "        for c", "        out = []\n        for c")),
-        (3, edited(AT, "out.append(line)", "out = [line]")),
     ],
     "counts from 0": [
         (2, edited(FIRST, "((r, c))", "((r - 1, c - 1))")),
@@ -421,9 +418,9 @@ WRONG = {
     "last letter unchecked": [
         (3, edited(WAY, "in word", "in word[:-1]")),
     ],
-    "walks through the border": [
-        (3, edited(WAY, "    r, c", "    ok = 1\n    r, c", 'return ""', "ok = 0", 'return f', "return ok * f")),
-    ],
+    "wraps round the edge": [(3, edited(BARE, "        if r < 0", "        r, c = r % len(grid), c % len(grid[0])\n        if r < 0"))],
+    "in as a test": [(5, "def is_listed(piece, words):\n    return piece in words")],
+    "no set made": [(5, edited(WITH_SET, "{w for w in words}", new)) for new in ("list(words)", "[w.lower() for w in words]")],
     "runs past the word's end": [(3, edited(WHOLE, "i < len(word) and ", ""))],
     "negative index wraps round": [(3, edited(BARE, "r < 0 or c < 0 or ", ""))],
     "range stops at 0": [
@@ -459,7 +456,7 @@ WRONG = {
     "prefix taken for a word": [(5, edited(QUICK, "line[i:j] in words and ", ""))],
     "never gives up": [(5, edited(LINE, "(line, words)", "(line, words, prefixes)")), (5, edited(FROM, "break", "continue"))],
     "no end marks": [(5, edited(TRIE, 'node["$"] = True', "pass"))],
-    "branch overwritten": [(5, edited(TRIE, "node = node.setdefault(letter, {})", "node[letter] = {}; node = node[letter]"))],
+    "branch overwritten": [(5, edited(TRIE, "node = node.setdefault(letter, {})", "node[letter] = {}\n            node = node[letter]"))],
     "not back to the root": [(5, edited(TRIE, "        node = root\n", "", "root = {}", "root = node = {}"))],
     "start ignored": [(5, edited(FROM, "line[start:]", "line"))],
     "empty strings kept": [(3, edited(AT, "if line:", "if True:"))],

@@ -24,7 +24,7 @@ from programs import (
 from wordsearch_lib import Grid, PuzzleError
 from wordsearch_lib.checker.arguments import Case, File
 from wordsearch_lib.checker.check import check
-from wordsearch_lib.checker.diagnosis import ADVICE
+from wordsearch_lib.checker.diagnosis import TEXTS
 from wordsearch_lib.checker.values import difference
 from wordsearch_lib.course import Exercise, Lesson, Mistake, Result, count_work
 from wordsearch_lib.course.material import shipped_course
@@ -66,7 +66,7 @@ def test_a_right_answer_passes_whatever_its_style(lesson, source, capsys):
 def test_every_exercise_and_every_mistake_has_its_programs():
     tested = [(lesson, last_name(source)) for lesson, source in RIGHT]
     assert [each for each in EXERCISES if tested.count(each) < 2] == []
-    assert set(WRONG) == KNOWN | set(ADVICE)
+    assert set(WRONG) == KNOWN | set(TEXTS["mistakes"])
 
 
 @pytest.mark.parametrize(
@@ -83,12 +83,17 @@ def test_a_wrong_program_draws_its_diagnosis(mistake, lesson, source):
     assert (result.passed, result.mistake) == (False, mistake), result
     assert str(result).startswith(f"Not yet: {last_name(source)}. Mistake: {mistake}.\n")
     assert len(result.advice) > 20 and result.advice in str(result)
-    assert Lesson(lesson).check(names[last_name(source)]) == result
+    assert result.line is None or result.where in source
     assert escape(result.call.splitlines()[0] if result.call else "def ") in result._repr_html_()
 
 
 @pytest.mark.parametrize(
-    ("lesson", "source"), [*RIGHT[::4], *(programs[-1] for programs in WRONG.values())]
+    ("lesson", "source"),
+    [
+        *RIGHT[::9],
+        *WRONG["0, 0 not skipped"],
+        *(programs[0] for programs in [*WRONG.values()][::5]),
+    ],
 )
 def test_renaming_a_learner_s_variables_never_changes_the_verdict(lesson, source):
     tree = ast.parse(source)

@@ -1,7 +1,7 @@
 import ipywidgets
 import pytest
 from kit import control, html, parts, picture
-from programs import BARE, FIRST, WAY, edited, learner
+from programs import BARE, FIND, FIRST, WAY, edited, learner
 
 from wordsearch_lib import Grid
 from wordsearch_lib.course import Lesson
@@ -64,9 +64,26 @@ def test_a_wrap_and_a_fall_are_plain_to_see():
     ],
 )
 def test_every_way_of_reading_is_recorded_and_gives_the_usual_value(read):
-    result, steps = record(read, [PUZZLE], 0)
+    result, steps, _ = record(read, [PUZZLE], 0)
     assert result.value == read(PUZZLE)
     assert [step.cell for step in steps] == [(1, 1), (1, 2), (1, 3)]
+
+
+def test_a_row_off_the_grid_is_a_step():
+    *_, last = replay(Lesson(3).watch(lambda p: p[1][1] + p[7][1], PUZZLE))
+    assert last[0] == "Step 2 of 2: puzzle[7] is off the grid!"
+
+
+def test_it_shows_the_checked_function_and_opens_at_the_blamed_line():
+    early = edited(FIND, "    return out or", "            return out or")
+    widget = Lesson(3).check(learner(3, early)["find_word"]).watch()
+    opened, (first, *_) = repr(widget).splitlines(), replay(widget)
+    assert "reaches the line that the check points to" in opened[0] and opened != first
+    assert opened[2].startswith("In find_word, line 6: return out")
+    assert [line.split(",")[0] for line in first[2:5]] == [
+        *("In search_this_way", "Called from search_at", "Called from find_word")
+    ]
+    assert " 6             return out or" in html(widget).split("<mark")[1]
 
 
 def test_a_failing_check_offers_its_own_case():

@@ -17,8 +17,10 @@ An argument's kind is the exercise's own word for it, or else comes from its val
 """
 
 import copy
+import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
@@ -73,7 +75,7 @@ class Case:
 
     def fresh(self) -> list[Any]:
         """The arguments for one call, which shares them with no other."""
-        return [scratch_file(v) if isinstance(v, File) else copy.deepcopy(v) for v in self.values]
+        return [scratch_file(v) if isinstance(v, File) else copied(v) for v in self.values]
 
     @property
     def grid(self) -> Grid | None:
@@ -100,7 +102,7 @@ class Case:
         puzzle, letters = Grid(rows).bordered(), list(map(list, rows))
         return self.having(puzzle=puzzle, letters=letters, rows=rows, line=rows[0], text=text)
 
-    @property
+    @cached_property
     def size(self) -> tuple[bool, int]:
         """For putting cases in order. Those with no grid, or a word of one letter, come last."""
         words = [self.get("word")] if "word" in self.kinds else self.get("words", ["any"])
@@ -130,6 +132,14 @@ class Case:
                     yield narrow.having(col=moved, start=moved - 1)
         if len(word := self.get("word", "")) > 2:
             yield from (self.having(word=word[:i] + word[i + 1 :]) for i in range(len(word))[::-1])
+
+
+def copied(value: Any) -> Any:
+    """A deep copy. For plain data, pickle makes one many times faster."""
+    try:
+        return pickle.loads(pickle.dumps(value))
+    except (pickle.PickleError, AttributeError, TypeError):
+        return copy.deepcopy(value)
 
 
 def cuts(items: Any, kept: int) -> Iterator[tuple[int, int, Any]]:

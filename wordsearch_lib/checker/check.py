@@ -1,19 +1,23 @@
 """Check a learner's function: try the cases, name the mistake, and find the smallest failure."""
 
 import inspect
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
 
 from ..grid import count
-from ..running.errors import LOOPS, explain, not_tried, stop_reason
-from ..running.guard import is_learners
+from ..running.errors import LOOPS, explain, fault, not_tried, stop_reason
+from ..running.guard import MAX_SECONDS, is_learners
+from ..running.source import name_of, undecorated, variables_of
 from .arguments import Case
-from .diagnosis import ADVICE, diagnose, items
+from .blame import blamed
+from .diagnosis import diagnose, items, when
 from .exercise import Exercise, Function, Mistake, Raised, Sign, Trial
-from .trial import Undo, attempt, bookmark, names_in_reach, outside_variables
+from .repair import repaired
+from .trial import Undo, attempt, bookmark, outside_variables
 from .values import call_text, difference, shown
 from .verdict import Verdict
 
@@ -22,53 +26,111 @@ MAX_SHRINKS = 300  # calls
 Finding = tuple[Verdict, Trial | None]  # with the failing case, for whoever would replay it
 
 
-def check(exercises: Mapping[str, Exercise], name: str, function: Function, seed: int) -> Finding:
-    """The verdict on `function` as the exercise `name`. It may call the other exercises."""
+def check(
+    exercises: Mapping[str, Exercise],
+    name: str,
+    function: Function,
+    seed: int,
+    explained: bool = True,
+) -> Finding:
+    """The verdict on `function` as the exercise `name`. It may call the other exercises.
+
+    Unless it is `explained`, a failing verdict says no more than that.
+    """
+    exercise, own_name, began = exercises[name], name_of(function), time.thread_time()
+    others = {key: each for key, each in exercises.items() if key != name}
+    verdict = Verdict(own_name, False, hinted=name if exercise.hints else "")
+    cases = exercise._cases(seed)
+    if not takes(function, number := len(cases[0].values)):
+        mistake, parameters = when("wrong number of parameters"), inspect.signature(exercise.answer)
+        first_line = f"def {own_name}({', '.join(parameters.parameters)}):"
+        advice = mistake.advice.format(count(number, "value"), first_line)
+        return replace(verdict, mistake=mistake.name, advice=advice), None
     with bookmark(function) as go_back:  # so that checking again says the same
-        return judged(exercises, exercises[name], function, seed, go_back)
+        trials = tried(exercise, function, cases, others, to_the_end=explained)
+        if not any(trial.fails for trial in trials):
+            return Verdict(own_name, True, advice=f"It is right on all {len(cases)} cases."), None
+        if all(trial.got == Raised(NotImplementedError) for trial in trials):
+            return Verdict(own_name, False, tried=False, advice=not_tried(trials[0].run)), None
+        go_back()
+        if not explained:
+            return verdict, None
+        if key := faulty_helper(trials, others, seed):
+            theirs, trial = check(others, key, variables_of(undecorated(function))[key], seed)
+            return replace(theirs, name=own_name, tried=True, helper=theirs.helper or key), trial
+        return judged(verdict, trials, others, go_back, seed, began)
+
+
+def tried(
+    exercise: Exercise,
+    function: Function,
+    cases: list[Case],
+    quiet: Collection[str],
+    to_the_end: bool,
+) -> list[Trial]:
+    """The trials, up to one that never finishes. Code that is slow but right earns more time."""
+    trials, seconds = [], MAX_SECONDS
+    for case in cases:
+        trials.append(trial := attempt(exercise, function, case, quiet, seconds=seconds))
+        seconds = max(seconds, 50 * trial.run.seconds)
+        if stop_reason(trial.run) in LOOPS or (trial.fails and not to_the_end):
+            break
+    return trials
+
+
+def faulty_helper(trials: list[Trial], others: Mapping[str, Exercise], seed: int) -> str:
+    """The first other exercise that a failing case calls, and that fails its own check."""
+    if stop_reason(trials[-1].run) in LOOPS:  # Each costs a second, and the loop shows where.
+        return ""
+    called = set().union(*(trial.run.called for trial in trials if trial.fails))
+    theirs = variables_of(undecorated(trials[0].function))
+    for key in (key for key in others if callable(theirs.get(key))):
+        code = getattr(undecorated(theirs[key]), "__code__", None)
+        if code and code in called and is_learners(code) and theirs[key] is not trials[0].function:
+            if not check(others, key, theirs[key], seed, explained=False)[0]:
+                return key
+    return ""
 
 
 def judged(
-    known: Mapping[str, Exercise], exercise: Exercise, function: Function, seed: int, go_back: Undo
+    verdict: Verdict,
+    trials: list[Trial],
+    others: Collection[str],
+    go_back: Undo,
+    seed: int,
+    began: float,
 ) -> Finding:
-    """The work of `check`."""
-    others = {key: each for key, each in known.items() if each is not exercise}
-    name, cases = getattr(function, "__name__", exercise.name), exercise._cases(seed)
-    verdict = Verdict(name, False, hinted=exercise.name if exercise.hints else "")
-    if not takes(function, number := len(cases[0].values)):
-        mistake, parameters = "wrong number of parameters", inspect.signature(exercise.answer)
-        first_line = f"def {name}({', '.join(parameters.parameters)}):"
-        advice = ADVICE[mistake].format(count(number, "value"), first_line)
-        return replace(verdict, mistake=mistake, advice=advice), None
-    try_case, trials = partial(attempt, exercise, function, quiet=others), []
-    for case in cases:
-        trials.append(trial := try_case(case))
-        if stop_reason(trial.run) in LOOPS:  # Each costs a second, so one is enough.
-            return described(verdict, trial, Mistake("never finishes", ""))
-    failed = [trial for trial in trials if trial.fails]
-    if not failed:
-        return Verdict(name, True, advice=f"It is right on all {len(trials)} cases."), None
-    if all(trial.got == Raised(NotImplementedError) for trial in trials):
-        return Verdict(name, False, tried=False, advice=not_tried(trials[0].run)), None
-
-    called = set().union(*(trial.run.called for trial in failed))
-    for key, helper in names_in_reach(function).items():
-        if key in others and getattr(helper, "__code__", None) in called:
-            go_back()
-            theirs, case_of_theirs = check(others, key, helper, seed)
-            if not theirs and is_learners(helper.__code__):
-                helped = replace(theirs, name=name, tried=True, helper=theirs.helper or key)
-                return helped, case_of_theirs
-
-    if pair := left_over_state(try_case, trials, failed, go_back):
-        verdict = replace(verdict, call=call_text(name, pair[0]) + "\n")
-        return described(verdict, pair[1], Mistake("state left over", ADVICE["state left over"]))
+    """What happens, where, and why, each on its own evidence."""
+    exercise, function, last = trials[0].exercise, trials[0].function, trials[-1]
+    endless = fault(last.run) if stop_reason(last.run) in LOOPS else None
+    sound = {*others} - {verdict.name, endless and endless[0].f_code.co_name}
+    lines = 50_000 + 5 * max(trial.run.lines for trial in trials)  # A smaller case needs no more.
+    try_case = partial(attempt, exercise, function, quiet=others, lines=lines)
     # A wrong result comes before a broken rule.
+    failed = [trial for trial in trials if trial.fails]
     failed = [trial for trial in failed if trial.changed or trial.got != trial.expected] or failed
-    found, shows_it = diagnose(trials, failed)
-    first = next(filter(shows_it, failed), failed[0])
-    smallest = shrink(first, try_case, lambda trial: trial.fails and shows_it(trial))
-    return described(replace(verdict, outside=outside_variables(function)), smallest, found)
+    pair = (
+        None
+        if stop_reason(last.run) in LOOPS
+        else left_over_state(try_case, trials, failed, go_back)
+    )
+    go_back()
+    repair = repaired(trials, sound, seed, began)
+    mistake: Mistake | None
+    if stop_reason(last.run) in LOOPS:
+        smallest, mistake = last, Mistake("never finishes", "")
+    elif pair:
+        smallest, mistake = pair[1], when("state left over")
+        verdict = replace(verdict, call=call_text(verdict.name, pair[0]) + "\n")
+    else:
+        mistake, shows_it = diagnose(trials, failed, blamed(repair, failed[0])[1])
+        first = next(filter(shows_it, failed), failed[0])
+        smallest = shrink(first, try_case, lambda trial: trial.fails and shows_it(trial))
+        verdict = replace(verdict, outside=outside_variables(function))
+    verdict = replace(verdict, **blamed(repair, smallest)[0])
+    if verdict.clues:
+        verdict = replace(verdict, hinted=exercise.name)
+    return described(verdict, smallest, mistake)
 
 
 def described(verdict: Verdict, trial: Trial, mistake: Mistake | None) -> Finding:

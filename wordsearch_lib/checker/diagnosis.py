@@ -2,18 +2,19 @@
 
 import re
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .exercise import Function, Mistake, Raised, Sign, Trial
+from .exercise import Function, Mistake, Raised, Sign, Trial, mistake_from
 from .trial import attempt, outcome
 
-ADVICE = tomllib.loads(Path(__file__).with_name("advice.toml").read_text(encoding="utf-8"))
+TEXTS = tomllib.loads(Path(__file__).with_name("advice.toml").read_text(encoding="utf-8"))
 
 
-def when(name: str, sign: Sign) -> Mistake:
+def when(name: str, sign: Sign | None = None) -> Mistake:
     """A mistake that any exercise allows, by a sign that each failing case shows."""
-    return Mistake(name, ADVICE[name], when=sign)
+    return mistake_from(name, TEXTS["mistakes"][name], when=sign)
 
 
 def content(value: Any) -> list[str]:
@@ -21,7 +22,7 @@ def content(value: Any) -> list[str]:
     if isinstance(value, list | tuple | set):
         return [part for item in value for part in content(item)]
     text = re.sub(r"\b(?:found at|starts? at|at)\b(?=\W*\d)", "", str(value).lower())
-    return re.findall(r"\d+|[^\W\d_]|=", text)
+    return re.findall(r"-?\d+|[^\W\d_]|=", text)
 
 
 def items(value: Any) -> list[Any]:
@@ -34,7 +35,13 @@ def items(value: Any) -> list[Any]:
 def prints_the_answer(trial: Trial) -> bool:
     """It returns nothing of use, and what it should have returned is in its output."""
     wanted, said = ("|".join(content(text)) for text in (trial.expected, trial.run.output))
-    return bool(not trial.got and wanted and wanted in said)
+    return bool(not trial.got and trial.run.output and f"|{wanted}" in f"|{said}")
+
+
+def has_the_content(trial: Trial) -> bool:
+    """The right letters and numbers are there, in the right order."""
+    kinds = {type(trial.got), type(trial.expected)}
+    return not kinds & {dict, Raised} and content(trial.got) == content(trial.expected) != []
 
 
 def in_another_order(trial: Trial) -> bool:
@@ -60,60 +67,83 @@ def not_square(trial: Trial) -> bool:
 
 def is_nothing(value: Any) -> bool:
     """Whether a result says that there was nothing to find."""
-    return value in ("", []) or (len(items(value)) == 1 and " not found" in str(value))
+    return (
+        type(value) in (str, list)
+        and not value
+        or (len(items(value)) == 1 and " not found" in str(value))
+    )
 
 
 CHANGES = when("changes its input", lambda t: t.changed)
 PRINTS = when("prints instead of returns", prints_the_answer)
 NONE = when("returns None", lambda t: t.got is None and not isinstance(t.expected, Raised))
 SILENT = when("returns instead of prints", lambda t: t.got == "" and t.run.value)
-FORMAT = when(
-    "wrong format", lambda t: content(t.got) == content(t.expected) and type(t.expected) is not dict
-)
+FORMAT = when("wrong format", has_the_content)
 ORDER = when("wrong order", in_another_order)
 SQUARE = when("assumes a square", not_square)
 NOTHING = when("finds nothing", lambda t: is_nothing(t.got))
 NO_F = when("f missing", lambda t: any(re.search(r"{\w+}", str(each)) for each in items(t.got)))
 
 
-def diagnose(trials: list[Trial], failed: list[Trial]) -> tuple[Mistake | None, Sign]:
-    """The mistake that explains the failures, and a test for the cases that show it."""
+EARLY, AFRESH = (when(name, bool) for name in ("returns too early", "starts afresh in the loop"))
+
+
+def diagnose(
+    trials: list[Trial], failed: list[Trial], line: str = ""
+) -> tuple[Mistake | None, Sign]:
+    """The mistake that the failures and the blamed `line` show, and a test for a case of it."""
     exercise = trials[0].exercise
-    for mistake in [CHANGES, PRINTS, *exercise.rules]:  # One case is proof of these.
+
+    def borne_out(mistake: Mistake) -> bool:
+        return bool(mistake._line and re.search(mistake._line, line))
+
+    def told(mistake: Mistake) -> Mistake:
+        why = mistake._why if borne_out(mistake) else ""
+        return replace(mistake, advice=f"{mistake.advice} {why}".strip())
+
+    for mistake in [CHANGES, *exercise.rules]:  # One case is proof of these.
         if mistake.when and any(map(mistake.when, failed)):
             return mistake, mistake.when
     # Code that finds nothing at all looks like many a wrong program, and tells us no more.
     long = [t for t in trials if len({*t.case.get("word", "ab")}) > 1]
     finds = [t for t in long if not is_nothing(t.expected)]
-    if finds and all(is_nothing(trial.got) for trial in finds) and not exercise.prints:
-        return NOTHING, lambda trial: is_nothing(trial.got)
+    blind = finds and all(is_nothing(trial.got) for trial in finds) and not exercise.prints
     general = [NO_F, FORMAT, ORDER, SQUARE] if len(failed) > 2 else [NO_F, FORMAT, ORDER]
-    for exactly in (True, False):
-        for mistake in [NONE, SILENT, *exercise.mistakes, *general]:
-            if exactly and mistake.when and all(map(mistake.when, failed)):
-                return mistake, mistake.when
-            if (wrong := mistake.like) and behaves_like(wrong, trials, exactly):
-                return mistake, lambda t: t.got == outcome(exercise, wrong, t.case)  # noqa: B023
-    # There are several mistakes, or one that we do not know. Name what the smallest case shows.
-    for mistake in (NONE, FORMAT):
-        if mistake.when and mistake.when(failed[0]):
-            return mistake, mistake.when
+    known = [
+        PRINTS,
+        EARLY,
+        AFRESH,
+        NONE,
+        SILENT,
+        *([] if blind else [*exercise.mistakes, *general]),
+    ]
+    for mistake in known:
+        if not mistake.advice and not borne_out(mistake):
+            continue
+        if mistake.when and all(map(mistake.when, failed)):
+            return told(mistake), mistake.when
+        if (wrong := mistake.like) and behaves_like(wrong, trials, borne_out(mistake)):
+            return told(mistake), lambda t: t.got == outcome(exercise, wrong, t.case)  # noqa: B023
+    if blind:
+        return NOTHING, lambda trial: is_nothing(trial.got)
+    if NONE.when and NONE.when(failed[0]):  # It speaks only of the case that is shown.
+        return told(NONE), NONE.when
     return None, lambda trial: type(trial.run.error) is type(failed[0].run.error)
 
 
-def behaves_like(wrong: Function, trials: list[Trial], exactly: bool) -> bool:
+def behaves_like(wrong: Function, trials: list[Trial], borne_out: bool) -> bool:
     """Whether the learner's function and a wrong one agree on every case.
 
-    Two programs with one mistake may still differ in where they fall off the grid, or give None
-    for "nothing". Unless `exactly`, such cases are passed over if enough others agree.
+    Any two programs may crash alike, so that is no proof unless the blamed line bears it out. Two
+    with one mistake may differ in where they crash, so that is passed over if enough else agrees.
     """
-    alike = 0
+    proofs, needed = 0, 1
     for trial in trials:
         theirs = outcome(trial.exercise, wrong, trial.case)
-        if trial.got == theirs or (theirs == trial.expected and not trial.fails):
-            alike += theirs != trial.expected and (exactly or not isinstance(theirs, Raised))
-        elif exactly or not (
-            Raised(IndexError) in (trial.got, theirs) or (trial.got is None and not theirs)
-        ):
-            return False
-    return alike >= (1 if exactly else 3)
+        if trial.got == theirs != trial.expected:
+            proofs += borne_out or not isinstance(theirs, Raised)
+        elif trial.got != theirs and (trial.fails or theirs != trial.expected):
+            if not isinstance(trial.got, Raised) and not isinstance(theirs, Raised):
+                return False
+            needed = 3
+    return proofs >= needed

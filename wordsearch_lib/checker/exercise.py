@@ -1,7 +1,8 @@
 """An exercise is data: a right answer, cases to try, hints, and the mistakes that we know."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -31,6 +32,15 @@ class Mistake:
     _: KW_ONLY
     like: Function | None = None
     when: Sign | None = None
+    _why: str = ""  # a cause, which is told only if `_line` matches the evidence; see advice.toml
+    _line: str = ""
+    _free: bool = False  # as a rule, it costs no mark
+
+
+def mistake_from(name: str, text: Mapping[str, Any], **test: Any) -> Mistake:
+    """A mistake of the kit's own, from its entry in a file of texts."""
+    extras = {f"_{key}": text[key] for key in ("why", "line", "free") if key in text}
+    return Mistake(name, text.get("says", ""), **extras, **test)
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,7 @@ class Exercise:
     mistakes: Sequence[Mistake] = ()
     _: KW_ONLY
     kinds: str = ""  # a word for each argument; see `arguments`
+    may_change: bool = False  # it may alter its arguments, as a sort in place does
     prints: bool = False  # its result is what it prints
     rules: Sequence[Mistake] = ()  # mistakes that fail a case even if its result is right
     accepts: Sign | None = None  # results that are right, though not equal
@@ -70,7 +81,7 @@ class Trial:
     run: Run
     changed: bool  # whether the call altered its arguments
 
-    @property
+    @cached_property
     def fails(self) -> bool:
         """Whether the function is wrong on this case."""
         accepts, rules = self.exercise.accepts, self.exercise.rules

@@ -1,9 +1,9 @@
 """A failing case as text: the call to paste, the two results, and where they first differ."""
 
-import reprlib
 from itertools import zip_longest
 from typing import Any
 
+from ..running.errors import Brief
 from .arguments import Case, File
 from .exercise import Raised
 
@@ -11,7 +11,7 @@ MAX_ROWS = 24
 NAMES = {" ": "a space", "\n": "a line end", "\t": "a tab", None: "nothing more"}
 KINDS: dict[type, str] = {kind: f"a {kind.__name__}" for kind in (list, tuple, set, dict)}
 KINDS |= {str: "a string", int: "a number"}
-SHORT = reprlib.Repr()
+SHORT = Brief()
 SHORT.maxstring = SHORT.maxother = 160
 SHORT.maxlist = SHORT.maxtuple = SHORT.maxset = SHORT.maxdict = SHORT.maxlevel = MAX_ROWS
 

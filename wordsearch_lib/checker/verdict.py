@@ -14,8 +14,15 @@ class Verdict:
     tried: bool = True
     advice: str = ""
     helper: str = ""  # the called exercise that is at fault; all but `name` is then about that
-    hinted: str = ""  # the exercise, if it has hints
+    hinted: str = ""  # the exercise, if there are hints for it
     outside: list[str] = field(default_factory=list)  # variables that it takes from other cells
+    # Where to look.
+    line: int | None = None  # as the editor numbers its cell or file
+    where: str = ""  # the function that holds the line
+    listing: list[list[Any]] = field(default_factory=list)  # its lines, each after its number
+    look: str = ""  # what points to that line
+    clues: list[str] = field(default_factory=list)  # hints from the repair; the last gives it away
+    repair: str | None = None  # the mended functions
     # The smallest failing case, as text.
     call: str = ""
     expected: str = ""

@@ -27,6 +27,7 @@ from ..checker.trial import attempt, bookmark
 from ..checker.verdict import Verdict
 from ..course.material import shipped_course
 from ..running.guard import KIT
+from ..running.source import names_in
 from .submissions import shipped_cells
 
 SEARCHES = [str(Path(KIT, name)) for name in ("search.py", "dictionary.py")]
@@ -102,12 +103,6 @@ class Worker:
         # The cases that the student saw come first, so that the feedback is what they saw.
         verdict, _ = check(exercises, name, function, 0)
         return check(exercises, name, function, self.job["seed"])[0] if verdict else verdict
-
-
-def names_in(code: CodeType) -> set[str]:
-    """The global names and the attributes that `code` uses."""
-    inner = (names_in(each) for each in code.co_consts if isinstance(each, CodeType))
-    return set(code.co_names).union(*inner)
 
 
 def is_borrowed(exercise: Exercise, function: Function) -> bool:

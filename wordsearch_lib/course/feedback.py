@@ -36,7 +36,7 @@ class Result(Verdict):
     _replay: Callable[[], Any] | None = field(default=None, compare=False)
 
     def _parts(self) -> list[tuple[str, str]]:
-        """The feedback, in pieces of four kinds: "head", "text", "code", and a result's label."""
+        """The feedback, in pieces: "head", "text", "code", "listing", or a result's label."""
         if self.passed or not self.tried:
             return [("head", f"Passed: {self.name}. {self.advice}" if self else self.advice)]
         named = f" Mistake: {self.mistake}." if self.mistake else ""
@@ -44,7 +44,11 @@ class Result(Verdict):
         if self.helper:
             blame = f"The fault lies in {self.helper}, which {self.name} calls. Mend it first."
             parts.append(("text", blame))
-        parts.append(("text", self.advice))
+        parts += [("code", self.error), ("text", self.advice)]
+        if self.listing:
+            parts += [("text", f"Look at line {self.line}, in {self.where}. {self.look}:")]
+            marked = (f"{'>' if n == self.line else ' '} {n:2} {text}" for n, text in self.listing)
+            parts += [("listing", "\n".join(marked))]
         if self.outside:
             parts.append(("text", OUTSIDE.format(" and ".join(self.outside))))
         if self.call:
@@ -52,7 +56,7 @@ class Result(Verdict):
             if not self.expected:
                 parts.append(("text", "Its result is right; what is wrong is how it gets there."))
             elif self.error:
-                parts += [("Expected", self.expected), ("code", self.error)]
+                parts += [("Expected", self.expected)]
             else:
                 yours = "Yours printed" if self.printed else "Yours"
                 parts += [("Expected", self.expected), (yours, self.got), ("text", self.difference)]
@@ -63,7 +67,7 @@ class Result(Verdict):
     def __repr__(self) -> str:
         lines = []
         for kind, text in self._parts():
-            if kind not in ("head", "text", "code"):
+            if kind not in ("head", "text", "code", "listing"):
                 lines.append(f"{kind}:")
             lines.append(text if kind in ("head", "text") else indent(text, "    "))
         if self._replay:

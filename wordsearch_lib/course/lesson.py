@@ -4,6 +4,7 @@ import inspect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from ..files.shipped import PUZZLES
 from ..grid import Grid, Puzzle, PuzzleError, as_grid
 from ..running.errors import not_tried
 from ..running.guard import Run
+from ..running.source import name_of
 from .feedback import Note, Result
 from .material import Course, shipped_course
 
@@ -38,6 +40,7 @@ class Lesson:
         self._in_reach = course.in_reach(number) | self._exercises
         self._results: dict[str, Result] = {}
         self._hints: Counter[str] = Counter()
+        self._clues: dict[str, list[str]] = {}  # from each exercise's latest check
         self._last: Result | None = None
 
     def check(self, function: Function, name: str | None = None) -> Result:
@@ -45,20 +48,25 @@ class Lesson:
         require_function(function, "check")
         exercise = self._exercise(name or function)
         verdict, trial = check(self._in_reach, exercise.name, function, 0)
+        if not self._solutions:
+            verdict = replace(verdict, repair=None, clues=verdict.clues[:-1])
         replay = None
         if trial and "puzzle" in verdict.kinds:
-            at = verdict.kinds.index("puzzle")
-            replay = partial(stepper, trial.function, trial.case.fresh(), at)
+            at, blamed = verdict.kinds.index("puzzle"), (verdict.where, verdict.line or 0)
+            replay = partial(stepper, trial.function, trial.case.fresh(), at, blamed)
         self._last = Result(**vars(verdict), _replay=replay)
+        if self._clues.get(hinted := verdict.helper or exercise.name, []) != verdict.clues:
+            self._clues[hinted], self._hints[hinted] = verdict.clues, 0
         if self._last.name == exercise.name:  # A mended bug hunt is not the exercise itself.
             self._results[exercise.name] = self._last
         return self._last
 
     def hint(self, name: str | Function) -> str:
-        """The hints for an exercise so far, and one more."""
-        exercise = self._exercise(name)
+        """The hints for an exercise so far, and one more. Those on its latest check come first."""
+        exercise = self._in_reach[name] if name in list(self._clues) else self._exercise(name)
         self._hints[exercise.name] += 1
-        hints, asked = exercise.hints, self._hints[exercise.name]
+        hints = [*self._clues.get(exercise.name, []), *exercise.hints]
+        asked = self._hints[exercise.name]
         lines = [f"Hint {i} of {len(hints)}: {hint}" for i, hint in enumerate(hints[:asked], 1)]
         if asked < len(hints):
             lines.append("Run this cell again for one more.")
@@ -99,7 +107,7 @@ class Lesson:
                 raise PuzzleError("name a function to watch, or run a check first")
             return self._last.watch()
         require_function(function, "watch")
-        known = self._exercises.get(getattr(function, "__name__", ""))
+        known = self._exercises.get(name_of(function))
         if known and "puzzle" not in known._cases(0)[0].kinds:
             raise PuzzleError(f"the stepper follows reads of a puzzle, and {known.name} takes none")
         given = bool(args) and isinstance(args[0], list | Grid | Puzzle)
@@ -122,15 +130,15 @@ class Lesson:
             print(not_tried(Run(error=error)))
 
     def _exercise(self, name: str | Function) -> Exercise:
-        key = name if isinstance(name, str) else getattr(name, "__name__", repr(name))
+        key = name if isinstance(name, str) else name_of(name)
         return look_up(self._exercises, key, f"exercise of lesson {self._number} named")
 
 
-def stepper(function: Function, args: list[Any], at: int) -> Any:
+def stepper(*args: Any) -> Any:
     """The replay of a call. The widgets are slow to load, and grading needs none."""
     from ..show.replay import stepper
 
-    return stepper(function, args, at)
+    return stepper(*args)
 
 
 def look_up(table: Mapping[Any, T], key: object, what: str) -> T:

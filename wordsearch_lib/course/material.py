@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from ..checker.exercise import Exercise, Function, Mistake, Sign
+from ..checker.exercise import Exercise, Function, Sign, mistake_from
 from ..files.shipped import NOTEBOOKS
 from ..running.guard import KIT
 from . import lessons
@@ -105,14 +105,14 @@ class Material:
         """
         used = needed(self.answers, name)
         likes = [
-            Mistake(mistake, text["says"], like=spoilt(used, answer, edit))
+            mistake_from(mistake, text, like=spoilt(used, answer, edit))
             for mistake, text in self.mistakes.items()
             for edit in text.get("like", [])
             for answer in used
             if all(old in answer.source for old in edit[::2])
         ]
         known, broken = (
-            [Mistake(key, self.mistakes[key]["says"], when=sign) for key, sign in group.items()]
+            [mistake_from(key, self.mistakes[key], when=sign) for key, sign in group.items()]
             for group in (signs, rules)
         )
         hints = self.texts["hints"][name]

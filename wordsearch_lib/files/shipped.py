@@ -32,7 +32,9 @@ def scratch_file(text: str) -> str:
     """The full name of a file that holds `text`, and that lasts as long as this Python runs."""
     data = text.encode("utf-8")
     path = Path(scratch_folder().name, f"{hashlib.sha256(data).hexdigest()[:16]}.txt")
-    path.write_bytes(data)
+    if not path.is_file() or path.read_bytes() != data:  # Reading is far quicker than writing.
+        path.parent.mkdir(exist_ok=True)  # macOS clears it after three days.
+        path.write_bytes(data)
     return str(path)
 
 

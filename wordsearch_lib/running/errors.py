@@ -1,13 +1,14 @@
 """Put an exception into a beginner's words: their own line, and the values that matter there."""
 
 import ast
-import linecache
+import re
 import reprlib
 import traceback
 from types import FrameType
 
 from ..files.shipped import unscratched
 from .guard import MAX_PRINTED, Run, Stop, is_learners
+from .source import cell_of
 
 STOPS = {
     "endless": "It never finishes, so it was stopped. What is meant to end this loop, and does "
@@ -20,8 +21,19 @@ STOPS = {
     "take out input().",
     "exit": "It tries to end Python itself. To leave a function, use return in place of exit().",
 }
-LOOPS = ("endless", "printing", "memory")
-BRIEF = reprlib.Repr()
+LOOPS = ("endless", "printing", "memory", "recursion")
+KINDS = (r"\bstr\b", r"\bint(egers?)?\b")
+MIXED = "That mixes up strings and numbers. To Python, '2' is a string, and 2 is a number."
+
+
+class Brief(reprlib.Repr):
+    """Values cut short. Python refuses to print a number of thousands of digits."""
+
+    def repr_int(self, x: int, level: int) -> str:
+        return super().repr_int(x, level) if x.bit_length() < 10_000 else "<a huge number>"
+
+
+BRIEF = Brief()
 BRIEF.maxstring = BRIEF.maxother = 60
 BRIEF.maxlist = 8
 
@@ -36,28 +48,38 @@ def stop_reason(run: Run) -> str | None:
 
 def learners_frames(error: BaseException) -> list[tuple[FrameType, int]]:
     """The learner's own frames that `error` passed through, outermost first, with their lines."""
-    return [(f, n) for f, n in traceback.walk_tb(error.__traceback__) if is_learners(f.f_code)]
+    passed = traceback.walk_tb(error.__traceback__)
+    return [(f, n or f.f_code.co_firstlineno) for f, n in passed if is_learners(f.f_code)]
+
+
+def fault(run: Run) -> tuple[FrameType, int] | None:
+    """The learner's frame and line at which the call crashed, or at which its endless loop is."""
+    frames, reason = learners_frames(run.error) if run.error else [], stop_reason(run)
+    if reason == "recursion":  # The last frame had only just begun; the one before made the call.
+        frames = frames[:-1] or frames
+    elif frames and reason in LOOPS:
+        return endless_loop(run, frames)
+    return frames[-1] if frames else None
 
 
 def explain(run: Run) -> str:
     """What ended the call, where, and with which values."""
     error, reason = run.error, stop_reason(run)
     assert error is not None
-    frames = learners_frames(error)
     if isinstance(error, NotImplementedError):
         return not_tried(run)
     what = STOPS[reason] if reason else f"It stopped with {describe(error)}"
-    if not frames:
+    if not (found := fault(run)):
         return what
-    frame, number = enclosing_loop(frames) if reason in LOOPS else frames[-1]
-    if reason == "recursion":  # The last frame had only just begun; the one before made the call.
-        frame, number = frames[max(len(frames) - 2, 0)]
+    frame, number = found
     lines = [what, place(frame, number)]
     if not reason:
         lines += [*bad_indexes(frame, number), *values_there(frame, number)]
+    if type(error) is TypeError and all(re.search(kind, str(error)) for kind in KINDS):
+        lines.append(MIXED)
     if type(error) is NameError:
         lines.append("Is the name spelt rightly, and has the cell that makes it been run?")
-    if frame.f_code.co_name != (outer := frames[0][0].f_code.co_name):
+    if frame.f_code.co_name != (outer := learners_frames(error)[0][0].f_code.co_name):
         lines.append(f"That line is in {frame.f_code.co_name}, which {outer} calls.")
     return "\n".join(lines)
 
@@ -75,27 +97,31 @@ def describe(error: BaseException) -> str:
 
 def place(frame: FrameType, number: int) -> str:
     """One line of the learner's code, and where it is."""
-    source = linecache.getline(frame.f_code.co_filename, number).strip()
-    return f"In {frame.f_code.co_name}, line {number}" + (f":\n    {source}" if source else ".")
+    lines, shift = cell_of(frame.f_code)
+    source = "".join(lines[number - 1 : number]).strip()
+    return f"In {frame.f_code.co_name}, line {number + shift}" + (
+        f":\n    {source}" if source else "."
+    )
 
 
 def nodes(frame: FrameType) -> list[ast.stmt | ast.expr]:
     """The parsed source of the cell or file that `frame` runs, outermost parts first."""
     try:
-        tree = ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))
+        tree = ast.parse("".join(cell_of(frame.f_code)[0]))
     except SyntaxError:
         return []
     return [node for node in ast.walk(tree) if isinstance(node, ast.stmt | ast.expr)]
 
 
-def enclosing_loop(frames: list[tuple[FrameType, int]]) -> tuple[FrameType, int]:
-    """The loop that was running. Unlike the line where it was stopped, it is always the same."""
-    for kind in (ast.While, ast.For):
-        for frame, number in reversed(frames):
+def endless_loop(run: Run, frames: list[tuple[FrameType, int]]) -> tuple[FrameType, int]:
+    """The smallest loop that holds all that the outermost busy function ran in the second half."""
+    for frame, number in frames:
+        if busy := [n for n, at in run.called[frame.f_code].items() if n and 2 * at > run.lines]:
             for node in reversed(nodes(frame)):
-                if isinstance(node, kind) and node.lineno <= number <= (node.end_lineno or 0):
-                    return frame, node.lineno
-    return frames[0]
+                if isinstance(node, ast.While | ast.For) and node.lineno <= min(busy):
+                    if max(*busy, number) <= (node.end_lineno or 0):
+                        return frame, node.lineno
+    return frames[-1]
 
 
 def bad_indexes(frame: FrameType, number: int) -> list[str]:

@@ -60,11 +60,15 @@ def run(
     quiet: Collection[str] = (),
     lines: int = MAX_LINES,
     seconds: float = MAX_SECONDS,
+    spy: Callable[[FrameType], None] | None = None,
 ) -> Run:
-    """Call `function(*args)` under the limits. Only the user's own interrupt gets out."""
+    """Call `function(*args)` under the limits. Only the user's own interrupt gets out.
+
+    `spy` is shown each of the learner's lines before it runs.
+    """
     result = Run()
     guard = Guard(result, quiet, lines, seconds)
-    printed = Printed(guard)
+    guard.spy, printed = spy, Printed(guard)
     stand_ins = guard.stand_ins(getattr(function, "__globals__", {}), printed)
     originals = [(names, name, names[name]) for names, name, _ in stand_ins]
     earlier = sys.gettrace()  # coverage's, or the debugger's
@@ -94,6 +98,7 @@ class Guard:
     def __init__(self, result: Run, quiet: Collection[str], lines: int, seconds: float) -> None:
         self.result, self.quiet, self.lines, self.seconds = result, quiet, lines, seconds
         self.stop: Stop | None = None
+        self.spy: Callable[[FrameType], None] | None = None
         self.depth = self.hushed = self.memory = 0
         self.started, self.next_look = time.thread_time(), time.perf_counter() + 0.005
         self.tracers: dict[int, tuple[CodeType, Any]] = {}  # by id, since code is slow to hash
@@ -143,6 +148,8 @@ class Guard:
                 latest[frame.f_lineno] = result.lines = result.lines + 1
                 if result.lines > self.lines or time.perf_counter() > self.next_look:
                     self.look()
+                if self.spy:
+                    self.spy(frame)
                 if self.stop:
                     frame.f_trace = Rearm(self, frame, on_line)
                     raise Stop(*self.stop.args) if self.stop.__traceback__ else self.stop

@@ -1,6 +1,7 @@
 """The stepper: replay a learner's function, one read of the puzzle at a time."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import ipywidgets
@@ -10,6 +11,7 @@ from matplotlib.path import Path
 from ..grid import Grid, as_grid
 from ..running.errors import BRIEF, explain
 from ..running.reads import MAX_STEPS, Step, record
+from ..running.source import cell_of, definition
 from .arrows import MARK, mark
 from .panel import Panel, player
 
@@ -17,10 +19,12 @@ TRAIL, ALARM = "#cfe6f5", "#F4A582"
 RECENT = 12  # reads that are joined by a line
 
 
-def stepper(function: Callable[..., Any], args: Sequence[Any], at: int) -> ipywidgets.Box:
-    """The replay of `function(*args)`, whose argument `at` is the puzzle."""
+def stepper(
+    function: Callable[..., Any], args: Sequence[Any], at: int, blamed: tuple[str, int] = ("", 0)
+) -> ipywidgets.Box:
+    """The replay of `function(*args)`, whose argument `at` is the puzzle, open at a blamed line."""
     grid = as_grid(args[at])
-    result, steps = record(function, args, at)
+    result, steps, first = record(function, args, at, blamed)
     cut, steps = len(steps) > MAX_STEPS, steps[:MAX_STEPS]
     ending = [f"The replay is cut at {MAX_STEPS:,} steps."] if cut else []
     ending += [explain(result) if result.error else f"It returned {BRIEF.repr(result.value)}."]
@@ -31,26 +35,34 @@ def stepper(function: Callable[..., Any], args: Sequence[Any], at: int) -> ipywi
         panel._say(ending if unwritten else ["It read no cell of the puzzle.", *ending])
         return panel
     *buttons, position = player(len(steps))
-    panel = Panel([*buttons, position])
+    position.value, panel = first + 1, Panel([*buttons, position])
+    source = cache(lambda code: (definition(code), *cell_of(code)))
 
     def update() -> None:
         number, step = position.value, steps[position.value - 1]
         panel._draw(grid, trail(grid, steps[:number]), border=True)
         lines = [f"Step {number} of {len(steps):,}: {told(grid, step)}"]
         lines += [", ".join(f"{name} = {value}" for name, value in step.variables.items())]
-        lines += [
-            f"In {step.code.co_name}, line {step.line}: {step.source.get(step.line, '').strip()}"
-        ]
+        for i, (code, line) in enumerate(step.places[:6]):
+            own, cell, shift = source(code)
+            text = "".join(cell[line - 1 : line]).strip()
+            lines += [f"{'Called from' if i else 'In'} {code.co_name}, line {line + shift}: {text}"]
         lines += ending if number == len(steps) else ending[:-1]
-        near = [(n, line) for n, line in step.source.items() if abs(n - step.line) <= 8]
-        panel._say(lines, (), near, step.line)
+        code, line = step.places[-1]  # the function that was checked
+        own, _, shift = source(code)
+        listing = enumerate(own.text.splitlines(), own.first) if own else ()
+        panel._say(
+            lines, (), [each for each in listing if abs(each[0] - line - shift) <= 8], line + shift
+        )
 
     return panel._follow(update, position)
 
 
 def told(grid: Grid, step: Step) -> str:
     """What one read came to."""
-    read = "puzzle[{}][{}]".format(*step.asked)
+    if not step.asked:
+        return "it reaches the line that the check points to."
+    read = "puzzle" + "".join(f"[{index}]" for index in step.asked)
     if step.cell is None:
         return f"{read} is off the grid!"
     row, col = step.cell

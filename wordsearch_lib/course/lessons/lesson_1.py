@@ -83,7 +83,11 @@ def has_long_cell(trial: Trial) -> bool:
     return any(isinstance(cell, str) and len(cell) > 1 for row in rows for cell in row)
 
 
-MAIN_SIGNS: dict[str, Sign] = {"bad size not handled": has_bad_size, "refuses a good size": refuses}
+MAIN_SIGNS: dict[str, Sign] = {
+    "bad size not handled": has_bad_size,
+    "refuses a good size": refuses,
+    "prints a list": lambda t: "['" in str(t.got),
+}
 
 
 def exercises(lesson: Material) -> list[Exercise]:

@@ -20,7 +20,6 @@ LIST_SIGNS: dict[str, Sign] = {
     "list inside a list": is_nested,
     "line taken apart": lambda t: type(t.got) is list and " " in t.got,
 }
-PRINT_SIGNS = MAIN_SIGNS | {"prints a list": lambda t: "['" in str(t.got)}
 
 
 def planted(rows: list[str], word: str, row: int, col: int, dr: int, dc: int) -> Bordered:
@@ -90,5 +89,5 @@ def exercises(lesson: Material) -> list[Exercise]:
         lesson.exercise("first_letters", searches, "puzzle word"),
         lesson.exercise("search_at", at_cells, "puzzle word row col", LIST_SIGNS),
         lesson.exercise("find_word", searches, "puzzle word", LIST_SIGNS),
-        lesson.exercise("main", deliveries, "text", PRINT_SIGNS, prints=True, accepts=is_polite),
+        lesson.exercise("main", deliveries, "text", MAIN_SIGNS, prints=True, accepts=is_polite),
     ]

@@ -7,8 +7,8 @@ from ...checker.diagnosis import items
 from ...checker.exercise import Exercise, Sign, Trial
 from ...running.errors import learners_frames
 from ..material import Material
-from .lesson_1 import is_polite
-from .lesson_2 import LIST_SIGNS, PRINT_SIGNS, STEPS, Walk, at_cells, deliveries, searches, walks
+from .lesson_1 import MAIN_SIGNS, is_polite
+from .lesson_2 import LIST_SIGNS, STEPS, Walk, at_cells, deliveries, searches, walks
 
 
 def ways(rng: Random) -> Iterator[Walk]:
@@ -21,14 +21,11 @@ def ways(rng: Random) -> Iterator[Walk]:
 def stands_still(trial: Trial) -> bool:
     """It failed in a call for the step 0, 0, or found too much of a word that needs no step."""
     if trial.run.error:
-        frames = (frame for frame, _ in learners_frames(trial.run.error))
-        given = (
-            [f.f_locals.get(n) for n in f.f_code.co_varnames[: f.f_code.co_argcount]]
-            for f in frames
-        )
-        return any(
-            [value for value in values if type(value) is int][-2:] == [0, 0] for values in given
-        )
+        for frame, _ in learners_frames(trial.run.error):
+            given = [*map(frame.f_locals.get, frame.f_code.co_varnames[: frame.f_code.co_argcount])]
+            if len(given) in (2, 6) and given[-2:] == [0, 0]:  # direction_name, search_this_way
+                return True
+        return False
     words = trial.case.get("words") or [trial.case.get("word", "")]
     still = tuple(f"{word} " for word in words if len(set(word)) == 1)
     got, expected = items(trial.got), items(trial.expected)
@@ -45,7 +42,7 @@ SIGNS = WALK_SIGNS | {"0, 0 not skipped": stands_still}
 
 
 def exercises(lesson: Material) -> list[Exercise]:
-    signs = PRINT_SIGNS | SIGNS
+    signs = MAIN_SIGNS | SIGNS
     return [
         lesson.exercise("direction_name", lambda rng: STEPS, "dr dc"),
         lesson.exercise("search_this_way", ways, "puzzle word row col dr dc", WALK_SIGNS),

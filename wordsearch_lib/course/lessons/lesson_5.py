@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from ...checker.exercise import Exercise, Function, Sign, Trial
-from ...checker.work import count_work
+from ...checker.work import count_work, work_of
 from ...running.guard import run
 from ..material import Material
 from .lesson_1 import letters
@@ -24,6 +24,31 @@ def too_much(times: int, spare: int) -> Sign:
         return bool(theirs > times * count_work(trial.exercise.answer, *trial.case.fresh()) + spare)
 
     return works_too_hard
+
+
+def has_python_search(trial: Trial) -> bool:
+    """It leaves the work to `in`, `index` or `count`."""
+    work = run(work_of, [trial.function, *trial.case.fresh()]).value
+    return bool(trial.got == trial.expected and work and work["searched"])
+
+
+def compares_every_word(trial: Trial) -> bool:
+    """It keeps the words in a list of its own. A set compares a piece only with its twin."""
+    misses = []
+
+    class Word(str):
+        __hash__ = str.__hash__
+
+        def __eq__(self, other: object) -> bool:
+            misses.append(str(self) != other)
+            return not misses[-1]
+
+        def lower(self) -> "Word":
+            return self
+
+    rows, words = trial.case.fresh()
+    run(trial.function, [rows, [*map(Word, words)]])
+    return trial.got == trial.expected and sum(misses) > len(words) ** 2
 
 
 def word_lists(rng: Random) -> list[tuple[list[str]]]:
@@ -74,13 +99,13 @@ def exercises(lesson: Material) -> list[Exercise]:
         lesson.exercise(
             "is_listed",
             lambda rng: [(p, LONG[:n]) for n in (0, 1, 2, 9) for p in (*LONG[:n], "ac", "acts")],
-            rules={"reads on after a find": too_much(2, 0)},
+            rules={"reads on after a find": too_much(2, 0), "in as a test": has_python_search},
         ),
         lesson.exercise(
             "scan_with_set",
             lambda rng: [(rows, LONG) for rows, _ in scans(rng)],
             "rows words",
-            rules={"list read again and again": too_much(3, 0)},
+            rules={"list read again and again": too_much(3, 0), "no set made": compares_every_word},
         ),
         prefixes,
         lesson.exercise(
