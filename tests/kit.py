@@ -1,11 +1,13 @@
 """What several test files use."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import ipywidgets
 import nbformat
+import pytest
 from hypothesis import strategies as st
 from nbclient import NotebookClient
 
@@ -21,6 +23,12 @@ def wordsearch(*args, stdin=b"", **options):
     """Run the command line as a user does."""
     command = [*COMMAND, *map(str, args)]
     return subprocess.run(command, input=stdin, capture_output=True, timeout=200, **options)
+
+
+def require(found, tool):
+    if not found:
+        stop = pytest.fail if os.environ.get("WORDSEARCH_NEEDS_TOOLS") else pytest.skip
+        stop(f"put {tool} on the PATH")
 
 
 def lesson_notebook(number, folder=ROOT / "notebooks"):

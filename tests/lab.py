@@ -40,6 +40,8 @@ def server(home, folder, options, command):
     # The user's own python3 kernel, which must not be the one that starts.
     other = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
     write_json(home / "JUPYTER_DATA_DIR/kernels/python3/kernel.json", other)
+    for name in ".bashrc", ".bash_profile":  # Start-up files that lose the kit's python.
+        (home / name).write_text("PATH=/nowhere\n", encoding="utf-8")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port, token = free.getsockname()[1], secrets.token_hex(16)
     command = [*command, "lab", folder, *options, "--", "--no-browser", "--allow-root"]
@@ -50,7 +52,7 @@ def server(home, folder, options, command):
     with (home / "log").open("wb") as log:
         process = psutil.Popen(
             command,
-            env=os.environ | env | {"JUPYTER_TOKEN": token},
+            env=os.environ | env | {"JUPYTER_TOKEN": token, "HOME": str(home)},
             cwd=home,
             stdin=subprocess.DEVNULL,
             stderr=log,
@@ -94,6 +96,16 @@ class Lab:
     def wait(self):
         self.page.wait_for_function(
             f"{KERNEL}?.connectionStatus == 'connected' && {KERNEL}.status == 'idle'"
+        )
+
+    def wait_for_terminal(self, text):
+        self.page.wait_for_function(
+            """text => {
+                const lines = jupyterapp.shell.currentWidget.content._term?.buffer.active;
+                return lines && [...Array(lines.length).keys()].some(
+                    n => lines.getLine(n).translateToString().includes(text));
+            }""",
+            arg=text,
         )
 
     def command(self, name, **args):

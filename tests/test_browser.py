@@ -1,16 +1,16 @@
-import os
+import re
 
 import pytest
-from kit import ROOT
+from kit import ROOT, lesson_notebook, require
 from lab import CHROMIUM, expect, open_lab
 from programs import FIRST, edited
+
+from wordsearch_lib.course import Lesson
 
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
-    if not CHROMIUM:
-        stop = pytest.fail if os.environ.get("WORDSEARCH_NEEDS_BROWSER") else pytest.skip
-        stop("Chromium is not installed: put chromium or google-chrome on the PATH")
+    require(CHROMIUM, "chromium or google-chrome")
     home = tmp_path_factory.mktemp("jupyter")
     with open_lab(home, home / "mes leçons") as lab:
         assert lab.page.url.endswith("00_start_here.ipynb")
@@ -52,6 +52,24 @@ def test_write_a_wrong_function_step_through_it_and_mend_it(lab):
     question = lab.cell('lesson.ask("letter")')
     question.get_by_label("'p'", exact=True).check()
     expect(question.get_by_role("status")).to_contain_text("Indexes start at 0")
+
+
+def test_the_lesson_s_own_command_works_in_a_terminal(lab):
+    lab.run_all("03_all_directions.ipynb")
+    for name in "direction_name", "search_this_way", "search_at", "find_word", "main":
+        lab.run(f"def {name}(", str(Lesson(3).solution(name)))
+    expect(lab.run("lesson.export(main)")).to_contain_text("Wrote solver.py")
+    text = "".join(cell.source for cell in lesson_notebook(3).cells)
+    lab.page.get_by_role("menuitem", name="File", exact=True).click()
+    for item in "New", "Terminal":
+        lab.page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+    lab.page.locator(".xterm").click()
+    lab.wait_for_terminal("$")
+    lab.page.keyboard.type(re.search(r"^python .*\n", text, re.M)[0] + "turkey\n")
+    lab.wait_for_terminal("turkey at 4,2 SE")  # before the input has ended
+    lab.page.keyboard.press("Control+d")
+    lab.page.keyboard.type(re.search(r"`(wordsearch check .*?)`", text)[1] + "\n")
+    lab.wait_for_terminal("14 of 14 checks passed")
 
 
 def test_paste_and_upload_in_the_playground(lab):

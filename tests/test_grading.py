@@ -150,10 +150,10 @@ def test_the_worked_edition_gets_full_marks_and_the_table_is_whole(graded):
     assert (row["read_size"], row["add_border"], row["first_letters"]) == ("0", "1", "")
 
 
-def test_a_memory_hog_is_stopped_for_its_memory(tmp_path, monkeypatch):
+def test_a_memory_hog_is_stopped_for_its_memory(monkeypatch):
     monkeypatch.setattr(process, "MAX_MEMORY", 100_000_000)
     hog = [sys.executable, "-c", "hoard = b'x' * 2 * 10**8\nwhile True: pass"]
-    assert process.supervise(hog, tmp_path, 600) == (1, "used over 0.1 GB of memory")
+    assert process.supervise(hog, lambda: (None, 600)) == (1, "used over 0.1 GB of memory")
 
 
 def test_the_summary_the_pages_and_no_process_left(graded):

@@ -26,22 +26,6 @@ def test_lesson_3_prints_the_assignment_s_output():
     assert text_of(cell) == OUTPUT
 
 
-@pytest.mark.parametrize("named_by_argument", [True, False])
-def test_lesson_3_becomes_a_script_as_it_says(tmp_path, named_by_argument):
-    notebook = lesson_notebook(3)
-    text = "\n".join(cell.source for cell in notebook.cells)
-    imports = re.search(r"^from wordsearch_lib.steps import .*", text, re.M)[0]
-    ending = re.search(r"```python\n(.*?)```", text, re.S)[1]
-    script = tmp_path / "solver.py"
-    script.write_text("\n".join([imports, *answers(notebook), ending]), encoding="utf-8")
-    words = (SAMPLES / "thanksgiving.words").read_text(encoding="utf-8")
-    args, typed = (["thanksgiving.txt"], words)
-    if not named_by_argument:
-        args, typed = [], "thanksgiving.txt " + words
-    command = [sys.executable, script, *args]
-    assert subprocess.check_output(command, input=typed, text=True, cwd=SAMPLES) == OUTPUT
-
-
 @pytest.mark.parametrize("name", steps.__all__)
 def test_an_imported_answer_is_the_lesson_s_own(name):
     def body(source):

@@ -15,7 +15,7 @@ from typing import cast
 from .dictionary import STRAIGHT, scan
 from .direction import Direction
 from .files import read_puzzle, read_words
-from .files.save import puzzle_text
+from .files.save import puzzle_text, replace_file
 from .files.text import typed_values
 from .generate import make_puzzle, new_seed, parse_size
 from .grid import PuzzleError
@@ -62,7 +62,7 @@ def run_find(args: argparse.Namespace) -> None:
         from .show.figure import draw, file_bytes
 
         figure = draw(grid, (match for _, found in results for match in found))
-        args.picture.write_bytes(file_bytes(figure, args.picture.suffix[1:].lower()))
+        replace_file(args.picture, file_bytes(figure, args.picture.suffix[1:].lower()))
 
 
 def place(match: Match) -> dict[str, object]:
@@ -105,7 +105,7 @@ def run_make(args: argparse.Namespace) -> None:
     if args.pdf:
         from .show.worksheet import worksheet_pdf
 
-        args.pdf.write_bytes(worksheet_pdf(puzzle, paper=args.paper, message=args.message))
+        replace_file(args.pdf, worksheet_pdf(puzzle, paper=args.paper, message=args.message))
     print(puzzle_text(puzzle, args.listed), end="")
     if args.seed is None:
         say(f"To make this puzzle again, add --seed {seed}.")
@@ -127,6 +127,21 @@ def run_grade(args: argparse.Namespace) -> None:
 
     grader = Grader(shipped_course(), new_seed() if args.seed is None else args.seed, args.timeout)
     grader.grade(args.folder, args.jobs, args.csv, args.feedback)
+
+
+def run_check(args: argparse.Namespace) -> int:
+    """Check a whole program."""
+    from .checker.program import check_program
+    from .course.feedback import program_report
+    from .course.material import shipped_course
+
+    if bool(args.program) == bool(args.passed_on):
+        parsers()[1]["check"].error("name one .py or .java file, or put a command after --")
+    program = shipped_course().program(args.lesson, args.seed)
+    checks = check_program(program, args.program or args.passed_on)
+    record = {"passed": all(checks), "checks": list(map(vars, checks))}
+    print(json.dumps(record) if args.json else program_report(checks))
+    return 0 if all(checks) else 1
 
 
 def lesson_numbers(text: str) -> list[int]:
@@ -213,6 +228,12 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     add("--pdf", type=named_file(".pdf"), metavar="FILE", help="a worksheet and its answer key")
     add("--paper", type=str.lower, choices=["a4", "letter"], default="a4", help="a4 if left out")
 
+    add = command("check", run_check, "check a whole program, in any language").add_argument
+    add("program", nargs="?", type=Path, help="a .py or .java file; or give a command after --")
+    add("--lesson", type=int, required=True, metavar="N", help="from 1 to 4")
+    add("--json", action="store_true", help="print one JSON object")
+    add("--seed", type=int, default=0, metavar="N", help="for other random grids")
+
     add = command("handout", run_handout, "write the edition for a class").add_argument
     add("folder", type=Path, help="what is there is kept")
     add("--lessons", type=lesson_numbers, nargs="+", default=[], metavar="N", help="such as 1-3")
@@ -237,7 +258,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
         return parser.parse_args(argv)  # prints the help, or what is wrong
     if "--" not in argv:
         return commands[argv[0]].parse_intermixed_args(argv[1:], argparse.Namespace(passed_on=[]))
-    cut = argv.index("--") if argv[0] == "lab" else len(argv)
+    cut = argv.index("--") if argv[0] in ("lab", "check") else len(argv)
     return parser.parse_args(argv[:cut], argparse.Namespace(passed_on=argv[cut + 1 :]))
 
 
@@ -249,7 +270,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     warnings.formatwarning = lambda message, *args, **options: f"{message}\n"
     args = parse(list(sys.argv[1:] if argv is None else argv))
     try:
-        args.run(args)
+        status: int = args.run(args) or 0
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -262,4 +283,4 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 0
         say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         return 1
-    return 0
+    return status

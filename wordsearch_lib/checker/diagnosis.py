@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,8 @@ def not_square(trial: Trial) -> bool:
         return False
     side = max(grid.height, grid.width)
     rows = [row.ljust(side, "x") for row in (*grid.rows, *[""] * (side - grid.height))]
-    return not attempt(trial.exercise, trial.function, trial.case.with_grid(rows)).fails
+    again = trial.again or partial(attempt, trial.exercise, trial.function)
+    return not again(trial.case.with_grid(rows)).fails
 
 
 def is_nothing(value: Any) -> bool:

@@ -146,7 +146,8 @@ class Editor:
 
     def edits(self, ran: set[int]) -> Iterator[Edit]:
         """Every edit that could matter to a call that ran these lines."""
-        for node, (parent, place) in self.parents.items():
+        twins: dict[object, tuple[int, int, str, str]] = {}  # the same slip on the line above
+        for node, (parent, place) in sorted(self.parents.items(), key=lambda each: each[0].lineno):
             if isinstance(parent, ast.Module) or node.lineno > len(self.lines):
                 continue
             holders = [node, *self.around(node)]
@@ -157,6 +158,13 @@ class Editor:
                 for kind, new in self.changes(node, parent, place):
                     text = self.text[:start] + new + self.text[end:]
                     yield Edit(kind, node.lineno, part, text, in_loop)
+                    if kind in ("number", "operator", "comparison", "off by one", "missing call"):
+                        words = set(re.findall(r"\w+|\S", new)) ^ set(re.findall(r"\w+|\S", part))
+                        key = kind, type(node), place, frozenset(words)
+                        twins[key, node.lineno + 1] = start, end, new, part
+                        if twin := twins.get((key, node.lineno)):
+                            both = text[: twin[0]] + twin[2] + text[twin[1] :]
+                            yield Edit("twice", node.lineno - 1, twin[3], both, in_loop)
             if node is statement and not self.text[self.starts[node.lineno - 1] : start].strip():
                 for kind, line, text in self.line_edits(node, getattr(parent, place), ran):
                     yield Edit(kind, line, self.lines[line - 1].strip(), text, in_loop)

@@ -80,6 +80,7 @@ class Trial:
     got: Any
     run: Run
     changed: bool  # whether the call altered its arguments
+    again: Callable[[Case], "Trial"] | None = None  # how to try another case, if not by a call
 
     @cached_property
     def fails(self) -> bool:

@@ -250,7 +250,7 @@ class Search:
             edit = Edit("several", line, a[line - 1].strip(), text, False)
         every = [h for d, t in changed for h in hunks(d.text.splitlines(), t.splitlines())]
         alone = len(steps) == 1 or sum(max(b - a, d - c) for a, b, c, d in every) == 1
-        return Repair(changed, where, edit, alone and edit.kind != "overwrites")
+        return Repair(changed, where, edit, alone and edit.kind not in ("overwrites", "twice"))
 
 
 EMPTY = ("0", "[]", "()", "''", "{}", "set()", "True", "False")

@@ -77,14 +77,14 @@ class Grader:
             Path(scratch, "job").write_text(json.dumps(job), encoding="utf-8")
             events.touch()
 
-            def progress() -> int:
+            def progress() -> tuple[int, int]:
                 if self.stopped.is_set():
                     raise CancelledError
-                return events.stat().st_size
+                return events.stat().st_size, self.seconds
 
             env = os.environ | {"IPYTHONDIR": scratch, "OPENBLAS_NUM_THREADS": "1"}
             quiet = dict.fromkeys(("stdin", "stdout", "stderr"), DEVNULL)
-            _, why = supervise([*WORKER, scratch], home, self.seconds, progress, env=env, **quiet)
+            _, why = supervise([*WORKER, scratch], progress, cwd=home, env=env, **quiet)
             progress()  # Ctrl-C reaches the worker too, and is no fault of the student's.
             step = "start"
             for event in map(json.loads, events.read_bytes().splitlines()):

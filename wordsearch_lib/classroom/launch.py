@@ -2,13 +2,22 @@
 
 import json
 import os
+import shutil
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
 from jupyterlab.labapp import LabApp
 
 NUMBERED = {"@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": True}}}
+
+
+def shell() -> list[str]:
+    """The terminal's shell. Its start-up files would put another `python` before the kit's."""
+    if os.name == "nt":
+        return ["powershell.exe", "-NoLogo", "-NoProfile"]
+    return ["bash", "--noprofile", "--norc"] if shutil.which("bash") else ["sh"]
 
 
 def open_lab(folder: Path, first: str, arguments: list[str]) -> None:
@@ -26,11 +35,15 @@ def open_lab(folder: Path, first: str, arguments: list[str]) -> None:
         settings.write_text(json.dumps(NUMBERED), encoding="utf-8")
         earlier = os.environ.get("JUPYTER_PATH")
         os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, (data, earlier)))
-        # So that `python` in JupyterLab's terminal is the kit's too.
-        os.environ["PATH"] = os.pathsep.join(
-            [str(Path(sys.executable).parent), *os.get_exec_path()]
-        )
-        ours = {"ServerApp.root_dir": folder.resolve(), "LabApp.default_url": f"/lab/tree/{first}"}
-        ours["LabApp.app_settings_dir"] = settings.parent
+        scripts = [str(Path(sys.executable).parent), sysconfig.get_path("scripts")]
+        os.environ["PATH"] = os.pathsep.join([*scripts, *os.get_exec_path()])
+        os.environ |= {"PS1": "$ ", "BASH_SILENCE_DEPRECATION_WARNING": "1"}
+        ours = {
+            "ServerApp.root_dir": folder.resolve(),
+            "ServerApp.terminado_settings": {"shell_command": shell()},
+            "LabApp.default_url": f"/lab/tree/{first}",
+            "LabApp.app_settings_dir": settings.parent,
+        }
+        os.chdir(folder)  # where a terminal opens
         defaults = [f"--{k}={v}" for k, v in ours.items() if not any(k in a for a in arguments)]
         LabApp.launch_instance([*defaults, *arguments])

@@ -4,7 +4,7 @@ Whatever draws is imported when it is first used, so that grading need not wait 
 """
 
 import base64
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from textwrap import indent
 from typing import Any
@@ -27,6 +27,21 @@ class Note(str):
         from ..show.markup import html
 
         return html("course/feedback.html", "note", str(self))
+
+
+def program_report(verdicts: Sequence[Verdict]) -> str:
+    """The named checks of a whole program, with the first failure in full."""
+    if verdicts[0].mistake == "does not compile":
+        return f"It does not compile, so no check was run.\n{verdicts[0].error}"
+    lines = []
+    for each in verdicts:
+        skipped = "" if each.tried else ": not run, since the program had to be stopped so often"
+        lines.append(f"{':)' if each else ':(' if each.tried else ':|'} {each.name}{skipped}")
+        if each.call:
+            named = f"Mistake: {each.mistake}. {each.advice}" if each.mistake else ""
+            parts = filter(None, [named, each.error, each.difference, each.call])
+            lines.append(indent("\n".join(parts), "    "))
+    return "\n".join([*lines, f"{sum(map(bool, verdicts))} of {len(verdicts)} checks passed."])
 
 
 @dataclass(frozen=True, repr=False)

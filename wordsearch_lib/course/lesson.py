@@ -6,20 +6,25 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ..checker.check import check
 from ..checker.exercise import Exercise, Function
+from ..checker.program import check_program
 from ..files import read_puzzle
 from ..files.shipped import PUZZLES
 from ..grid import Grid, Puzzle, PuzzleError, as_grid
 from ..running.errors import not_tried
 from ..running.guard import Run
+from ..running.programs import PYTHON, ran
 from ..running.source import name_of
-from .feedback import Note, Result
+from .export import export
+from .feedback import Note, Result, program_report
 from .material import Course, shipped_course
 
 T = TypeVar("T")
+NOT_EXPORTED = "Not tried yet: there is no {} here. Run lesson.export(main) first."
 
 
 class Lesson:
@@ -33,7 +38,7 @@ class Lesson:
         solutions: bool = True,
         course: Course | None = None,
     ):
-        course = course or shipped_course()
+        self._course = course = course or shipped_course()
         self._unit = look_up(course.lessons, number, "lesson")
         self._number, self._solutions = number, solutions
         self._exercises = {**self._unit.exercises, **{each.name: each for each in extra}}
@@ -120,6 +125,30 @@ class Lesson:
             raise PuzzleError(f"cannot watch {function.__name__}{signature}: {error}") from None
         call.apply_defaults()
         return stepper(function, list(call.args), 0)
+
+    def export(self, main: Function) -> str:
+        """Write `main`, and all that it uses, as a script beside the notebook."""
+        require_function(main, "export")
+        self._script()
+        return Note(export(self._unit, main))
+
+    def run(self, *arguments: str, typed: str = "") -> str:
+        """What the script prints, given these arguments and with `typed` as its standard input."""
+        if not (script := self._script()).exists():
+            return Note(NOT_EXPORTED.format(script))
+        did = ran([*PYTHON, str(script), *map(str, arguments)], typed, seconds=30)
+        stopped = f"\nIt {did.stopped}, so it was stopped." if did.stopped else ""
+        return Note((did.output + did.errors)[:20_000] + stopped)
+
+    def check_program(self) -> str:
+        """Check the script, as `wordsearch check` does."""
+        if not (script := self._script()).exists():
+            return Note(NOT_EXPORTED.format(script))
+        return Note(program_report(check_program(self._course.program(self._number), script)))
+
+    def _script(self) -> Path:
+        self._course.program(self._number)  # raises if the lesson has none
+        return Path(self._unit.script["file"])
 
     @contextmanager
     def trying(self) -> Iterator[None]:

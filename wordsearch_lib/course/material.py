@@ -5,7 +5,7 @@ import json
 import linecache
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from pathlib import Path
@@ -13,7 +13,9 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ..checker.exercise import Exercise, Function, Sign, mistake_from
+from ..checker.program import Program
 from ..files.shipped import NOTEBOOKS
+from ..grid import PuzzleError
 from ..running.guard import KIT
 from . import lessons
 
@@ -27,6 +29,9 @@ class Unit:
     notebook: Path  # the worked edition
     exercises: Mapping[str, Exercise]
     questions: Mapping[str, Any]
+    answers: Sequence["Answer"]  # its own, after the earlier lessons'
+    script: Mapping[str, Any]  # the name and the ending of its program's file, if it has one
+    program: Callable[[Exercise, Random], Program] | None  # what is asked of that, given `main`
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,14 @@ class Course:
     def notebooks(self) -> list[Path]:
         """The lessons' notebooks, and the others beside them."""
         return sorted(self.lessons[min(self.lessons)].notebook.parent.glob("*.ipynb"))
+
+    def program(self, number: int, seed: int = 0) -> Program:
+        """What is asked of a lesson's whole program."""
+        unit = self.lessons.get(number)
+        if not unit or not unit.program:
+            known = ", ".join(str(n) for n, each in self.lessons.items() if each.program)
+            raise PuzzleError(f"lesson {number} has no program. Try one of: {known}")
+        return unit.program(unit.exercises["main"], Random(seed))
 
     def in_reach(self, number: int) -> dict[str, Exercise]:
         """The exercises that a function of this lesson may call: its own, and earlier ones."""
@@ -55,7 +68,9 @@ def shipped_course() -> Course:
         module = importlib.import_module(f"{lessons.__name__}.lesson_{number}")
         material = Material(notebook, Path(str(module.__file__)).with_suffix(".toml"), material)
         exercises = {each.name: each for each in module.exercises(material)}
-        units[number] = Unit(notebook, exercises, material.texts.get("questions", {}))
+        questions, script = (material.texts.get(key, {}) for key in ("questions", "script"))
+        program = getattr(module, "program", None)
+        units[number] = Unit(notebook, exercises, questions, material.answers, script, program)
     return Course(units)
 
 

@@ -1,5 +1,8 @@
 """Write puzzles and other files, without losing any."""
 
+import os
+import secrets
+import shutil
 from itertools import count
 from pathlib import Path
 
@@ -15,19 +18,31 @@ def puzzle_text(puzzle: Puzzle, listed: bool) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def add_file(path: Path, data: bytes) -> bool:
-    """Write a new file, and never over an old one. Returns whether it was written."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+def replace_file(path: Path, data: bytes) -> None:
+    """Write a file whole, or leave it as it was. All saving comes through here."""
+    real = path.resolve()
+    draft = real.with_name(f".wordsearch-{secrets.token_hex(4)}")
     try:
-        file = path.open("xb")
-    except FileExistsError:
-        return False
-    try:
-        with file:
+        with draft.open("xb") as file:
             file.write(data)
-    except BaseException:  # Half a file would be kept for ever, as if it were the learner's.
-        path.unlink()
-        raise
+            file.flush()
+            os.fsync(file.fileno())
+        if real.exists():
+            real.open("ab").close()  # A read-only file stays so.
+            shutil.copymode(real, draft)
+        draft.replace(real)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def add_file(path: Path, data: bytes) -> bool:
+    """Write a new file, and never over one that holds anything. Returns whether it was written."""
+    if path.exists() and (path.is_dir() or path.stat().st_size):
+        return False
+    path.parent.mkdir(parents=True, exist_ok=True)
+    replace_file(path, data)
     return True
 
 

@@ -169,7 +169,7 @@ class Guard:
             self.stop = self.stop or Stop("memory")
 
     def refuse(self, reason: str, *args: object, **kwargs: object) -> NoReturn:
-        self.stop = self.stop or Stop(reason)
+        self.stop = self.stop or Stop(reason, *args[:1] or [None])
         raise self.stop
 
 

@@ -1,6 +1,8 @@
-"""Run a process in a scratch folder under limits, and leave none of its children behind."""
+"""Run a process under limits, and leave none of its children behind."""
 
-import subprocess
+import os
+import secrets
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,40 +15,40 @@ TICK = 0.1  # seconds
 
 
 def supervise(
-    command: Sequence[str | Path],
-    folder: Path,
-    seconds: float,
-    progress: Callable[[], object] = lambda: None,
-    **options: Any,
+    command: Sequence[str | Path], allowance: Callable[[], tuple[object, float]], **options: Any
 ) -> tuple[int, str]:
     """The exit status, and why the process was stopped, if it was.
 
-    It may take `seconds` between any two changes of `progress()`. Working and idling count, but
-    waiting for a core, or for a sleeping computer, does not.
+    `allowance()` names the step that it has reached, and the seconds that this may take. Working
+    and idling count, but waiting for a core, or for a sleeping computer, does not.
     """
-    process = psutil.Popen(command, cwd=folder, **options)
+    # A process that has cut loose from its parent is known by this in its environment.
+    mark, older = f"WORDSEARCH_{secrets.token_hex(8).upper()}", set(psutil.pids())
+    options["env"] = options.get("env", os.environ) | {mark: "1"}
+    process = psutil.Popen(command, **options)
     family: set[psutil.Process] = {process}
-    reached, charged, worked, why = progress(), 0.0, 0.0, ""
+    reached, charged, worked, why = None, 0.0, 0.0, ""
     try:
         while not why:
-            with suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
-                return process.wait(TICK) or 0, ""
+            for _ in range(20):
+                if process.poll() is not None:
+                    return process.returncode, ""
+                time.sleep(TICK / 20)
             with suppress(psutil.Error):
                 family.update(process.children(recursive=True))
             memory, work = map(sum, zip(*map(usage, family), strict=True))
-            charged, worked = charged + (work - worked if work > worked else TICK), work
-            if (now := progress()) != reached:
-                reached, charged = now, 0
+            step, seconds = allowance()
+            charged = charged + (work - worked if work > worked else TICK) if step == reached else 0
+            reached, worked = step, work
             if memory > MAX_MEMORY:
                 why = f"used over {MAX_MEMORY / 1e9} GB of memory"
             elif charged > seconds:
                 why = f"did not finish in {seconds} s"
         return 1, why
     finally:
-        # A process that has cut loose from its parent is known by its working folder.
-        for each in psutil.process_iter(["cwd"]):
-            if each in family or Path(each.info["cwd"] or "").is_relative_to(folder.resolve()):
-                with suppress(psutil.Error):
+        for pid in set(psutil.pids()) - older:
+            with suppress(psutil.Error, OSError):
+                if (each := psutil.Process(pid)) in family or mark in each.environ():
                     each.kill()
         process.wait()
 

@@ -1,14 +1,19 @@
 """Lesson 1: read a puzzle, give it a border, and print it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from random import Random
 from string import ascii_lowercase
+from typing import Any
 
 from ...checker.arguments import File
 from ...checker.diagnosis import content, items
 from ...checker.exercise import Exercise, Raised, Sign, Trial
+from ...checker.program import Check, Program, blames_the_file
+from ...files.shipped import PUZZLES
 from ...grid import Grid
+from ...running.errors import stop_reason
 from ..material import Material
 
 SIZES = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3), (1, 20), (20, 1), (20, 20)]
@@ -49,11 +54,22 @@ def has_bad_size(trial: Trial) -> bool:
 
 
 def is_polite(trial: Trial) -> bool:
-    """For a bad size any one line will do, so long as it is not the grid."""
-    if not has_bad_size(trial) or not isinstance(trial.got, str):
+    """For a bad size any one line will do, so long as it is not the grid. `exit` may follow it."""
+    said = trial.got
+    if trial.run.error and stop_reason(trial.run) == "exit":
+        said = trial.run.output + "".join(a for a in trial.run.error.args[-1:] if type(a) is str)
+    if not has_bad_size(trial) or not isinstance(said, str):
         return False
     grid = content(trial.case.get("text").split()[2:])
-    return len(trial.got.strip().splitlines()) == 1 and content(trial.got) not in (grid, [])
+    return len(said.strip().splitlines()) == 1 and content(said) not in (grid, [])
+
+
+def ends_gracefully(trial: Trial) -> bool:
+    """A program may say anything true about a bad size, on either stream."""
+    said, rows = trial.run.output, trial.case.get("text").split()[2:]
+    prints_grid = bool({*rows} & {line.replace(" ", "") for line in said.splitlines()})
+    wrong = trial.run.error or prints_grid or blames_the_file(trial)
+    return has_bad_size(trial) and bool(said.strip()) and not wrong
 
 
 def refuses(trial: Trial) -> bool:
@@ -129,3 +145,40 @@ def exercises(lesson: Material) -> list[Exercise]:
             accepts=is_polite,
         ),
     ]
+
+
+def by_argument(name: str, words: Any = ()) -> tuple[list[str], str]:
+    return [name], "".join(f"{word}\n" for word in words)
+
+
+def on_standard_input(name: str, words: Any = ()) -> tuple[list[str], str]:
+    return [], (" " if len(words) % 2 else "\n").join([name, *words]) + "\n"
+
+
+def program(
+    main: Exercise,
+    rng: Random,
+    words_for: Callable[[list[str]], tuple[Any, ...]] = lambda rows: (),
+    **more: Check,
+) -> Program:
+    """The first assignment's checks. Later lessons add words to each grid, and `more` checks."""
+
+    def check(*sizes: tuple[int, int], invoke: Any = by_argument) -> Check:
+        each = [letters(rng, *size, "abc") for size in sizes]
+        return Check(invoke, [(File(as_text(rows)), *words_for(rows)) for rows in each])
+
+    sample = (PUZZLES / "thanksgiving.txt").read_text(encoding="utf-8")
+    words = (PUZZLES / "thanksgiving.words").read_text(encoding="utf-8").split()
+    bad = [(File(text), *([] for _ in words_for(["a"]))) for text in bad_texts(rng)[:7]]
+    rule = "A size below 1 or above 20 must end it with a message, and with no grid or traceback."
+    checks = {
+        "square grids": check((2, 2), (3, 3), (5, 5)),
+        "oblong grids": check((2, 3), (3, 2), (3, 7), (6, 4)),
+        "sizes 1 and 20": check((1, 1), (1, 20), (20, 1), (20, 20)),
+        **more,
+        "the assignment's puzzle": Check(by_argument, [(File(sample), words)[: len(bad[0])]]),
+        "the file's name on standard input": check((2, 2), (3, 3), invoke=on_standard_input),
+        "a bad size": Check(by_argument, bad, rule),
+    }
+    likes = [mistake for mistake in main.mistakes if mistake.like]
+    return Program(replace(main, mistakes=likes, accepts=ends_gracefully), checks, ["puzzle.txt"])

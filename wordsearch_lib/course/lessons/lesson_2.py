@@ -8,10 +8,12 @@ from typing import Any
 from ...checker.arguments import File
 from ...checker.diagnosis import is_nested
 from ...checker.exercise import Exercise, Sign
+from ...checker.program import Check, Program
 from ...direction import Direction
 from ...grid import Bordered, Grid, as_grid
 from ..material import Material
-from .lesson_1 import MAIN_SIGNS, as_text, bad_texts, grids, is_polite, letters
+from . import lesson_1
+from .lesson_1 import MAIN_SIGNS, as_text, bad_texts, by_argument, grids, is_polite, letters
 
 Walk = tuple[Bordered, str, int, int, int, int]  # search_this_way's arguments
 WORDS = ("cat", "dog", "pie", "ham", "corn", "toot", "gravy")
@@ -91,3 +93,36 @@ def exercises(lesson: Material) -> list[Exercise]:
         lesson.exercise("find_word", searches, "puzzle word", LIST_SIGNS),
         lesson.exercise("main", deliveries, "text", MAIN_SIGNS, prints=True, accepts=is_polite),
     ]
+
+
+def on_one_line(name: str, words: list[str]) -> tuple[list[str], str]:
+    return [name], " ".join(words[:2]) + "  \t" + " ".join(words[2:])
+
+
+def with_gaps(name: str, words: list[str]) -> tuple[list[str], str]:
+    return [name], "\n" + " \n\n".join(words) + "\n\n"
+
+
+def asking(rows: str, words: str) -> tuple[File, list[str]]:
+    return File(as_text(rows.split())), words.split()
+
+
+def program(main: Exercise, rng: Random, **more: Check) -> Program:
+    def words_for(rows: list[str]) -> tuple[list[str]]:
+        return ([word for n in (2, 3, 4) for word in dict.fromkeys(letters(rng, 3, n, "abc"))],)
+
+    square, rim = "abc def ghi", "abc cba adg gda ghi ihg cfi ifc aei iea ceg gec"
+    past_the_edge = "bca acb dga agd eia aie abcd ghij cfia"
+    checks = {
+        "edges and corners": Check(
+            by_argument, [asking(square, rim), asking(square, past_the_edge)]
+        ),
+        **more,
+        "a word that is not there": Check(by_argument, [asking(square, "zoo abd de")]),
+        "a word asked twice": Check(by_argument, [asking(square, "be zoo be be zoo")]),
+        "words on one line": Check(on_one_line, [asking(square, "ab zoo fe hi")]),
+        "empty lines between words": Check(
+            with_gaps, [asking(square, "ab hi"), asking(square, "")]
+        ),
+    }
+    return lesson_1.program(main, rng, words_for, **checks)

@@ -5,10 +5,12 @@ from random import Random
 
 from ...checker.diagnosis import items
 from ...checker.exercise import Exercise, Sign, Trial
+from ...checker.program import Check, Program
 from ...running.errors import learners_frames
 from ..material import Material
-from .lesson_1 import MAIN_SIGNS, is_polite
-from .lesson_2 import LIST_SIGNS, STEPS, Walk, at_cells, deliveries, searches, walks
+from . import lesson_2
+from .lesson_1 import MAIN_SIGNS, by_argument, is_polite
+from .lesson_2 import LIST_SIGNS, STEPS, Walk, asking, at_cells, deliveries, searches, walks
 
 
 def ways(rng: Random) -> Iterator[Walk]:
@@ -50,3 +52,12 @@ def exercises(lesson: Material) -> list[Exercise]:
         lesson.exercise("find_word", searches, "puzzle word", SIGNS | LIST_SIGNS),
         lesson.exercise("main", deliveries, "text", signs, prints=True, accepts=is_polite),
     ]
+
+
+def program(main: Exercise, rng: Random) -> Program:
+    cases = {
+        "all eight directions": asking("abc def ghi", "ea eb ec ed ef eg eh ei"),
+        "the order of the finds": asking("oooo ogoo oogo oooo", "go og"),
+        "a palindrome, and one letter": asking("pop abc def", "pop b"),
+    }
+    return lesson_2.program(main, rng, **{k: Check(by_argument, [v]) for k, v in cases.items()})

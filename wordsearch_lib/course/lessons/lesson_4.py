@@ -1,11 +1,13 @@
 """Lesson 4: every dictionary word along the rows and columns."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from random import Random
 
 from ...checker.arguments import File
 from ...checker.diagnosis import in_another_order, is_nested, items
 from ...checker.exercise import Exercise, Sign, Trial
+from ...checker.program import Check, Program
 from ..material import Material
 from .lesson_1 import grids, letters
 
@@ -106,3 +108,35 @@ def exercises(lesson: Material) -> list[Exercise]:
             prints=True,
         ),
     ]
+
+
+def named(dictionary: str, grid: str) -> tuple[list[str], str]:
+    return [dictionary, grid], ""
+
+
+def program(main: Exercise, rng: Random) -> Program:
+    def check(*each: str, words: str = " ".join(sorted(WORDS))) -> Check:
+        dictionary = File("".join(f"{word}\n" for word in words.split()))
+        return Check(named, [(dictionary, File(spaced(rows.split()))) for rows in each])
+
+    def of_sizes(*sizes: tuple[int, int]) -> Check:
+        return check(*(" ".join(letters(rng, *size, "acot")) for size in sizes))
+
+    checks = {
+        "rows, left to right": check("cat xxx xxx", "xxxx xxxx xxxx xcot"),
+        "rows, right to left": check("xxx xxx toc"),
+        "columns, downwards": check("xxc xxo xxt"),
+        "columns, upwards": check("txx oxx cxx"),
+        "the order of the passes": check("abc def ghi", words="abc cba ghi ihg adg gda cfi ifc"),
+        "the order within a line": check("abcd xxxx xxxx xxxx", words="bcd abcd abc dcb dcba cba"),
+        "three letters or more, no diagonals": check("cat xox cxt", "at to"),
+        "once for each occurrence": check("tatat xxxxx tatxx xxxxx xxxxx"),
+        "oblong grids": check(
+            "catx xcot", "cx ac to xt", "coatx otaco tacot", "cot oac ata tcx xot"
+        ),
+        "small and large grids": of_sizes((1, 1), (1, 23), (23, 1), (25, 25)),
+        "capitals in the grid": check("CAT xxx tOc"),
+        "capitals in the dictionary": check("cat xxx toc", words="Cat COT"),
+    }
+    known = [m for m in main.mistakes if m.like or m.name == "letter case"]
+    return Program(replace(main, mistakes=known), checks, ["dictionary.txt", "grid.txt"])
