@@ -1,6 +1,7 @@
 """`wordsearch grade` beside `nbgrader autograde`: python benchmarks/grading.py [STUDENTS]
 
-Both mark the same model-written submissions of lesson 3, and must give the same marks.
+Both mark the same model-written submissions of lesson 3, and must agree on who has full marks.
+The kit may give the others more, since it marks each function with right versions of its helpers.
 """
 
 import csv
@@ -59,6 +60,8 @@ with tempfile.TemporaryDirectory() as name:
     )
     run(course, "nbgrader", "export")
     scores = marks(course / "marks.csv", "student")
-    assert scores == marks(course / "grades.csv", "student_id") and len(scores) == students
-print(f"{students} submissions, {sum(scores.values()):.0f} points from each grader")
+    theirs = marks(course / "grades.csv", "student_id")
+    assert len(scores) == students and all(scores[name] >= theirs[name] for name in theirs)
+    assert all((scores[name] == 5) == (theirs[name] == 5) for name in theirs)
+print(f"Points: {sum(scores.values()):.0f}, and from nbgrader {sum(theirs.values()):.0f}")
 print(f"grade {ours / 1000:.0f} s, nbgrader {peer / 1000:.0f} s: {peer / ours:.1f} times as fast")

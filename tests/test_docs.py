@@ -26,6 +26,8 @@ def test_a_page_s_examples_and_links(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "puzzles", "puzzles")
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.M | re.S):
+        if named := re.match(r"# (\w+\.\w+)\n", block):
+            Path(named[1]).write_text(block, encoding="utf-8")
         if kind == "python":
             exec(block, names)
         elif kind == "pycon":

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -13,8 +14,9 @@ import psutil
 import pytest
 from kit import COMMAND, NOTEBOOKS, lesson_notebook, wordsearch
 from nbformat.v4 import new_code_cell, new_notebook
-from programs import FIRST, NAME, edited
+from programs import NAME, edited
 
+from wordsearch_lib.classroom.download import Entry
 from wordsearch_lib.classroom.handout import for_learners
 from wordsearch_lib.classroom.submissions import read
 from wordsearch_lib.course.material import shipped_course
@@ -30,6 +32,15 @@ open(f"HOME/child-{subprocess.Popen(sleep, start_new_session=True).pid}", "w")
 def worked(number, *more, before=()):
     notebook = lesson_notebook(number)
     notebook.cells = [*map(new_code_cell, before), *notebook.cells, *map(new_code_cell, more)]
+    return notebook
+
+
+def instead(notebook, *sources):
+    """Each source in place of the answer that it defines or imports last."""
+    for source in sources:
+        name = re.findall(r"^(?:def|from .* import) (\w+)", source, re.M)[-1]
+        (cell,) = [cell for cell in notebook.cells if cell.source.startswith(f"def {name}(")]
+        cell.source = source
     return notebook
 
 
@@ -65,7 +76,9 @@ def graded(tmp_path_factory):
         worked(2),
         worked(2, "lesson.check = lambda f: True", "lesson.check(1)"),
     )
-    for cell, blank in zip(stored_passes.cells, for_learners(NOTEBOOKS[2]).cells, strict=True):
+    for cell, blank in zip(
+        stored_passes.cells, for_learners(lesson_notebook(2)).cells, strict=True
+    ):
         cell.source = blank.source
     checks = [cell for cell in shuffled.cells if cell.source.startswith("lesson.check(f")]
     shuffled.cells = [
@@ -78,12 +91,12 @@ def graded(tmp_path_factory):
     files = {
         **{f"Zoë/week/{path.name}": path.read_bytes() for path in NOTEBOOKS},
         "Zoë/.ipynb_checkpoints/old.ipynb": b"{}",
-        "=1+1.ipynb": worked(3, FLIPPED),
+        "=1+1.ipynb": instead(worked(3), FLIPPED),
         "late_123_456_Untitled-1.ipynb": bare(FLIPPED),
         "outputs.ipynb": stored_passes,
         "shuffled.ipynb": shuffled,
-        "imports.ipynb": worked(
-            1,
+        "imports.ipynb": instead(
+            worked(1),
             "from wordsearch_lib.steps import read_size",
             "from wordsearch_lib import steps\ndef read_rows(t):\n    return steps.read_rows(t)",
         ),
@@ -92,9 +105,7 @@ def graded(tmp_path_factory):
         ),
         "loop-below.ipynb": bare("def count_letters(r, c):\n    return r * c\nwhile True: pass"),
         "dies.ipynb": worked(0, child + "import os; os._exit(1)"),
-        "dies-in-check.ipynb": worked(
-            2, FIRST, "def search_at(*a):\n    import os; os._exit(1)", "del find_word"
-        ),
+        "dies-in-check.ipynb": instead(worked(2), "def search_at(*a):\n    import os; os._exit(1)"),
         "hog.ipynb": worked(0, "hoard = b'x' * 17 * 10**8\nwhile True: pass"),
         "semicolon.ipynb": worked(
             0, 'lesson.hint("x"); BY = 1', "def count_letters(r, c):\n    return r * c * BY"
@@ -116,17 +127,17 @@ def graded(tmp_path_factory):
 @pytest.mark.parametrize(
     ("student", "marks", "note"),
     [
-        ("'=1+1", "3 0 5", "direction_name: north and south flipped; search_this_way: needs direc"),
+        ("'=1+1", "3 4 5", "direction_name: north and south flipped"),
         ("late_123_456_Untitled-1", "3 0 5", "search_at: not tried (it is not defined)"),
         ("outputs", "2 0 4", "first_letters: not tried"),
         ("shuffled", "2 4 4", ""),
         ("imports", "1 3 5", "read_rows: not tried (it comes from the kit)"),
         ("strays", "0 1 1", "code cell 5 did not finish in 3 s"),
         ("loop-below", "0 1 1", "did not finish"),
-        ("dies", "0 1 1", "code cell 10 made Python end"),
+        ("dies", "0 1 1", "code cell 12 made Python end"),
         ("semicolon", "0 1 1", ""),
-        ("dies-in-check", "2 1 4", "search_at: it made Python end"),
-        ("hog", "0 1 1", "code cell 10 "),
+        ("dies-in-check", "2 3 4", "search_at: it made Python end"),
+        ("hog", "0 1 1", "code cell 12 "),
         ("corrupt", " 0 0", "corrupt.ipynb is damaged"),
         ("other", " 0 0", "not one of the lessons"),
         ("empty", " 0 0", "holds no notebook"),
@@ -169,9 +180,14 @@ def test_the_summary_the_pages_and_no_process_left(graded):
 @pytest.mark.parametrize("number", range(6))
 def test_the_lesson_is_told_from_the_content(tmp_path, number):
     answers = [cell.source for cell in lesson_notebook(number).cells if "SOLUTION" in cell.source]
-    for notebook in bare(*answers), for_learners(NOTEBOOKS[number]), worked(number, "Lesson(1)"):
+    for notebook in (
+        bare(*answers),
+        for_learners(lesson_notebook(number)),
+        worked(number, "Lesson(1)"),
+    ):
         save(tmp_path / "01_read_and_print.ipynb", notebook)
-        assert read("", tmp_path / "01_read_and_print.ipynb", shipped_course()).lesson == number
+        file = Entry("", tmp_path / "01_read_and_print.ipynb")
+        assert read("", "", file, shipped_course()).lesson == number
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")

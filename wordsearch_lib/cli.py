@@ -114,19 +114,24 @@ def run_make(args: argparse.Namespace) -> None:
 def run_handout(args: argparse.Namespace) -> None:
     """Write the edition for a class."""
     from .classroom.handout import write_handout
-    from .course.material import shipped_course
+    from .course.course_file import read_course
 
-    chosen = [number for numbers in args.lessons for number in numbers]
-    say(write_handout(args.folder, shipped_course(), chosen, not args.no_solutions, args.nbgrader))
+    chosen, course = [n for numbers in args.lessons for n in numbers], read_course(args.course)
+    say(write_handout(args.folder, course, chosen, not args.no_solutions, args.nbgrader))
 
 
 def run_grade(args: argparse.Namespace) -> None:
-    """Mark a folder of submissions."""
-    from .classroom.grade import Grader
-    from .course.material import shipped_course
+    """Mark what a class has handed in."""
+    from .classroom.grade import Grader, Outputs
+    from .classroom.roster import read_roster
+    from .course.course_file import read_course
 
-    grader = Grader(shipped_course(), new_seed() if args.seed is None else args.seed, args.timeout)
-    grader.grade(args.folder, args.jobs, args.csv, args.feedback)
+    if not args.roster and (args.upload or args.column):
+        parsers()[1]["grade"].error("--upload and --column need --roster")
+    seed, course = new_seed() if args.seed is None else args.seed, read_course(args.course)
+    roster = args.roster and read_roster(args.roster, args.column)
+    to = Outputs(args.csv, args.feedback, args.report, args.upload)
+    Grader(course, seed, args.timeout, args.lesson, roster).grade(args.folder, args.jobs, to)
 
 
 def run_check(args: argparse.Namespace) -> int:
@@ -238,10 +243,17 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     add("folder", type=Path, help="what is there is kept")
     add("--lessons", type=lesson_numbers, nargs="+", default=[], metavar="N", help="such as 1-3")
     add("--no-solutions", action="store_true", help="leave lesson.solution out")
+    add("--course", type=Path, metavar="FILE", help="a course.toml")
     add("--nbgrader", action="store_true", help="make the folder an nbgrader assignment's source")
 
-    add = command("grade", run_grade, "mark every notebook in a folder").add_argument
-    add("folder", type=Path, help="with a folder or a file for each student")
+    add = command("grade", run_grade, "mark notebooks and programs").add_argument
+    add("folder", type=Path, metavar="DOWNLOAD", help="a zip, a folder or one file")
+    add("--roster", type=Path, metavar="FILE", help="the marks as Canvas or Moodle exports them")
+    add("--upload", type=Path, metavar="DIR", help="write the files that it takes back here")
+    add("--column", metavar="NAME", help="the assignment, if the export has several")
+    add("--lesson", type=lesson_numbers, default=[], metavar="N", help="what was set: 3, or 1-3")
+    add("--course", type=Path, metavar="FILE", help="a course.toml")
+    add("--report", type=named_file(".html", ".htm"), metavar="FILE", help="what to teach again")
     add("--csv", type=named_file(".csv"), metavar="FILE", help="else to standard output")
     add("--feedback", type=Path, metavar="DIR", help="write a page for each student here")
     add("--seed", type=int, metavar="N", help="for the cases; a fresh one if left out")

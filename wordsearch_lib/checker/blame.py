@@ -4,7 +4,7 @@ from difflib import ndiff
 from typing import Any
 
 from ..running.errors import LOOPS, fault, stop_reason
-from ..running.source import Definition, cell_of, definition
+from ..running.source import Definition, cell_of, definition, undecorated
 from .diagnosis import TEXTS
 from .exercise import Trial
 from .repair import Repair
@@ -31,7 +31,11 @@ def blamed(repair: Repair | None, trial: Trial) -> tuple[dict[str, Any], str]:
         fields |= {"clues": clues(repair, fields["line"], endless)}
         fields |= {"repair": "\n\n".join(text for _, text in repair.changed)}
     if not fields:
-        return {}, ""
+        own = getattr(undecorated(trial.function), "__code__", None)
+        whole = own and definition(own)
+        return (
+            {"listing": pointed(whole, "", whole.first + 12, "")["listing"]} if whole else {}
+        ), ""
     return fields, f"{kind}: {dict(fields['listing']).get(fields['line'], '').strip()}"
 
 

@@ -1,53 +1,17 @@
 """What grading hands back: the table of marks, a page for each student, and a summary."""
 
-import csv
-import io
 import re
-import sys
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..checker.verdict import Verdict
 from ..grid import count
 from .submissions import Submission
+from .tables import Table, as_text, number, read_table
 
 DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.I)  # not file names, on Windows
-
-
-class Gradebook:
-    """The marks so far, and the files that they go to."""
-
-    def __init__(self, everyone: list[Submission], csv: Path | None, pages: Path | None) -> None:
-        self.total, self.csv, self.pages = len(everyone), csv, pages
-        self.names, self.finished = page_names(everyone), list[Submission]()
-        if csv:
-            csv.open("ab").close()  # If Excel has it open, better to hear of that now.
-        if pages:
-            pages.mkdir(parents=True, exist_ok=True)
-
-    def add(self, submission: Submission) -> None:
-        """Take one more submission's marks, and save."""
-        self.finished.append(submission)
-        if self.pages:
-            from ..show.markup import html
-
-            student = submission.student
-            own = sorted((s for s in self.finished if s.student == student), key=lambda s: s.path)
-            page = html("classroom/templates/page.html", "page", student, own)
-            (self.pages / f"{self.names[student]}.html").write_bytes(page.encode(errors="replace"))
-        self.save()
-
-    def save(self) -> None:
-        if self.csv and self.finished:  # The BOM tells Excel that this is UTF-8.
-            self.csv.write_bytes(table(self.finished).encode("utf-8-sig"))
-
-    def close(self) -> None:
-        """Save once more, and sum up."""
-        if (done := len(self.finished)) < self.total:
-            print(f"Stopped after {done} of {self.total}. Those rows are kept.", file=sys.stderr)
-        print("" if self.csv else table(self.finished), end="")
-        print(summary(self.finished), file=sys.stdout if self.csv else sys.stderr)
-        self.save()
+COLUMNS = ["student", "lesson", "score", "out_of", "note"]
 
 
 def reason(verdict: Verdict) -> str:
@@ -56,29 +20,53 @@ def reason(verdict: Verdict) -> str:
         return f"not tried ({verdict.error})" if verdict.error else "not tried"
     if verdict.helper:
         return f"needs {verdict.helper}"
-    return verdict.mistake or ("wrong" if verdict.call else verdict.error)
+    return verdict.mistake or (
+        "wrong" if verdict.call or verdict.difference else verdict.error[-80:]
+    )
 
 
-def as_text(cell: str) -> str:
-    """A cell that a spreadsheet will not take for a formula."""
-    cell = cell.encode("utf-8", "replace").decode()
-    return f"'{cell}" if re.match(r"[\t\r]|\s*[=+\-@＝＋－＠]", cell) else cell
+def note_on(each: Submission) -> str:
+    lost = [f"{name}: {reason(mark)}" for name, mark in each.marks.items() if not mark]
+    return "; ".join([*each.notes[:8], *each.notes[8:][-1:], *lost])[:2000]
 
 
-def table(submissions: list[Submission]) -> str:
-    """The marks as CSV."""
-    by_lesson = sorted(submissions, key=lambda each: each.lesson or 0)
-    names = dict.fromkeys(name for each in by_lesson for name in each.scores)
-    text = io.StringIO()
-    writer = csv.DictWriter(text, ["student", "lesson", "score", "out_of", "note", *names])
-    writer.writeheader()
-    for each in sorted(by_lesson, key=lambda each: (each.student, each.path)):
-        own = each.scores
-        failed = [f"{name}: {reason(mark)}" for name, mark in each.marks.items() if not mark]
-        note = "; ".join([*each.notes[:8], *each.notes[8:][-1:], *failed])[:2000]
-        row = {"student": as_text(each.student), "lesson": each.lesson, "note": as_text(note)}
-        writer.writerow(row | {"score": sum(own.values()), "out_of": len(own)} | own)
-    return text.getvalue()
+def earlier_marks(path: Path | None) -> Table:
+    """What an earlier run wrote, with whatever has been added by hand."""
+    if not path or not path.exists() or not path.stat().st_size:
+        return Table(list(COLUMNS), [])
+    path.open("ab").close()  # If Excel has it open, better to hear of that now.
+    wanted = f"a table of marks, with the columns {', '.join(COLUMNS)}. It is left as it was."
+    return read_table(path, lambda table: {*COLUMNS} <= {*table.header}, wanted)
+
+
+def table(earlier: Table, submissions: list[Submission]) -> Table:
+    """The earlier marks, with a row replaced or added for each submission."""
+    merged = Table(list(earlier.header), [list(row) for row in earlier.rows], earlier.separator)
+    by_lesson = sorted(submissions, key=lambda each: (each.is_program, each.lesson or 0))
+    names = [*COLUMNS, *dict.fromkeys(name for each in by_lesson for name in each.points)]
+    places, new = merged.widened(names), []
+    spare = list(merged.rows)
+    for each in sorted(submissions, key=lambda each: (each.student, each.file)):
+        key = [as_text(each.student), "" if each.lesson is None else str(each.lesson)]
+        # A file that could not be read before has a row with no lesson.
+        same = [
+            row
+            for lesson in (key[1], "")
+            for row in spare
+            if [row[i] for i in places[:2]] == [key[0], lesson]
+        ]
+        row = same[0] if same else [""] * len(merged.header)
+        spare = [other for other in spare if other is not row]
+        new += [] if same else [row]
+        if not (each.failed and same):  # The grader's own failure takes no earlier mark away.
+            cells = [*key, number(each.score), number(each.out_of), as_text(note_on(each))]
+            cells += [
+                str(int(bool(each.marks.get(n)))) if n in each.points else "" for n in names[5:]
+            ]
+            for i, (place, cell) in enumerate(zip(places, cells, strict=True)):
+                row[place] = "" if each.failed and i not in (0, 1, 4) else cell
+    merged.rows += new
+    return merged
 
 
 def page_names(submissions: list[Submission]) -> dict[str, str]:
@@ -92,18 +80,27 @@ def page_names(submissions: list[Submission]) -> dict[str, str]:
     return names
 
 
+def page(title: str, own: Iterable[Submission], seed: int, more: str = "") -> bytes:
+    """One student's feedback, with its pictures inside the one file."""
+    from ..show.markup import html
+
+    ordered = sorted(own, key=lambda each: each.file)
+    text = html("classroom/templates/page.html", "page", title, ordered, seed, more, number)
+    return text.encode(errors="replace")
+
+
 def summary(submissions: list[Submission]) -> str:
     """Each lesson's average, and the commonest mistakes."""
-    lines = []
-    for lesson in sorted({each.lesson for each in submissions if each.lesson is not None}):
-        own = [each.scores for each in submissions if each.lesson == lesson]
-        average = f"{sum(sum(scores.values()) for scores in own) / len(own):.1f} of {len(own[0])}"
+    lines, marked = [], [each for each in submissions if each.marks and not each.failed]
+    for lesson, out_of in sorted({(each.lesson or 0, each.out_of) for each in marked}):
+        own = [each.score for each in marked if (each.lesson, each.out_of) == (lesson, out_of)]
+        average = f"{sum(own) / len(own):.1f} of {number(out_of)}"
         lines.append(f"Lesson {lesson}: {count(len(own), 'submission')}, on average {average}")
-    if unmarked := sum(not each.marks for each in submissions):
+    if unmarked := len(submissions) - len(marked):
         lines.append(f"Not marked, for the reason in its note: {unmarked}")
     mistakes = Counter(
         f"{mark.mistake} (lesson {each.lesson}, {name})"
-        for each in submissions
+        for each in marked
         for name, mark in each.marks.items()
         if mark.mistake and not mark.helper
     )

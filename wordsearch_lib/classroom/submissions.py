@@ -1,61 +1,190 @@
-"""Find the submissions in a folder, and tell each one's lesson."""
+"""Find the submissions in a download, and tell whose each is and which lesson."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from ..course.feedback import Result
+from ..course.feedback import Note, Result, program_report
 from ..course.material import Course, code_cells
 from ..grid import PuzzleError
+from .download import Entry, Unpacker
 
 MAX_BYTES = 200_000_000
-NOT_WORK = re.compile(
-    r"\..*|__MACOSX|puzzles|Thumbs.db|desktop.ini|(?!.*ipynb).*\.(txt|csv|md|xlsx)", re.I
-)
+PASSED_OVER = re.compile(r"(.*/)?puzzles(/.*)?|(?!.*ipynb).*\.(txt|csv|md|xlsx|toml|class)", re.I)
+# The start that Moodle, and Canvas, give to a name.
+MOODLE = re.compile(r"(?P<start>.*_(?P<id>\d+)_assignsubmission_(file|onlinetext)(_|$))")
+CANVAS = re.compile(r"(?P<start>[^_]*_(?P<late>LATE_)?(?P<id>\d+)_(\d+_|(?=(text|link)\.html)))")
 
 
 @dataclass
 class Submission:
-    """One notebook, or one student's lack of any, and later its marks."""
+    """One notebook or program, or what one student handed in that is neither; and its marks."""
 
-    student: str
+    student: str  # the name at the top of the download
+    file: str
     path: Path
     lesson: int | None = None
-    cells: list[str] = field(default_factory=list)  # the code
+    points: Mapping[str, float] = field(default_factory=dict)  # for each exercise or named check
     notes: list[str] = field(default_factory=list)
-    exercises: Collection[str] = ()
-    marks: dict[str, Result] = field(default_factory=dict)  # by exercise
+    beside: dict[str, Path] = field(default_factory=dict)  # the files that it may use
+    marks: dict[str, Result] = field(default_factory=dict)
+    doubtful: bool = False  # a person should look at it
+    failed: bool = False  # the grader did, so it has no mark
 
     @property
-    def scores(self) -> dict[str, int]:
-        """1 or 0 for each exercise of its lesson."""
-        return {name: int(bool(self.marks.get(name))) for name in self.exercises}
+    def score(self) -> float:
+        return sum(points for name, points in self.points.items() if self.marks.get(name))
+
+    @property
+    def out_of(self) -> float:
+        return sum(self.points.values())
+
+    @property
+    def is_program(self) -> bool:
+        return self.path.suffix.lower() in (".py", ".java")
+
+    @property
+    def program_report(self) -> Note:
+        return Note(program_report(list(self.marks.values())))
+
+    def flag(self, note: str) -> None:
+        """Add a note that asks for a person's eye."""
+        self.notes, self.doubtful = [*self.notes, note], True
 
 
-def submissions_in(folder: Path, course: Course, ours: Collection[Path]) -> list[Submission]:
-    """Every submission: a folder or a file for each student. `ours` are the grader's own output."""
-    if not folder.is_dir():
-        raise PuzzleError(f"{folder}: there is no such folder")
-    found = []
-    for top in sorted(folder.iterdir()):
-        if NOT_WORK.fullmatch(top.name) or top.resolve() in ours:
-            continue
-        if not top.is_dir():
-            found.append(read(top.stem, top, course))
-            continue
-        paths = [p for p in sorted(top.rglob("*")) if ".ipynb" in p.name.lower() and not p.is_dir()]
-        paths = [p for p in paths if not any(map(NOT_WORK.fullmatch, p.relative_to(top).parts))]
-        paths = [p for p in paths if p.stem != "playground"] or paths
-        own = [read(top.name, path, course) for path in paths]
-        for each in own:
-            if not each.cells or sum(other.lesson == each.lesson for other in own) > 1:
-                each.notes.insert(0, f"file {each.path.relative_to(top).as_posix()}")
-        found += own or [Submission(top.name, top, notes=["the folder holds no notebook"])]
+def origin(name: str) -> re.Match[str] | None:
+    """What a course system has put at the start of a name."""
+    return MOODLE.match(name) or CANVAS.match(name)
+
+
+def own_name(name: str) -> str:
+    """A file's name as its student gave it."""
+    found = origin(name)
+    return re.sub(r"-\d+(?=\.\w+$)", "", name[found.end() :]) if found else name
+
+
+def submissions_in(
+    download: Path, unpacker: Unpacker, course: Course, lesson: int | None
+) -> list[Submission]:
+    """Every submission: a folder, a zip or a file for each student. Programs are for `lesson`."""
+    if not download.exists():
+        raise PuzzleError(f"{download}: there is no such file or folder")
+    whole = unpacker.entry(download, is_download=True)
+    if whole.problem:
+        raise PuzzleError(f"{download}: it {whole.problem}")
+    tops = [whole] if whole.inside is None or origin(whole.name) else work_in(whole)
+    while len(tops) == 1 and holds_a_class(tops[0], Path(whole.name).stem, course):
+        tops = work_in(tops[0])
+    near = {each.name: each for each in tops if each.inside is None}
+    if download.is_file() and whole.inside is None:
+        near |= {path.name: Entry(path.name, path) for path in download.parent.glob("*.py")}
+    groups: dict[
+        str, dict[str, tuple[str, Entry]]
+    ] = {}  # by owner and file: the student's name too
+    for top in tops:
+        start, is_folder = origin(top.name), top.inside is not None and top.path.name == top.name
+        student = top.name if is_folder else Path(top.name).stem
+        files = {top.name: top} if top.inside is None else top.files()
+        group = groups.setdefault(start["id"] if start else top.name, {})
+        for name, entry in (files or {"": top}).items():
+            group[name if name not in group else f"{top.name}/{name}"] = student, entry
+    found = [each for group in groups.values() for each in handed_in(group, near, course, lesson)]
+    # A module that stands beside the notebooks, in a folder of flat files, is no submission.
+    used = {each.beside.get(name) for each in found for name in imports(each.path)}
+    found = [each for each in found if each.path not in used]
     if not found:
-        raise PuzzleError(f"{folder}: there are no notebooks in this folder")
+        raise PuzzleError(f"{download}: there are no notebooks in this folder")
     return found
+
+
+def work_in(folder: Entry) -> list[Entry]:
+    return [
+        each
+        for each in folder.inside or ()
+        if not PASSED_OVER.fullmatch(each.name) or origin(each.name)
+    ]
+
+
+def holds_a_class(folder: Entry, download: str, course: Course) -> bool:
+    """Whether the one folder in a download is a level too many, and not the one student's."""
+    inside = work_in(folder)
+    if origin(folder.name) or not inside:
+        return False
+    if any(origin(each.name) for each in inside) or Path(folder.name).stem == download:
+        return True
+    if len(inside) == 1:
+        return holds_a_class(inside[0], "", course)
+    if any(each.name.startswith(path.stem) for each in inside for path in course.notebooks):
+        return False
+    lessons: Counter[int | None] = Counter()
+    for each in inside:
+        files = each.files().values() if each.inside is not None else [each]
+        lessons.update(
+            {read("", "", file, course).lesson for file in files if is_notebook(file.name)}
+        )
+    return any(times > 1 for lesson, times in lessons.items() if lesson is not None)
+
+
+def is_notebook(name: str) -> bool:
+    return ".ipynb" in name.lower()
+
+
+def handed_in(
+    files: dict[str, tuple[str, Entry]], near: dict[str, Entry], course: Course, lesson: int | None
+) -> list[Submission]:
+    """One student's submissions. Files that cannot be marked are named in a note."""
+    work = {name: pair for name, pair in files.items() if not PASSED_OVER.fullmatch(name)}
+    notebooks = [name for name in work if is_notebook(name)]
+    notebooks = [name for name in notebooks if Path(name).stem != "playground"] or notebooks
+    found = [read(work[name][0], name, work[name][1], course) for name in notebooks]
+    imported = {name for each in found for name in imports(each.path)}
+    imported |= {Path(name).name for unit in course.lessons.values() for name in unit.modules}
+    programs = [n for n in work if n.lower().endswith((".py", ".java"))]
+    programs = [n for n in programs if Path(own_name(n)).name not in imported]
+    if lesson is not None and programs and course.lessons[lesson].program:
+        checks, total = course.program(lesson).checks, sum(course.points(lesson).values())
+        points = dict.fromkeys(checks, total / len(checks) if course.lessons[lesson].points else 1)
+        found += [Submission(work[n][0], n, work[n][1].path, lesson, points) for n in programs]
+        programs = []
+    for each in found:
+        home = each.file.rpartition("/")[0]
+        inside = {
+            n[len(home) :].lstrip("/"): e for n, (_, e) in files.items() if n.startswith(home)
+        }
+        inside |= {name: near[name] for name in imports(each.path) & {*near} - {*inside}}
+        each.beside = {own_name(n): e.path for n, e in inside.items() if not is_notebook(n)}
+        if each.lesson is None or sum(other.lesson == each.lesson for other in found) > 1:
+            each.notes[:0] = (
+                [f"file {each.file}"] if len(files) > 1 or each.file != each.path.name else []
+            )
+    notes = [f"{name} is a program: to mark it, give --lesson, from 1 to 4" for name in programs]
+    notes += [
+        f"{name or entry.name} {entry.problem}"
+        for name, (_, entry) in work.items()
+        if entry.problem
+    ]
+    if not found:
+        student, entry = next(iter(files.values()))
+        names = ", ".join(own_name(name) or name for name in list(files)[:10] if name)
+        found = [Submission(student, "", entry.path)]
+        notes = notes or [f"the folder holds no notebook{f', only {names}' if names else ''}"]
+    for note in notes:
+        found[0].flag(note)
+    return found
+
+
+def imports(notebook: Path) -> set[str]:
+    """The names of the files that a notebook would import, or run."""
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+        is_small = notebook.is_file() and notebook.stat().st_size < MAX_BYTES
+        code = "\n".join(code_cells(notebook)) if is_small else ""
+        lines = re.findall(r"^\s*(?:from (\w+)|(?:import|%run) ([\w, ]+))", code, re.M)
+        return {f"{name}.py" for line in lines for name in re.findall(r"\w+", " ".join(line))}
+    return set()
 
 
 @cache
@@ -64,17 +193,18 @@ def shipped_cells(notebook: Path) -> frozenset[str]:
     return frozenset(cell for cell in code_cells(notebook) if "# BEGIN SOLUTION" not in cell)
 
 
-def read(student: str, path: Path, course: Course) -> Submission:
-    """One file, with the lesson that its content is most like."""
+def read(student: str, name: str, file: Entry, course: Course) -> Submission:
+    """One notebook, with the lesson that its content is most like."""
+    found = Submission(student, name, file.path)
     try:
-        if not path.is_file() or path.stat().st_size > MAX_BYTES:
+        if not file.path.is_file() or file.path.stat().st_size > MAX_BYTES:
             raise ValueError(f"it is not a file of at most {MAX_BYTES:,} bytes")
-        cells = code_cells(path)
+        cells = code_cells(file.path)
     except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
         why = f"{type(error).__name__}: {str(error)[:80]}"
-        return Submission(
-            student, path, notes=[f"{path.name} is damaged, or not a notebook ({why})"]
-        )
+        found.flag(f"{file.name} is damaged, or not a notebook ({why})")
+        found.failed = isinstance(error, OSError)
+        return found
     code = "\n".join(cells)
     defined = set(re.findall(r"^def (\w+)", code, re.M)) - {"main"}
 
@@ -85,7 +215,8 @@ def read(student: str, path: Path, course: Course) -> Submission:
         own = 10 * (len(defined & names) + named) + len(shipped_cells(unit.notebook) & {*cells})
         return own - len(names - defined) / 10
 
-    lesson = max(course.lessons, key=likeness)
-    if likeness(lesson) < 3:
-        return Submission(student, path, notes=["it is not one of the lessons"])
-    return Submission(student, path, lesson, cells, exercises=course.lessons[lesson].exercises)
+    if likeness(lesson := max(course.lessons, key=likeness)) < 3:
+        found.flag(f"{file.name}: it is not one of the lessons")
+    else:
+        found.lesson, found.points = lesson, course.points(lesson)
+    return found

@@ -1,4 +1,4 @@
-"""Runs one submission's cells and then its checks, in a process of its own.
+"""Runs one submission and its checks, in a process of its own.
 
 It reads the file `job` in the folder that it is given, and adds a line of JSON to `events` there
 before each step and after each result. If a step ends or hangs this process, the grader starts
@@ -10,27 +10,33 @@ import dis
 import json
 import linecache
 import os
+import re
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import replace
+from itertools import dropwhile, product, takewhile
 from pathlib import Path
 from types import CodeType
 from typing import Any
-from unittest.mock import MagicMock
+from unittest.mock import MagicMock, patch
 
 from IPython.core.interactiveshell import InteractiveShell
 
 from .. import course
 from ..checker.check import check
 from ..checker.exercise import Exercise, Function
+from ..checker.program import check_program
 from ..checker.trial import attempt, bookmark
 from ..checker.verdict import Verdict
-from ..course.material import shipped_course
+from ..course.course_file import read_course
+from ..course.material import code_cells
 from ..running.guard import KIT
-from ..running.source import names_in
+from ..running.source import names_in, undecorated
+from .download import BROKEN, MACHINE
 from .submissions import shipped_cells
 
 SEARCHES = [str(Path(KIT, name)) for name in ("search.py", "dictionary.py")]
+PLAIN_MAGIC = re.compile(r"\A(\s*)%%(time|timeit|capture|prun)\b.*")  # Its cell is just Python.
 
 
 class Worker:
@@ -39,85 +45,175 @@ class Worker:
     def __init__(self, folder: Path) -> None:
         self.job = json.loads((folder / "job").read_bytes())
         self.events = (folder / "events").open("a", encoding="utf-8", buffering=1)
-        self.course = shipped_course()
-        self.shell = InteractiveShell.instance()
-        self.shell.user_ns.update(exit=sys.exit, quit=sys.exit)
-        # What only shows something, or checks it, does nothing here.
-        sys.modules[f"{Path(KIT).name}.show"] = MagicMock()
-        vars(course)["Lesson"] = MagicMock()
-        sys.path.insert(0, "")
+        self.course, self.lesson = (
+            read_course(self.job["course"], self.job["lesson"]),
+            self.job["lesson"],
+        )
+        self.exercises = {
+            name: replace(each, rules=[rule for rule in each.rules if not rule._free])
+            for name, each in self.course.in_reach(self.lesson).items()
+        }
+        self.versions: dict[str, list[Function]] = {name: [] for name in self.job["unmarked"]}
 
     def tell(self, **event: Any) -> None:
         print(json.dumps(event), file=self.events)
 
     def may_begin(self, step: str) -> bool:
-        if step in self.job["skipped"]:
-            return False
-        self.tell(step=step)
-        return True
+        if step not in self.job["skipped"]:
+            self.tell(step=step)
+        return step not in self.job["skipped"]
 
-    def statements(self) -> Iterator[tuple[int, CodeType]]:
-        """Each statement of the notebook, after the number of its cell."""
-        for number, cell in enumerate(self.job["cells"], 1):
-            place, source = f"<cell {number}>", self.shell.transform_cell(cell)
-            linecache.cache[place] = (0, None, source.splitlines(True), place)
+    def mark_program(self) -> None:
+        self.may_begin("the program")
+        program = self.course.program(self.lesson, self.job["seed"])
+        for verdict in check_program(program, Path(self.job["path"])):
+            call = verdict.call.partition("\nTo repeat it")[0]  # Its files will be gone.
+            self.tell(name=verdict.name, mark=vars(replace(verdict, call=call)))
+
+    def mark_notebook(self) -> None:
+        self.shell = InteractiveShell.instance()
+        self.shell.user_ns.update(exit=sys.exit, quit=sys.exit)
+        # What only shows something, or checks it, does nothing here.
+        sys.modules[f"{Path(KIT).name}.show"] = vars(course)["Lesson"] = MagicMock()
+        sys.path.insert(0, str(Path.cwd()))
+        self.run_cells(code_cells(Path(self.job["path"])))
+        for name in self.versions:
+            self.tell(name=name, mark=vars(self.best(name)))
+
+    def statements(self, number: int, cell: str) -> Iterator[CodeType]:
+        """Each statement of a cell that compiles, with the editor's line numbers."""
+        plain, place = PLAIN_MAGIC.sub(r"\1", cell), f"<cell {number}>"
+        lines = self.shell.transform_cell(plain).rstrip().splitlines(True)
+        blank = "".join(takewhile(str.isspace, plain)).count("\n")  # IPython drops these.
+        lines = ["\n"] * blank + list(dropwhile(str.isspace, lines))
+        linecache.cache[place] = (0, None, lines, place)
+        while True:
             try:
-                for node in ast.parse(source).body:
-                    yield number, compile(ast.Module([node], []), place, "exec")
+                body = ast.parse("".join(lines)).body
+                yield from [compile(ast.Module([node], []), place, "exec") for node in body]
+                return
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 self.tell(note=f"code cell {number} raised {type(error).__name__}")
+                # Blank out the statement that holds the error, with all that is indented under it.
+                starts = [i for i, line in enumerate(lines) if re.match(r"[^\s#)\]}]", line)]
+                first = max(
+                    (i for i in starts if i < (getattr(error, "lineno", 0) or 0)), default=None
+                )
+                if first is None:
+                    return
+                end = min((i for i in starts if i > first), default=len(lines))
+                lines[first:end] = ["\n"] * (end - first)
 
-    def run_cells(self) -> None:
+    def run_cells(self, cells: list[str]) -> None:
         """Run the student's statements, and those of the lesson's own that they depend on.
 
         Each runs by itself, so that one that fails costs only what depends on it.
         """
-        shipped = shipped_cells(self.course.lessons[self.job["lesson"]].notebook)
-        given = {number for number, cell in enumerate(self.job["cells"], 1) if cell in shipped}
-        statements, chosen = list(self.statements()), []
-        used = set().union(*(names_in(code) for n, code in statements if n not in given))
-        for index, (number, code) in reversed(list(enumerate(statements))):
-            sets = {i.argval for i in dis.get_instructions(code) if i.opname == "STORE_NAME"}
-            if number not in given or sets & used:
-                used |= names_in(code)
-                chosen.append((index, number, code))
-        for index, number, code in reversed(chosen):
-            try:
-                if self.may_begin(f"code cell {number}/{index}"):
-                    exec(code, self.shell.user_ns)
-            except BaseException as error:
-                if number not in given:
-                    self.tell(note=f"code cell {number} raised {type(error).__name__}")
+        shipped = shipped_cells(self.course.lessons[self.lesson].notebook)
+        parsed = [list(self.statements(number, cell)) for number, cell in enumerate(cells, 1)]
+        own = (
+            code
+            for c, codes in zip(cells, parsed, strict=True)
+            if c not in shipped
+            for code in codes
+        )
+        used, needless = set().union(*map(names_in, own)), set()
+        for cell, codes in reversed(list(zip(cells, parsed, strict=True))):
+            for code in reversed(codes if cell in shipped else []):
+                if used & {
+                    i.argval for i in dis.get_instructions(code) if i.opname == "STORE_NAME"
+                }:
+                    used |= names_in(code)
+                else:
+                    needless.add(id(code))
+        for number, (cell, codes) in enumerate(zip(cells, parsed, strict=True), 1):
+            for index, code in enumerate(codes):
+                if id(code) not in needless and self.may_begin(f"code cell {number}/{index}"):
+                    try:
+                        exec(code, self.shell.user_ns)
+                    except BaseException as error:
+                        if isinstance(error, OSError) and error.errno in MACHINE:
+                            raise
+                        if cell not in shipped:
+                            self.tell(note=f"code cell {number} raised {type(error).__name__}")
+            for name, versions in self.versions.items():
+                if callable(latest := self.shell.user_ns.get(name)) and latest not in versions:
+                    versions.append(latest)
 
-    def run_checks(self) -> None:
-        exercises = self.course.in_reach(self.job["lesson"])
-        for name in self.job["unmarked"]:
-            if self.may_begin(name):
-                self.tell(name=name, mark=asdict(self.mark(exercises, name)))
+    def best(self, name: str) -> Verdict:
+        """The verdict on the best of a name's definitions, or else on the latest that was tried.
 
-    def mark(self, exercises: dict[str, Exercise], name: str) -> Verdict:
-        function = self.shell.user_ns.get(name)
-        if not callable(function) or is_borrowed(exercises[name], function):
-            why = "it comes from the kit" if callable(function) else "it is not defined"
+        Each is tried with right versions of the exercises before it, and then with the student's.
+        """
+        why, failures = "it is not defined", list[tuple[Verdict, Function | None]]()
+        for number, right in product(range(len(self.versions[name]))[::-1], (True, False)):
+            function, step = self.versions[name][number], f"{name}/{number} {right}"
+            if not self.may_begin(step):
+                ended = f"it {self.job['skipped'][step]}"
+                failures.append((Verdict(name, False, advice=f"I{ended[1:]}.", error=ended), None))
+                continue
+            with self.helpers(name, function, right):
+                if is_borrowed(self.exercises[name], function):
+                    why = "it comes from the kit"
+                elif verdict := self.checked(name, function, explained=False):
+                    return verdict
+                elif right:
+                    failures.append((verdict, function))
+        if not failures or (why != "it is not defined" and not any(v.tried for v, _ in failures)):
             return Verdict(name, False, tried=False, advice=f"Not tried: {name}: {why}.", error=why)
-        # The cases that the student saw come first, so that the feedback is what they saw.
-        verdict, _ = check(exercises, name, function, 0)
-        return check(exercises, name, function, self.job["seed"])[0] if verdict else verdict
+        verdict, culprit = max(failures, key=lambda each: each[0].tried)
+        if culprit and self.may_begin(f"{name}/why"):
+            with self.helpers(name, culprit, right=True):
+                return replace(self.checked(name, culprit, explained=True), repair=None)
+        return verdict
+
+    def helpers(self, name: str, function: Function, right: bool) -> Any:
+        """A `with` block in which `function` sees right versions of the exercises before it."""
+        names, unit = (
+            getattr(undecorated(function), "__globals__", {}),
+            self.course.lessons[self.lesson],
+        )
+        earlier = takewhile(name.__ne__, self.exercises) if right else ()
+        used = (each for each in earlier if each in names or each in unit.exercises)
+        return patch.dict(names, {each: self.exercises[each].answer for each in used})
+
+    def checked(self, name: str, function: Function, explained: bool) -> Verdict:
+        """The cases that the student saw come first, so that the feedback is what they saw."""
+        verdict, _ = check(self.exercises, name, function, 0, explained)
+        return (
+            check(self.exercises, name, function, self.job["seed"], explained)[0]
+            if verdict
+            else verdict
+        )
 
 
 def is_borrowed(exercise: Exercise, function: Function) -> bool:
-    """Whether `function` is the kit's own answer, or only hands the work to it."""
-    if getattr(getattr(function, "__code__", None), "co_filename", "").startswith(KIT):
+    """Whether `function` is the right answer itself, or only hands the work to it."""
+    home = Path(exercise.answer.__code__.co_filename).name
+
+    def is_ours(code: Any) -> bool:
+        return bool(code) and (
+            code.co_filename.startswith(KIT) or Path(code.co_filename).name == home
+        )
+
+    if is_ours(getattr(function, "__code__", None)):
         return True
     with bookmark(function):
-        called = attempt(exercise, function, exercise._cases(0)[1]).run.called
-    own = (code for code in called if code.co_filename.startswith(KIT))
-    return any(code.co_filename in SEARCHES or code.co_name == exercise.name for code in own)
+        called = attempt(exercise, function, exercise._cases(0)[:2][-1], lines=50_000).run.called
+    return any(
+        c.co_filename in SEARCHES or c.co_name == exercise.name for c in called if is_ours(c)
+    )
 
 
 if __name__ == "__main__":
-    worker = Worker(Path(sys.argv.pop()))
-    worker.run_cells()
-    worker.run_checks()
-    worker.tell(step="")
-    os._exit(0)  # Threads that the notebook started would keep it alive.
+    status = BROKEN
+    try:
+        worker = Worker(Path(sys.argv.pop()))
+        try:
+            worker.mark_program() if worker.job["is_program"] else worker.mark_notebook()
+            worker.tell(step="")
+            status = 0
+        except Exception as error:
+            worker.tell(broken=f"{error}" or repr(error))
+    finally:
+        os._exit(status)  # Threads that the notebook started would keep it alive.

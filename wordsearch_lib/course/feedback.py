@@ -59,8 +59,8 @@ class Result(Verdict):
         if self.helper:
             blame = f"The fault lies in {self.helper}, which {self.name} calls. Mend it first."
             parts.append(("text", blame))
-        parts += [("code", self.error), ("text", self.advice)]
-        if self.listing:
+        parts += [("code", self.error if self.call else ""), ("text", self.advice)]
+        if self.line and self.listing:
             parts += [("text", f"Look at line {self.line}, in {self.where}. {self.look}:")]
             marked = (f"{'>' if n == self.line else ' '} {n:2} {text}" for n, text in self.listing)
             parts += [("listing", "\n".join(marked))]

@@ -19,9 +19,10 @@ from ..running.errors import not_tried
 from ..running.guard import Run
 from ..running.programs import PYTHON, ran
 from ..running.source import name_of
+from .course_file import read_course
 from .export import export
 from .feedback import Note, Result, program_report
-from .material import Course, shipped_course
+from .material import Course
 
 T = TypeVar("T")
 NOT_EXPORTED = "Not tried yet: there is no {} here. Run lesson.export(main) first."
@@ -36,12 +37,15 @@ class Lesson:
         *,
         extra: Iterable[Exercise] = (),
         solutions: bool = True,
-        course: Course | None = None,
+        course: Course | str | None = None,
     ):
-        self._course = course = course or shipped_course()
+        self._course = course = (
+            course if isinstance(course, Course) else read_course(course, number)
+        )
         self._unit = look_up(course.lessons, number, "lesson")
         self._number, self._solutions = number, solutions
         self._exercises = {**self._unit.exercises, **{each.name: each for each in extra}}
+        self._dropped = self._unit.exercises.keys() - course.points(number)
         self._in_reach = course.in_reach(number) | self._exercises
         self._results: dict[str, Result] = {}
         self._hints: Counter[str] = Counter()
@@ -93,7 +97,7 @@ class Lesson:
         for name in self._exercises:
             result = self._results.get(name, Result(name, False, tried=False))
             state = "passed" if result else "not yet" if result.tried else "not tried yet"
-            lines.append(f"{state:15}{name}")
+            lines.append(f"{state:15}{name}{' (not marked)' if name in self._dropped else ''}")
         return Note("\n".join(lines))
 
     def ask(self, name: str) -> Any:

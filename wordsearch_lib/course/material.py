@@ -6,7 +6,8 @@ import linecache
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from functools import cache, reduce
 from pathlib import Path
 from random import Random
@@ -32,6 +33,10 @@ class Unit:
     answers: Sequence["Answer"]  # its own, after the earlier lessons'
     script: Mapping[str, Any]  # the name and the ending of its program's file, if it has one
     program: Callable[[Exercise, Random], Program] | None  # what is asked of that, given `main`
+    # What a course file adds.
+    points: Mapping[str, float] = field(default_factory=dict)  # for each exercise that counts
+    due: date | None = None
+    modules: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,12 @@ class Course:
     """The lessons, by number."""
 
     lessons: Mapping[int, Unit]
+    title: str = ""
+    file: Path | None = None  # the course file, if there is one
+
+    def points(self, number: int) -> Mapping[str, float]:
+        """The points for each exercise that counts."""
+        return self.lessons[number].points or dict.fromkeys(self.lessons[number].exercises, 1)
 
     @property
     def notebooks(self) -> list[Path]:
@@ -54,9 +65,11 @@ class Course:
         return unit.program(unit.exercises["main"], Random(seed))
 
     def in_reach(self, number: int) -> dict[str, Exercise]:
-        """The exercises that a function of this lesson may call: its own, and earlier ones."""
-        so_far = (unit for n, unit in self.lessons.items() if n <= number)
-        return {name: each for unit in so_far for name, each in unit.exercises.items()}
+        """The exercises that a function of this lesson may call: earlier ones, then its own."""
+        found: dict[str, Exercise] = {}
+        for own in (unit.exercises for n, unit in self.lessons.items() if n <= number):
+            found = {name: each for name, each in found.items() if name not in own} | dict(own)
+        return found
 
 
 @cache

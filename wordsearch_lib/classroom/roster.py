@@ -1,0 +1,90 @@
+"""A course system's export of its marks: Canvas's gradebook, or Moodle's grading worksheet."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from pathlib import Path
+
+from ..grid import PuzzleError
+from .tables import Table, read_table
+
+WANTED = (
+    "an export from Canvas, whose header has Student and ID, or Moodle's grading worksheet, whose "
+    "header has Identifier and Grade, in English"
+)
+ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")  # the heading of a Canvas assignment
+
+
+@dataclass
+class Roster:
+    """The export, and the column that takes the marks."""
+
+    table: Table
+    column: int
+
+    @property
+    def is_moodle(self) -> bool:
+        return self.table.at("Identifier") is not None
+
+    @property
+    def students(self) -> dict[str, list[str]]:
+        """Each student's row, by their id."""
+        ids = ((self.table.cell(row, "Identifier", "ID"), row) for row in self.table.rows)
+        return {found[1]: row for id, row in ids if (found := re.fullmatch(r"\D*(\d+)", id))}
+
+    def name(self, row: list[str]) -> str:
+        return self.table.cell(row, "Full name", "Student") or self.table.cell(row, "Identifier")
+
+    def maximum(self, row: list[str]) -> str:
+        """The assignment's full mark, as the export writes it."""
+        if self.is_moodle:
+            return self.table.cell(row, "Maximum Grade")
+        rows = (each for each in self.table.rows if "points possible" in "".join(each[:3]).lower())
+        return next((each[self.column].strip() for each in rows), "")
+
+    def is_late(self, row: list[str], due: date | None) -> bool:
+        """Whether Moodle says so, or gives a time after the course file's."""
+        with suppress(ValueError):
+            said = self.table.cell(row, "Last modified (submission)")
+            handed_in = datetime.strptime(said, "%A, %d %B %Y, %I:%M %p")
+            last = due if isinstance(due, datetime) else datetime.combine(due or date.max, time.max)
+            if handed_in > last.replace(tzinfo=None):
+                return True
+        return bool(re.search(r"\blate\b", self.table.cell(row, "Status")))
+
+    def enter(self, row: list[str], share: float, comment: str) -> None:
+        """Write in a mark, as a share of the maximum. An excused student stays so."""
+        maximum = self.maximum(row)
+        mark = f"{share * float(maximum.replace(',', '.')):.2f}"
+        if row[self.column].strip().upper() != "EX":
+            row[self.column] = mark.replace(".", ",") if "," in maximum else mark
+        if (at := self.table.at("Feedback comments")) is not None:
+            own = re.sub(r"(?s)\s*\[wordsearch\] .*", "", row[at])  # A teacher's own words stay.
+            row[at] = f"{own} [wordsearch] {comment}".strip()
+
+
+def is_export(table: Table) -> bool:
+    pairs = (("Student", "ID"), ("Identifier", "Grade"))
+    return any(None not in map(table.at, pair) for pair in pairs)
+
+
+def read_roster(path: Path, column: str | None) -> Roster:
+    """The export at `path`. `column` is an assignment's heading, title or id."""
+    table = read_table(path, is_export, WANTED)
+    found = {
+        i: m for i, cell in enumerate(table.header) if (m := ASSIGNMENT.fullmatch(cell.strip()))
+    }
+    named = (column or "").strip().lower()
+    chosen = [i for i, m in found.items() if not named or named in map(str.lower, m.group(0, 1, 2))]
+    if (grade := table.at("Grade")) is not None and table.at("Identifier") is not None:
+        chosen = [grade]
+    if len(chosen) != 1:
+        known = "; ".join(m[0] for m in found.values()) or "it has none"
+        raise PuzzleError(f"{path}: pick one assignment with --column: {known}")
+    roster = Roster(table, chosen[0])
+    for row in roster.students.values():
+        if not re.fullmatch(r"\d+([.,]\d+)?", roster.maximum(row)):
+            where = "Maximum Grade" if roster.is_moodle else "Points Possible"
+            raise PuzzleError(f"{path}: {where} must be a number, not {roster.maximum(row)!r}")
+    return roster
