@@ -4,6 +4,7 @@ python start.py [FOLDER] [--worked]    open the lessons in JupyterLab
 python start.py test                   run the tests
 """
 
+import hashlib
 import os
 import subprocess
 import sys
@@ -12,6 +13,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PARTS = ("wordsearch_lib", "notebooks", "puzzles")
+MAX_ROOT = 97  # what the environment's longest path leaves of Windows's 260 characters
+TOO_DEEP = (
+    f"Windows limits the length of a path, and this folder's has over {MAX_ROOT} characters. "
+    "Move the folder nearer to the top of its drive."
+)
 
 
 def step(saying: str, command: "list[str | Path]", advice: str) -> None:
@@ -21,24 +28,33 @@ def step(saying: str, command: "list[str | Path]", advice: str) -> None:
         sys.exit(f"\nThat did not work; the lines above say why. {advice} Then run this again.")
 
 
-def install(target: str) -> None:
-    """Install `target`, unless that was done here for this very pyproject.toml."""
-    stamp = VENV / f"installed{target}.txt"
-    wanted = f"{ROOT}\n{sys.version}\n".encode() + (ROOT / "pyproject.toml").read_bytes()
+def install(*target: str) -> None:
+    """Install `target`, unless that was done here for these very files."""
+    if os.pathsep in str(ROOT):
+        sys.exit(
+            f'Python cannot work in {ROOT}, whose name has a "{os.pathsep}". Rename that folder.'
+        )
+    stamp, place = VENV / "installed.txt", f"{ROOT}\n{sys.version}\n".encode()
+    copied = (
+        [] if "-e" in target else [p for part in PARTS for p in sorted((ROOT / part).rglob("*"))]
+    )
+    files = [path for path in [ROOT / "pyproject.toml", *copied] if path.suffix != ".pyc"]
+    contents = b"".join(path.read_bytes() for path in files if path.is_file())
+    wanted = place + f"{target} {hashlib.sha256(contents).hexdigest()}".encode()
     if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
         return
+    is_deep = os.name == "nt" and len(str(ROOT)) > MAX_ROOT
     # With no stamp of this place and Python, the environment is half made or has been moved.
-    place = b"".join(wanted.splitlines(keepends=True)[:2])
     if not (PYTHON.exists() and any(s.read_bytes().startswith(place) for s in VENV.glob("*.txt"))):
         step(
             "Making a Python environment for the kit in .venv ...",
             [getattr(sys, "_base_executable", sys.executable), "-m", "venv", "--clear", VENV],
-            "On Debian or Ubuntu, install the package python3-venv.",
+            TOO_DEEP if is_deep else "On Debian or Ubuntu, install the package python3-venv.",
         )
     step(
         "Installing the kit and JupyterLab. The first time, this takes a few minutes ...",
-        [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target],
-        "Check your internet connection and free disk space.",
+        [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *target],
+        TOO_DEEP if is_deep else "Check your internet connection and free disk space.",
     )
     stamp.write_bytes(wanted)
 
@@ -47,8 +63,10 @@ def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this file is started by whatever Python is there)
         sys.exit("The kit needs Python 3.11 or later, from https://www.python.org/downloads/")
     if arguments[:1] == ["test"]:
-        install(".[test]")
+        install("-e", ".[test]")
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
+    # A copy, since an editable install rests on a .pth file. Python skips that in iCloud, and
+    # before 3.12.4 misreads it on Windows if the path has an accent.
     install(".")
     own = arguments[: arguments.index("--")] if "--" in arguments else arguments
     named_folder = any(not argument.startswith("-") for argument in own)

@@ -8,7 +8,6 @@ put in order.
 import random
 import sys
 from functools import partial
-from pathlib import Path
 
 import ahocorasick
 import ahocorasick_rs
@@ -17,7 +16,6 @@ from timing import medians, megabytes
 from wordsearch_lib import Direction, Grid, PuzzleError, find, read_words, scan
 from wordsearch_lib.course import puzzle_file
 
-DEBIAN = Path("/usr/share/dict/american-english")  # from the package wamerican
 ENGLISH = dict(zip("etaoinshrdlcumwfgypbvkjxqz", (
     12.7, 9.1, 8.2, 7.5, 7, 6.7, 6.3, 6.1, 6, 4.3, 4, 2.8, 2.8,
     2.4, 2.4, 2.2, 2, 2, 1.9, 1.5, 1, 0.8, 0.15, 0.15, 0.1, 0.07,
@@ -59,7 +57,7 @@ def with_ahocorasick_rs(grid, words):
     return automaton.find_matches_as_indexes(all_text(grid).encode(), overlapping=True)
 
 
-source = sys.argv[1] if sys.argv[1:] else DEBIAN if DEBIAN.exists() else puzzle_file("words.txt")
+source = sys.argv[1] if sys.argv[1:] else puzzle_file("words.txt")
 words = sorted({w for w in read_words(source) if len(w) > 2 and set(w) <= set(ENGLISH)})
 large, same = random_grid(1000), Grid(["a" * 1000] * 1000)
 hanzi = {chr(0x4E00 + i): 1 for i in range(5000)}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -23,7 +24,7 @@ SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # keeps every cell in the page
 }
 KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 
 
 def write_json(path, value):
@@ -119,9 +120,11 @@ class Lab:
         self.command("docmanager:open", path=name)
         self.page.wait_for_function(f"jupyterapp.shell.currentWidget?.context?.path == {name!r}")
         self.wait()
-        self.command("notebook:run-all-cells")
         prompts = self.notebook().locator(".jp-CodeCell .jp-InputPrompt")
-        expect(prompts.last).to_have_text(f"[{prompts.count()}]:")
+        before = prompts.last.text_content()
+        self.command("notebook:run-all-cells")
+        expect(prompts.last).not_to_have_text(before)
+        expect(prompts.last).to_have_text(re.compile(r"\[\d+\]:"))
 
     def index(self, source):
         return self.page.evaluate(

@@ -72,6 +72,44 @@ def test_the_lesson_s_own_command_works_in_a_terminal(lab):
     lab.wait_for_terminal("14 of 14 checks passed")
 
 
+def test_keys_stay_in_a_widget_and_its_buttons_have_names(lab):
+    lab.run_all("03_all_directions.ipynb")
+    cell, cells = lab.cell("explore(thanksgiving"), lab.notebook().locator(".jp-CodeCell").count()
+    cell.get_by_label("Words").click()
+    lab.page.keyboard.press("Shift+Tab")
+    expect(cell.get_by_label("Puzzle")).to_be_focused()
+    lab.page.keyboard.type("overlaps")
+    expect(cell.get_by_role("status")).to_contain_text("level at 1,1 E")
+    question = lab.cell('lesson.ask("north")')
+    question.get_by_role("radio").first.check()
+    lab.page.keyboard.press("ArrowDown")
+    expect(question.get_by_role("status")).to_contain_text("Yes. Row 1")
+    assert lab.notebook().locator(".jp-CodeCell").count() == cells
+    for name in "Play", "Stop":
+        expect(lab.cell("lesson.watch(buggy_way").get_by_role("button", name=name)).to_be_visible()
+
+
+def test_at_200_percent_a_control_and_its_result_are_in_view_together(lab):
+    lab.run_all("01_read_and_print.ipynb")
+    lab.page.set_viewport_size({"width": 683, "height": 384})
+    lab.command("application:toggle-left-area")
+    cell = lab.cell("lesson.watch(buggy_format")
+    cell.get_by_role("button", name="Next").evaluate("e => e.scrollIntoView()")
+    for part in cell.get_by_role("status"), cell.locator("img.widget-image"):
+        expect(part).to_be_in_viewport(ratio=0.9, timeout=10_000)
+    lab.page.set_viewport_size({"width": 1366, "height": 768})
+    lab.command("application:toggle-left-area")
+
+
+def test_a_flood_is_capped_and_an_endless_trial_is_stopped(lab):
+    lab.run_all("00_start_here.ipynb")
+    cell = lab.run("rows * cols", "for i in range(10**6):\n    print(i)\n# rows * cols")
+    expect(cell).to_contain_text("the rest is hidden")
+    assert len(cell.inner_text()) < 100_000
+    lab.run("def count_letters", "def count_letters(r, c):\n    while True:\n        pass")
+    expect(lab.run("print(count_letters(")).to_contain_text("Stopped, in count_letters")
+
+
 def test_paste_and_upload_in_the_playground(lab):
     lab.run_all("playground.ipynb")
     cell = lab.cell("solver()")
@@ -86,3 +124,11 @@ def test_paste_and_upload_in_the_playground(lab):
     chooser.value.set_files(ROOT / "tests" / "forms" / "spreadsheet.csv")
     expect(text).to_contain_text("KIWI at 4,2 E")
     expect(cell.locator("img.widget-image")).to_be_visible()
+    for data, said in (
+        (b"a\n" * 6_000_000, "over 10 MB"),
+        (b"hen\npig\n\nWords: hen", "hen at 1,1 E"),
+    ):
+        with lab.page.expect_file_chooser() as chooser:
+            cell.get_by_role("button", name="Upload puzzle").click()
+        chooser.value.set_files({"name": "p.txt", "mimeType": "text/plain", "buffer": data})
+        expect(text).to_contain_text(said)

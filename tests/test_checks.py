@@ -310,6 +310,13 @@ def test_an_instructor_s_own_exercise():
     assert lesson.check(lambda n: n + n, "double") and "2 * number" in lesson.solution("double")
 
 
+def test_work_is_counted_through_a_function_that_is_given_a_new_set():
+    names, words = learner(5), ["cat", "dog", "hen"]
+    assert count_work(names["scan_with_set"], ["cats"], words) == 3
+    assert count_work(names["scan_with_set"], ["cats"], words, through=names["scan_grid"]) == 6
+    assert [count_work(names["is_listed"], piece, words) for piece in ("dog", "x")] == [2, 3]
+
+
 def test_work_is_counted_in_lists_sets_and_tries():
     def look(piece, where):
         return piece in where and where["a"]["t"] if piece == "a" else piece in where

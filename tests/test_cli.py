@@ -1,3 +1,4 @@
+import errno
 import os
 import signal
 import subprocess
@@ -5,6 +6,8 @@ import sys
 
 import pytest
 from kit import COMMAND, SAMPLES, wordsearch
+
+from wordsearch_lib import cli
 
 PUZZLE = SAMPLES / "thanksgiving.txt"
 WORDS = (SAMPLES / "thanksgiving.words").read_bytes()
@@ -93,6 +96,32 @@ def test_ctrl_c_is_quiet():
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert (process.wait(20), process.stderr.read()) == (130, b"")
+
+
+def test_a_closed_pipe_does_not_cost_the_picture(tmp_path):
+    with start("find", PUZZLE, "--picture", tmp_path / "p.png") as process:
+        process.stdout.close()
+        assert process.communicate(WORDS)[1] == b""
+    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_failed_write_leaves_the_old_file_and_names_it(tmp_path, monkeypatch, capsys):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (path := tmp_path / "w.pdf").write_bytes(b"good")
+    monkeypatch.setattr(os, "fsync", full)
+    assert cli.main(["make", "cat", "--pdf", str(path)]) == 1
+    assert capsys.readouterr().err == f"{path}: No space left on device\n"
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"good"]
+
+
+def test_a_failed_read_is_not_taken_for_a_closed_pipe(monkeypatch, capsys):
+    def offline(*args):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(cli, "read_words", offline)
+    assert cli.main(["scan", "words", "grid"]) == 1 and "Invalid" in capsys.readouterr().err
 
 
 def test_find_starts_without_the_slow_libraries():

@@ -1,8 +1,11 @@
 import re
+import shutil
+import subprocess
+import sys
 
 import nbformat
 import pytest
-from kit import NOTEBOOKS, execute, text_of, wordsearch
+from kit import NOTEBOOKS, ROOT, execute, text_of, wordsearch
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -44,12 +47,26 @@ def test_running_it_again_adds_only_what_is_missing(tmp_path):
     assert (mine.read_bytes(), lost.read_bytes()) == (b"my work", fresh)
 
 
+def test_hidden_files_among_the_puzzles_and_an_empty_notebook_do_no_harm(tmp_path):
+    for folder in "wordsearch_lib", "notebooks", "puzzles":
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    (tmp_path / "puzzles" / ".ipynb_checkpoints").mkdir()
+    for name in "puzzles/._six.txt", "notebooks/._00_start_here.ipynb":
+        (tmp_path / name).write_bytes(b"\0\5\x16\7")
+    (tmp_path / "my-lab").mkdir()
+    (tmp_path / "my-lab" / NOTEBOOKS[0].name).touch()
+    assert wordsearch("lab", "--no-open", cwd=tmp_path).returncode == 0
+    assert nbformat.read(tmp_path / "my-lab" / NOTEBOOKS[0].name, 4).cells
+    code = "from wordsearch_lib.show import explore; explore()"
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
 def test_the_worked_edition_is_the_notebooks_that_nbval_runs(tmp_path):
     wordsearch("lab", tmp_path, "--no-open", "--worked")
     for path in NOTEBOOKS:
         assert (tmp_path / path.name).read_bytes() == path.read_bytes()
         for cell in nbformat.read(path, 4).cells:
-            if cell.source.startswith("lesson.check"):
+            if cell.source.startswith("lesson.check("):
                 assert text_of(cell).startswith("Not yet" if "buggy" in cell.source else "Passed")
 
 

@@ -1,11 +1,15 @@
 """No mistake in a learner's function may hang the kernel."""
 
+import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from programs import learner
 
-from wordsearch_lib.course import Lesson
+from wordsearch_lib.course import Lesson, scratch_file
+from wordsearch_lib.running.guard import run
 from wordsearch_lib.show import explore
 
 RUNAWAYS = {
@@ -50,6 +54,25 @@ def test_the_explorer_and_the_stepper_have_the_same_guard():
     assert "never finishes" in repr(explore(finder=function, words="pie ham"))
     widget = Lesson(3).watch(function, "pie")
     assert "Step 1 of 2,000" in repr(widget) and "cut at 2,000 steps" in repr(widget)
+
+
+def test_calls_in_two_threads_leave_print_alive(capsys):
+    def noisy():
+        for _ in range(3000):
+            print(end="x")
+
+    with ThreadPoolExecutor(2) as pool:
+        runs = [pool.submit(run, noisy, []) for _ in range(20)]
+        while not all(each.done() for each in runs):
+            print(end=".")
+    print("alive")
+    assert {each.result().output for each in runs} == {"x" * 3000}
+    assert capsys.readouterr().out.strip(".") == "alive\n"
+
+
+def test_a_check_outlasts_its_scratch_folder():
+    shutil.rmtree(Path(scratch_file("")).parent)
+    assert Lesson(1).check(learner(1)["main"])
 
 
 def test_the_user_s_own_interrupt_gets_through():

@@ -41,7 +41,7 @@ def test_each_word_is_there_exactly_once(words, seed):
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize(
     "words",
-    [["level", "noon"], ["catalog", "cat", "log"], ["ab"], ["aa"], ["a", "dog"], ["Cat", "cat"]],
+    [["level", "noon"], ["catalog", "cat", "log"], ["ab"], ["aa"], ["a", "dog"]],
     ids=str,
 )
 def test_awkward_words_are_placed_once_too(words, seed):
@@ -69,6 +69,31 @@ def test_words_cross_and_filler_is_from_their_alphabet():
     cells = [cell for match in all_matches(puzzle) for cell in match.cells]
     assert len(cells) - len(set(cells)) >= 4
     assert set("".join(puzzle.grid.rows)) == set("".join(ANIMALS)) - {" "}
+
+
+def test_spread_words_reach_every_quarter():
+    words = [*ANIMALS, "stoat", "weasel", "rabbit", "mole"]
+    for seed in range(40):
+        puzzle = make_puzzle(words, size=(20, 20), seed=seed, spread=True)
+        assert len({(r > 10, c > 10) for m in all_matches(puzzle) for r, c in m.cells}) == 4
+    assert len(all_matches(make_puzzle(ANIMALS, size=(6, 6), seed=1, spread=True))) == 6
+
+
+def test_words_as_people_type_them():
+    puzzle = make_puzzle(["cat", "Cat", "St. Louis", "toad.", "hen, dog", "wow!"], seed=1)
+    assert puzzle.words == ("cat", "St. Louis", "toad", "hen", "dog", "wow")
+    assert all(places(puzzle, word) for word in puzzle.words)
+
+
+def test_an_easy_sheet_names_only_easy_directions_and_its_blanks_wrap():
+    message = "a long message needs more than one line of blanks " * 5
+    puzzle = make_puzzle(["stop", "pots", "level"], directions="easy", message=message, seed=1)
+    pages = PdfReader(io.BytesIO(worksheet_pdf(puzzle, message=message))).pages
+    text, sizes = "", set()
+    for page in pages:
+        text += page.extract_text(visitor_text=lambda t, *rest: "___" in t and sizes.add(rest[3]))
+    assert not set(text) & set("←↑↖↙") and min(sizes) > 9
+    assert text.count("_") == 40 + 3 * len(message.replace(" ", ""))
 
 
 def test_the_filler_spells_nothing_rude():
@@ -107,7 +132,8 @@ def test_words_that_do_not_fit_are_named_with_a_size_that_does(size):
     [
         ([], {}, "from 1 to 500 words"),
         ("cat", {}, "list of strings"),
-        (["a.b"], {}, "'a.b' must be"),
+        (["a&b"], {}, "'a&b' holds '&'"),
+        ([str(n) for n in range(10, 100)], {}, "filler that spells no listed word"),
         (["cat"], {"size": 10}, "the size"),
         (["cat"], {"size": (0, 5)}, "the size"),
         (["cat"], {"directions": "up"}, "easy, medium, hard"),
@@ -124,9 +150,17 @@ def test_the_command_prints_the_first_assignment_s_format(tmp_path):
     args = "make", "toad", "--file", tmp_path / "words", "--size", "6x7"
     done = wordsearch(*args)
     assert re.fullmatch(rb"6 7\n([a-z]{7}\n){6}", done.stdout)
-    seed = re.search(rb"--seed (\d+)", done.stderr)[1].decode()
+    seed = re.search(rb"--seed (\d+) --spread", done.stderr)[1].decode()
     again = wordsearch(
-        *args, "--seed", seed, "--listed", "--title", "Wild", "--pdf", tmp_path / "w.pdf"
+        *args,
+        "--seed",
+        seed,
+        "--spread",
+        "--listed",
+        "--title",
+        "Wild",
+        "--pdf",
+        tmp_path / "w.pdf",
     )
     puzzle = parse_puzzle(again.stdout)
     assert again.stdout.startswith(done.stdout) and len(PdfReader(tmp_path / "w.pdf").pages) == 2
@@ -161,7 +195,7 @@ def test_the_playground_s_maker(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     widget = maker()
     before = picture(widget)
-    control(widget, "Words to hide").value = "plum, ice cream"
+    control(widget, "Words to hide").value = "plum\nice cream"
     assert "ice cream at " in repr(widget) and picture(widget) != before
     control(widget, "Save puzzle").click()
     control(widget, "as").value = "txt"

@@ -7,7 +7,9 @@ from matplotlib.patches import Circle
 from PIL import Image
 
 from wordsearch_lib import Direction, Grid, PuzzleError, find
+from wordsearch_lib.files.shipped import sample_puzzles
 from wordsearch_lib.show import draw, draw_compass, draw_curves, draw_giving_up
+from wordsearch_lib.show.explorer import with_its_words
 
 WORDS = ["turkey", "pie", "potato", "ham", "corn", "stuffing"]
 
@@ -51,6 +53,24 @@ def test_words_on_the_same_cells_get_their_own_lane_and_colour():
     assert len({round(ends(arrow)[0][1], 2) for arrow in arrows}) == 3
     assert len({arrow.get_edgecolor() for arrow in arrows}) == 3
     assert [t.get_text() for t in figure.axes[0].get_legend().texts] == ["stop", "pots", "top"]
+
+
+@pytest.mark.parametrize("path", sample_puzzles(), ids=lambda path: path.stem)
+def test_arrows_have_one_width_and_leave_the_centre_only_for_a_shared_run(path):
+    puzzle = with_its_words(path)
+    matches = [m for word in puzzle.words for m in find(puzzle.grid, word) if m.length > 1]
+    arrows = patches(draw(puzzle.grid, matches))
+    for match in matches:
+        corners, (tail, _) = arrows[str(match)].get_xy(), ends(arrows[str(match)])
+        assert np.hypot(*(corners[3] - corners[4])) == pytest.approx(0.36)
+        aside = (tail[0] - match.col) * match.direction.dr - (
+            tail[1] - match.row
+        ) * match.direction.dc
+        shares = any(len({*m.cells} & {*match.cells}) > 1 for m in matches if m is not match)
+        assert shares or aside == pytest.approx(0)
+        for other in (m for m in matches if m.word != match.word):
+            if any(max(abs(r - s), abs(c - d)) < 2 for r, c in match.cells for s, d in other.cells):
+                assert arrows[str(other)].get_edgecolor() != arrows[str(match)].get_edgecolor()
 
 
 def test_a_one_letter_word_gets_one_ring():

@@ -12,7 +12,7 @@ MAGIC = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}
 
 
 def upload(widget, button, name, data):
-    about = {"name": name, "type": "", "size": len(data), "last_modified": datetime.now()}
+    about = {"name": name, "type": "", "size": len(data), "last_modified": datetime(2026, 1, 1)}
     control(widget, button).value = [about | {"content": memoryview(data)}]
 
 
@@ -37,6 +37,15 @@ def test_a_bad_paste_or_upload_keeps_what_was_typed():
     assert control(widget, "Puzzle").value == "cat\ndo\nhen" and "Not saved" in html(widget)
     upload(widget, "Upload puzzle", "short.txt", (FORMS / "short-row.txt").read_bytes())
     assert repr(widget).startswith("short.txt, line 4")
+    for data in b"", b"a" * 10_000_001:
+        upload(widget, "Upload puzzle", "odd.txt", data)
+        assert (
+            repr(widget).startswith("odd.txt") and control(widget, "Puzzle").value == "cat\ndo\nhen"
+        )
+    for _ in range(2):  # The same file again.
+        control(widget, "Puzzle").value = "typed"
+        upload(widget, "Upload puzzle", "good.txt", b"cat\ndog")
+        assert control(widget, "Puzzle").value == "cat\ndog" and "Not saved" not in html(widget)
 
 
 def test_uploads_and_accents():

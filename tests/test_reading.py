@@ -28,6 +28,11 @@ JOINED = "".join(f"{row}\n" for row in ROWS)
 SPACED = "".join(" ".join(row) + "\n" for row in ROWS)
 COMMAS = SPACED.replace(" ", ",")
 FRUIT = ("plum", "fig", "pear")
+MARKED = [
+    tuple(text.replace("-", mark).split())
+    for text in ("cat--- ------ --dog- -hen--", "------ cat--- --dog-", "--dog- -hen-- ------")
+    for mark in "-_*=#"
+]
 SHAPE = ("..f..", ".pie.", "figsx")
 
 
@@ -74,6 +79,11 @@ def test_a_size_header_in_any_spelling(header, grid):
     ("layout", "title"),
     [
         ("GRID\nplum fig pear", ""),
+        ("GRID\n(Over,Down,Direction)\nplum(1,1,E)\nfig (3,2,E)\npear(1,1,S)", ""),
+        ("Fruit\nSolution: 9 letters\n\nGRID\nplum\nfig\npear", "Fruit"),
+        ("GRID\nplum, fig, and pear.", ""),
+        ("GRID\nplum and fig & pear.", ""),
+        ("GRID\nWords to find:\nplum\nfig\npear\nAnswer Key\n\n\tl\n\t\tf\n\nGRID", ""),
         ("GRIDplum, fig, pear", ""),
         ("GRIDWords:\nplum\nfig\npear", ""),
         ("GRID-----\nplum\nfig\npear", ""),
@@ -120,6 +130,7 @@ def test_titles_and_word_lists(layout, title, grid):
     ("text", "rows"),
     [
         ("..f..\n.pie.\nfigsx", SHAPE),
+        *(("\n".join(rows), rows) for rows in MARKED),
         ("  f\n pie\nfigsx", SHAPE),
         ("3 5\n  f  \n pie \nfigsx", SHAPE),
         ("    f\n  p i e\nf i g s x", SHAPE),
@@ -212,7 +223,15 @@ def test_two_lists_in_python():
             "line 4: these lines could be the grid, and so could those from line 1",
         ),
         ("C,A,T,\n,,,\n,D,O,G", "line 3: a blank line parts"),
-        ("CAT-\n----\n-DOG", "line 2: this may be a rule"),
+        ("CATS\n----\nDOGS", "line 2: this may be a rule"),
+        ("2\n2 3\ncat\ndog\n2 4\nfish\nbird", "line 5: the file holds two puzzles"),
+        (
+            f"4 5\n{JOINED}\n{JOINED.replace('i', 'o').replace('a', 'e').replace('u', 'y')}",
+            "line 7: .* two puzzles",
+        ),
+        ("2\n3\n1\ncats\ncat\ndog", "line 3: a third number follows the size"),
+        ("apple\nbanana\ncherry\nfig", "line 1: this looks like a list of words"),
+        (f"Fruit\n\nSolution:\n\n{JOINED}", "line 1: .* looks like a title"),
         (JOINED + "WORDS\napple", "line 5: this may be a heading"),
         (SPACED + "mouse", "line 5: this looks like a damaged row"),
         ("Fruit\n" + JOINED, "line 1: this may be a heading or a row"),
@@ -288,6 +307,9 @@ def test_other_kinds_of_file_are_named(tmp_path, read, data, what):
         ('# pets\nWords:\n1. cat\n2. "hot dog",,\n', ["cat", "hot dog"]),
         ('"Washington, D.C.",Paris', ["Washington, D.C.", "Paris"]),
         ('Rome;"a; b"\n"Washington, D.C."', ["Rome", "a; b", "Washington, D.C."]),
+        ('Word,Clue\ncat,"It purrs, and it sleeps."\nred fox,Sly', ["cat", "red fox"]),
+        ("No.;Term;Page\n1;cat;4\n2;dog;9", ["cat", "dog"]),
+        ("word, cat, dog", ["word", "cat", "dog"]),
         ('"cat, dog, hen"', ["cat", "dog", "hen"]),
         ("a, b, ice cream", ["a", "b", "ice cream"]),
         ('["cat", "ice cream"]', ["cat", "ice cream"]),
@@ -322,6 +344,20 @@ def test_a_file_that_is_not_unicode_is_read_with_a_warning(recwarn):
     done = wordsearch("find", FORMS / "accents-cp1252.txt", stdin="café".encode("cp1252"))
     assert done.stdout.decode().endswith("café at 2,1 E\n")
     assert done.stderr.count(b"Windows-1252") == done.stderr.count(b"\n") == 2
+
+
+def test_full_stops_take_no_cell_and_markup_is_named():
+    assert parse_puzzle("stlouis\nxxxxxxx\n\nSt. Louis").words == ("St. Louis",)
+    with pytest.raises(PuzzleError, match="this is a web page, or its markup"):
+        parse_puzzle("<table><tr><td>a</td></tr></table>")
+
+
+def test_find_says_what_it_read_and_passed_over(tmp_path):
+    text = f"Fruit\n\nCircle each of them here.\n\n{SPACED}\nplum\n\nSolution:\nplum 1,1"
+    (tmp_path / "p").write_text(text, encoding="utf-8")
+    assert wordsearch("find", "p", "--listed", cwd=tmp_path).stderr.decode() == (
+        "p: Read 4 rows by 5 columns, the title 'Fruit' and 1 word. Passed over lines 3, 12, 13.\n"
+    )
 
 
 def test_a_list_under_a_grid_may_share_one_cell():

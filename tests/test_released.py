@@ -56,7 +56,7 @@ def test_an_old_notebook_runs_and_its_checks_say_the_same(path, tmp_path):
     notebook = execute(nbformat.read(path, 4), tmp_path)  # An error in any cell raises.
     verdict = "Passed" if path.parent.name == "worked" else "Not tried yet"
     for cell in notebook.cells:
-        if cell.source.startswith("lesson.check"):
+        if cell.source.startswith("lesson.check("):
             assert text_of(cell).startswith("Not yet" if "buggy" in cell.source else verdict)
 
 

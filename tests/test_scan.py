@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from kit import grids
 from plain import PASSES, plain_scan
 
-from wordsearch_lib import Dictionary, Direction, Grid, PuzzleError, read_words, scan
+from wordsearch_lib import Dictionary, Direction, Grid, PuzzleError, find, read_words, scan
 from wordsearch_lib.course import puzzle_file
 
 WORDS = st.lists(st.text("abAB", min_size=1, max_size=5), max_size=12)
@@ -48,6 +48,20 @@ def test_lines_that_cross_from_one_block_to_the_next(height, width, monkeypatch)
     assert list(map(str, found)) == plain_scan(rows, words, PASSES, 2)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_few_words_in_a_large_grid(seed):
+    rng = Random(seed)
+    rows = ["".join(rng.choices("abcdefghijkl.", k=23)) for _ in range(31)]
+    words = [
+        rows[0][:5],
+        rows[30][-4:][::-1],
+        *("".join(rng.choices("abcdef", k=n)) for n in (2, 3, 3, 3)),
+    ]
+    words.append("".join(rows[30 - i][22 - i] for i in range(4)))
+    found = scan(rows, words, directions=Direction, min_length=2)
+    assert list(map(str, found)) == plain_scan(rows, words, PASSES, 2) != []
+
+
 def test_case_in_any_alphabet():
     found = scan(Grid(["ßİΣΟΦΟΣe\u0301TÉ"]), ["σοφος", "E\u0301té", "ssi", "", "a\nb"])
     assert [(m.word, m.col, len(m.cells)) for m in found] == [
@@ -69,6 +83,23 @@ def test_the_result_is_a_sequence():
     with pytest.raises(IndexError):
         found[len(found)]
     assert [m.word for m in scan(Grid(["stack"]), words)] == ["stack", "tac", "cat", "cats"]
+
+
+@given(grids("abc", 8), st.lists(st.text("abcA", min_size=4, max_size=7), min_size=20, max_size=40))
+def test_no_word_is_lost_when_a_small_grid_thins_the_index(rows, words):
+    words += [rows[0], rows[-1][::-1], "".join(row[0] for row in rows), "a\0b"]
+    assert list(map(str, scan(rows, words, directions=Direction))) == plain_scan(
+        rows, words, PASSES
+    )
+
+
+@pytest.mark.parametrize(("word", "finds"), [("a", 800), ("aaa", 576), ("a" * 9, 96)])
+def test_find_has_the_same_limit(word, finds, monkeypatch):
+    monkeypatch.setattr("wordsearch_lib.search.MAX_FINDS", finds - 1)
+    with pytest.raises(PuzzleError, match="more finds than the limit"):
+        find(["a" * 10] * 10, word)
+    monkeypatch.setattr("wordsearch_lib.search.MAX_FINDS", finds)
+    assert len(find(["a" * 10] * 10, word)) == finds
 
 
 def test_an_answer_too_large_to_hold_is_refused():

@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import tomllib
+from unittest.mock import Mock
 
 import pytest
 from kit import ROOT
@@ -28,6 +29,7 @@ def start(tmp_path, monkeypatch):
 
     def run(command, cwd):
         module.calls.append(command[2])
+        module.last = command
         module.PYTHON.parent.mkdir(parents=True, exist_ok=True)
         module.PYTHON.touch()
         return subprocess.CompletedProcess(command, int(command[2] == module.failing))
@@ -43,6 +45,25 @@ def test_the_second_start_installs_nothing_until_the_dependencies_change(start):
     (start.ROOT / "pyproject.toml").write_text("changed", encoding="utf-8")
     start.install(".")
     assert start.calls == ["venv", "pip", "pip"]
+
+
+def test_a_student_gets_a_copy_of_the_kit_which_follows_its_files(start, monkeypatch):
+    monkeypatch.setattr(subprocess, "Popen", lambda *args, **options: Mock(wait=lambda: 0))
+    (start.ROOT / "wordsearch_lib").mkdir()
+    for text in "one", "one", "two":
+        (start.ROOT / "wordsearch_lib" / "grid.py").write_text(text, encoding="utf-8")
+        start.main([])
+    assert start.calls == ["venv", "pip", "pip"] and "-e" not in start.last
+
+
+def test_a_folder_that_python_cannot_work_in_is_named(start, monkeypatch):
+    start.failing, start.os, start.MAX_ROOT = "pip", Mock(pathsep=";"), 5
+    start.os.name = "nt"
+    with pytest.raises(SystemExit, match="Windows limits the length of a path"):
+        start.install(".")
+    start.ROOT, start.os.pathsep = start.ROOT / "CS:162", ":"
+    with pytest.raises(SystemExit, match='whose name has a ":"'):
+        start.install(".")
 
 
 def test_a_failed_install_says_so_and_a_rerun_recovers(start):

@@ -69,6 +69,14 @@ def test_every_way_of_reading_is_recorded_and_gives_the_usual_value(read):
     assert [step.cell for step in steps] == [(1, 1), (1, 2), (1, 3)]
 
 
+def test_it_takes_up_a_new_definition():
+    names = learner(2)
+    widget = Lesson(2).watch(names["first_letters"], PUZZLE, "cat")
+    exec("def first_letters(puzzle, word):\n    return puzzle[2][3]", names)
+    control(widget, "Next").click()
+    assert repr(widget).startswith("Step 1 of 1: puzzle[2][3]")
+
+
 def test_a_row_off_the_grid_is_a_step():
     *_, last = replay(Lesson(3).watch(lambda p: p[1][1] + p[7][1], PUZZLE))
     assert last[0] == "Step 2 of 2: puzzle[7] is off the grid!"

@@ -3,6 +3,7 @@ import io
 import ipywidgets
 from kit import control, html, parts, picture
 from PIL import Image
+from programs import learner
 
 from wordsearch_lib import Grid
 from wordsearch_lib.show import (
@@ -13,6 +14,8 @@ from wordsearch_lib.show import (
     explore_scan,
     explore_window,
 )
+
+OFF = "its directions are switched off"
 
 
 def test_typing_changes_the_one_picture_and_the_text(thanksgiving):
@@ -35,7 +38,7 @@ def test_the_picture_has_an_arrow_where_the_word_is():
 def test_direction_switches(thanksgiving):
     widget = explore(thanksgiving, words="pie turkey")
     control(widget, "SE").value = False
-    assert repr(widget) == "pie at 4,5 NW\npie at 4,5 SW\nturkey not found"
+    assert repr(widget) == "pie at 4,5 NW\npie at 4,5 SW\nturkey is in the grid, but hidden: " + OFF
 
 
 def test_choosing_another_puzzle():
@@ -122,7 +125,33 @@ def test_the_scan_explorer_s_controls():
     assert repr(widget) == "2 finds.\ncat at 1,1 E\nat at 1,2 E"
 
 
+def test_a_phrase_is_its_words_unless_the_grid_has_it():
+    widget = explore(Grid(["icecream", "piexxham"]), words="pie ham, ice cream, hot dog")
+    assert [line.split(" at ")[0] for line in repr(widget).splitlines()] == [
+        *("pie", "ham", "ice cream", "hot dog not found")
+    ]
+
+
+def test_the_learner_s_latest_function_gets_only_what_the_lesson_promised(thanksgiving):
+    names = learner(2)
+    widget = explore(thanksgiving, finder=names["find_word"], words="Pie h=")
+    assert repr(widget).startswith("pie might start at 4,5") and "h= was not asked" in repr(widget)
+    assert widget.children[1].layout.display == "none"  # Lesson 2 has no directions.
+    exec("def find_word(puzzle, word):\n    return [word + ' at 1,1 S']", names)
+    control(widget, "Words").value = "ham"
+    assert repr(widget) == "ham at 1,1 S" and widget.children[1].layout.display is None
+
+
+def test_the_chosen_word_outlasts_a_switch():
+    widget = explore_scan(Grid(["cat", "oxx", "wxx"]), ["cat", "cow"])
+    control(widget, "Arrows for").value = "cow"
+    control(widget, "E").value = control(widget, "S").value = False
+    assert "cow is hidden" in repr(widget)
+    control(widget, "S").value = control(widget, "E").value = True
+    assert control(widget, "Arrows for").value == "cow" and "Not drawn:\ncat" in repr(widget)
+
+
 def test_a_new_puzzle_brings_its_own_words():
-    widget = explore()
+    widget = explore(words="turkey gravy")
     control(widget, "Puzzle").value = "tiny"
     assert control(widget, "Words").value.startswith("cat, dog")

@@ -34,10 +34,6 @@ def refresh(path: Path, timings: bool) -> bool:
     client.execute(cwd=str(path.parent), cleanup_kc=True)
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     for cell, before in zip(notebook.cells, stored.cells, strict=True):
-        if cell.cell_type == "code":  # A progress bar is of no use once it has finished.
-            cell.outputs = [
-                o for o in cell.outputs if "0%|" not in o.get("data", {}).get("text/plain", "")
-            ]
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET, None)  # A still picture and text stand in for it.
         if "nbval-ignore-output" in cell.metadata.get("tags", []) and before.get("outputs"):

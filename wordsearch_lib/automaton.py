@@ -6,7 +6,8 @@ backwards, so the state at a cell knows the words that start there, and finds ne
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -14,15 +15,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .direction import Direction
-from .grid import UNUSED, Grid, PuzzleError
-from .letters import fold
+from .grid import UNUSED, Grid, PuzzleError, strings
+from .letters import composed, fold
 
 Digits = NDArray[np.uint8]
 Numbers = NDArray[np.int32]
-Pass = tuple[Direction, Numbers, Numbers, Numbers]  # with the rows, columns and states of its finds
+Pass = tuple[
+    Direction, NDArray[Any], NDArray[Any], Numbers
+]  # with the rows, columns and states of its finds
 
 BLOCK = 200_000  # cells at a time, so that they stay in the processor's cache
 MAX_BASE = 40  # A larger alphabet is spelt in several digits a letter, to keep the table narrow.
+FEW = 5  # letters of a word that are sought in a small grid, before it goes into the table
+MAX_FEW = 48  # words that a sieve can seek
 MAX_TABLE = 2**30  # entries
 
 
@@ -33,22 +38,62 @@ def code_points(text: str) -> NDArray[np.uint8 | np.uint32]:
     return np.frombuffer(fold(text).encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
+class Words:
+    """A list of words, and all their characters end to end, as numbers."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = words if type(words) is list else strings(words, "the words")
+        try:
+            whole = "\0".join(self.words)
+        except TypeError:
+            whole = "".join(strings(self.words, "the words"))  # raises, with the cause
+        self.words = list(self.words) if whole.isascii() else list(map(composed, self.words))
+        self.points = code_points((whole if whole.isascii() else "\0".join(self.words)) + "\0")
+        self.ends = np.flatnonzero(self.points == 0)
+        if len(self.ends) != len(self.words):  # There are no words, or one holds the separator.
+            self.ends = np.cumsum([len(word) + 1 for word in self.words], dtype=np.intp) - 1
+        self.lengths = np.diff(self.ends, prepend=-1) - 1
+        self.longest = int(self.lengths.max(initial=0))
+
+    def possible(self, chosen: NDArray[np.intp], grid: Grid) -> NDArray[np.intp]:
+        """Those of the `chosen` words whose last few letters may stand in a line in the grid."""
+        blank = " " * (FEW * (grid.width + 2))
+        cells, width = (
+            code_points(blank + " ".join(grid.rows) + blank).astype(np.uint32),
+            grid.width + 1,
+        )
+        steps = np.array([way.dr * width + way.dc for way in Direction])
+        at = np.arange(len(blank), len(cells) - len(blank)) + np.zeros((8, 1), np.intp)
+        lines, endings = np.zeros(at.shape, np.uint32), np.zeros(len(chosen), np.uint32)
+        for n in range(FEW):  # Each is hashed, letter by letter.
+            lines = lines * 31 + cells.take(at + n * steps[:, None])
+            endings = endings * 31 + self.points.take(self.ends[chosen] - 1 - n, mode="clip")
+        seen = np.zeros(2**20, bool)
+        seen[lines % len(seen)] = True
+        return chosen[seen[endings % len(seen)] | (self.lengths[chosen] < FEW)]
+
+
 class Automaton:
     """The table for those of `words` that have from `shortest` to `longest` letters.
+
+    If it is for `only` one grid, words that cannot be there are left out.
 
     A state is the offset of its row in the table. It is stored less the table's size if words
     start there: as an index that is the same place, and the sign then marks the finds.
     """
 
-    def __init__(self, words: list[str], shortest: int, longest: int) -> None:
-        points = code_points("".join(words))
-        self.number_letters(points)
-        letters = self.spelt(points)[:, ::-1].ravel()
+    def __init__(self, words: Words, shortest: int, longest: int, only: Grid | None = None) -> None:
+        self.number_letters(words.points)
+        letters = self.spelt(words.points)[:, ::-1].ravel()
         self.spellings[ord(UNUSED)] = 0  # From here on, an unused cell matches nothing.
-        lengths = np.fromiter(map(len, words), np.intp, len(words))
-        chosen = np.flatnonzero((lengths >= shortest) & (lengths <= longest))
-        ends, lengths = lengths.cumsum() * self.digits, lengths * self.digits
-        self.build(letters, chosen, ends[chosen], lengths[chosen])
+        chosen = np.flatnonzero((words.lengths >= shortest) & (words.lengths <= longest))
+        chosen = words.possible(chosen, only) if only else chosen
+        ends, lengths = words.ends[chosen] * self.digits, words.lengths[chosen] * self.digits
+        self.build(letters, chosen, ends, lengths)
+        is_few = 0 < len(chosen) <= MAX_FEW and self.digits == 1
+        self.few = (
+            [letters[e - n : e] for e, n in zip(ends, lengths, strict=True)] if is_few else []
+        )
 
     def number_letters(self, points: NDArray[np.uint8 | np.uint32]) -> None:
         """Give each letter that the words use a number, and spell that in digits."""
@@ -102,12 +147,48 @@ class Automaton:
     def run(self, grid: Grid, ways: list[Direction]) -> Iterator[Pass]:
         """The cells where words start, for each direction; those along the rows come first."""
         cells = self.spelt(code_points("".join(grid.rows))).reshape(grid.height, grid.width, -1)
+        if self.few and (found := self.run_sifted(cells[..., 0], ways)) is not None:
+            yield from found
+            return
         if across := [way for way in ways if not way.dr]:
             turned = np.ascontiguousarray(cells.swapaxes(0, 1))
             for way, cols, rows, states in self.run_down(turned, across):
                 yield way, rows, cols, states
         if down := [way for way in ways if way.dr]:
             yield from self.run_down(cells, down)
+
+    def run_sifted(self, cells: Digits, ways: list[Direction]) -> list[Pass] | None:
+        """The same for a few words, reading only from the cells where their first letters stand.
+
+        A word has one of a byte's bits in each sieve. Gives None if too many cells get through.
+        """
+        longest, width = max(map(len, self.few)), cells.shape[1] + 1
+        if longest > 32:
+            return None
+        flat, first = np.pad(cells, ((32, 33), (0, 1))).tobytes(), 32 * width + 32
+        flat, size = bytes(32) + flat, len(cells) * width
+        sieves = np.zeros((4, 256), np.uint8)
+        for i, word in enumerate(sorted(self.few, key=len)):
+            bit = 1 << i * 8 // len(self.few)
+            sieves[len(word) :] |= bit
+            sieves[range(len(word[:4])), word[:4]] |= bit
+        sifted = [np.frombuffer(flat.translate(sieve.tobytes()), np.uint8) for sieve in sieves]
+        letters, found = np.frombuffer(flat, np.uint8), []
+        for way in ways:
+            step = way.dr * width + way.dc
+            layers = (each[first + n * step :][:size] for n, each in enumerate(sifted))
+            at = np.flatnonzero(reduce(np.bitwise_and, layers) != 0) + first
+            if len(at) * longest > size:
+                return None
+            state = np.zeros(len(at), np.int32)
+            for n in reversed(range(longest)):
+                state = self.table.take(state + letters.take(at + n * step))
+            rows, cols = np.divmod(at[state < 0] - first, width)
+            line = cols - rows * way.dr * way.dc if way.dr else rows
+            order = np.lexsort((rows * way.dr + cols * way.dc, line))
+            states = state[state < 0][order] // self.base + len(self.back)
+            found.append((way, rows[order] + 1, cols[order] + 1, states))
+        return found
 
     def run_down(self, cells: Digits, ways: list[Direction]) -> Iterator[Pass]:
         """The same for directions that cross every row of `cells`, with each line's finds together.
@@ -139,12 +220,12 @@ class Automaton:
     def walk(self, board: Digits, edges: list[int]) -> list[list[Numbers]]:
         """Read down every column. Between each two edges: the places of finds, and their states."""
         found = [[np.zeros((2, 0), np.int32)] for _ in edges[1:]]
-        state, keys = np.zeros(edges[-1], np.int32), np.zeros(edges[-1], np.intp)
+        state = np.zeros(edges[-1], np.int32)
         rows = BLOCK // edges[-1] + 1
         for top in range(0, len(board), rows):
             block = board[top : top + rows].astype(np.int32)
             for digits in block.reshape(-1, edges[-1]):  # Each row is replaced by its states.
-                state = self.table.take(np.add(digits, state, keys), None, digits, "wrap")
+                state = self.table.take(digits + state, None, digits, "wrap")
             lowest = np.minimum.reduceat(block[:, -1].min(axis=0), edges[:-1])
             for i in np.flatnonzero(lowest < 0):
                 part = block[:, -1, edges[i] : edges[i + 1]]
@@ -152,11 +233,14 @@ class Automaton:
                 found[i].append(np.array([hits + top * part.shape[1], part.take(hits)], np.int32))
         return found
 
-    def words_at(self, state: int) -> list[int]:
-        """The numbers of the words that start where the automaton is in `state`, shortest first."""
-        numbers = []
-        while self.finds[state]:
-            if self.word[state]:
-                numbers.append(int(self.word[state]) - 1)
-            state = self.back[state]
-        return numbers[::-1]
+    def words_at(self, states: Numbers) -> Numbers:
+        """The numbers of the words that start at each of `states` in turn, shortest first."""
+        at = self.finds[states].cumsum()
+        numbers = np.zeros(at[-1], np.int32)
+        while len(states):  # Each state's own word is the longest, and its fall-back has the rest.
+            whole = self.word[states] > 0
+            at = at - whole
+            numbers[at[whole]] = self.word[states[whole]] - 1
+            more = self.finds[states] > whole
+            at, states = at[more], self.back[states[more]]
+        return numbers

@@ -9,19 +9,20 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import cast
 
-from .dictionary import STRAIGHT, scan
+from .dictionary import STRAIGHT, Finds, scan
 from .direction import Direction
 from .files import read_puzzle, read_words
+from .files.puzzles import reading
 from .files.save import puzzle_text, replace_file
-from .files.text import typed_values
+from .files.text import as_path, typed_values
 from .generate import make_puzzle, new_seed, parse_size
 from .grid import PuzzleError
 from .search import Match, find, report
 
-CLOSED_PIPE = [errno.EPIPE, errno.EINVAL] if os.name == "nt" else [errno.EPIPE]
 MAX_SIZE = 20  # the first assignment's limit
 
 
@@ -30,13 +31,21 @@ def say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
+def emit(text: str) -> None:
+    """Write a result. Windows reports a closed pipe as EINVAL, and OneDrive a failed read."""
+    try:
+        print(text, end="", flush=True)
+    except OSError as error:
+        raise BrokenPipeError if error.errno == errno.EINVAL else error from None
+
+
 def run_find(args: argparse.Namespace) -> None:
     """The first assignment."""
     typed = typed_values(cast(io.BufferedReader, sys.stdin.buffer)) if sys.stdin else iter(())
     name = args.puzzle or next(typed, None)
     if name is None:
         raise PuzzleError("no puzzle file was named, as an argument or on standard input")
-    puzzle = read_puzzle(name)
+    puzzle, read = reading(as_path(name), name)
     grid = puzzle.grid
     if max(grid.height, grid.width) > args.max_size:
         raise PuzzleError(
@@ -45,19 +54,26 @@ def run_find(args: argparse.Namespace) -> None:
         )
     if args.listed and not puzzle.words:
         raise PuzzleError(f"{name}: --listed needs a word list in the file, and there is none")
+    if args.listed:
+        say(f"{name}: {read}")
+
+    def show(text: str) -> None:
+        with suppress(BrokenPipeError) if args.picture else nullcontext():  # That is still wanted.
+            emit(text)
+
     words: Iterable[str] = [*(puzzle.words if args.listed else ()), *args.words] or typed
     if not args.json:
-        print(grid, flush=True)
+        show(f"{grid}\n")
     results: list[tuple[str, list[Match]]] = []
     for word in words:
         matches = find(grid, word, ignore_accents=args.ignore_accents)
         if args.json or args.picture:
             results.append((word, matches))
         if not args.json:
-            print("\n".join(report(word, matches)), flush=True)
+            show("".join(f"{line}\n" for line in report(word, matches)))
     if args.json:
         listed = [{"word": word, "matches": list(map(place, found))} for word, found in results]
-        print(json.dumps({"grid": grid.rows, "results": listed}, ensure_ascii=False))
+        show(json.dumps({"grid": grid.rows, "results": listed}, ensure_ascii=False) + "\n")
     if args.picture:
         from .show.figure import draw, file_bytes
 
@@ -74,8 +90,13 @@ def run_scan(args: argparse.Namespace) -> None:
     """The second assignment."""
     words, grid = read_words(args.dictionary), read_puzzle(args.grid).grid
     directions = list(Direction) if args.diagonals else STRAIGHT
-    matches = scan(grid, words, directions=directions, min_length=args.min_length)
-    sys.stdout.writelines(f"{match if args.locations else match.word}\n" for match in matches)
+    finds = cast(Finds, scan(grid, words, directions=directions, min_length=args.min_length))
+    for way, found, rows, cols, _ in finds._columns():
+        if args.locations:
+            found = [
+                f"{w} at {r},{c} {way.name}" for w, r, c in zip(found, rows, cols, strict=True)
+            ]
+        emit("\n".join(found) + "\n")
 
 
 def run_lab(args: argparse.Namespace) -> None:
@@ -90,8 +111,9 @@ def run_lab(args: argparse.Namespace) -> None:
     say(write_lab(folder, course, args.worked))
     if not args.no_open:
         from .classroom.launch import open_lab
+        from .course.progress import Progress
 
-        open_lab(folder, course.notebooks[0].name, args.passed_on)
+        open_lab(folder, Progress(course, folder).reached().name, args.passed_on)
 
 
 def run_make(args: argparse.Namespace) -> None:
@@ -101,14 +123,14 @@ def run_make(args: argparse.Namespace) -> None:
     options = {
         name: vars(args)[name] for name in ("size", "directions", "upper", "message", "title")
     }
-    puzzle = make_puzzle(words, seed=seed, **options)
+    puzzle = make_puzzle(words, seed=seed, spread=args.spread or args.seed is None, **options)
     if args.pdf:
         from .show.worksheet import worksheet_pdf
 
         replace_file(args.pdf, worksheet_pdf(puzzle, paper=args.paper, message=args.message))
-    print(puzzle_text(puzzle, args.listed), end="")
+    emit(puzzle_text(puzzle, args.listed))
     if args.seed is None:
-        say(f"To make this puzzle again, add --seed {seed}.")
+        say(f"To make this puzzle again, add --seed {seed} --spread")
 
 
 def run_handout(args: argparse.Namespace) -> None:
@@ -229,6 +251,7 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     add("--message", default="", help="hide this in the leftover letters")
     add("--title", default="", help="for the worksheet")
     add("--seed", type=int, metavar="N", help="the same seed gives the same puzzle")
+    add("--spread", action="store_true", help="keep the words apart, as with no seed")
     add("--listed", action="store_true", help="list the words under the grid, for find --listed")
     add("--pdf", type=named_file(".pdf"), metavar="FILE", help="a worksheet and its answer key")
     add("--paper", type=str.lower, choices=["a4", "letter"], default="a4", help="a4 if left out")
@@ -289,10 +312,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except PuzzleError as error:
         say(str(error))
         return 1
+    except MemoryError:
+        say("There is not enough memory for this.")
+        return 1
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
+        return 0
     except OSError as error:
-        if not error.filename and error.errno in CLOSED_PIPE:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
-            return 0
         say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         return 1
     return status

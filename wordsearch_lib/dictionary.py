@@ -1,32 +1,31 @@
 """Find every dictionary word in a grid: the second assignment."""
 
+import gc
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
+from itertools import chain, repeat, starmap
 from typing import TYPE_CHECKING, Any
 
 from .direction import Direction
-from .grid import AnyGrid, PuzzleError, as_grid, count, strings
-from .letters import composed
-from .search import Match
+from .grid import AnyGrid, PuzzleError, as_grid, count
+from .search import MAX_FINDS, Match
 
 if TYPE_CHECKING:
     from .automaton import Automaton
 
 PASSES = [Direction[name] for name in ("E", "W", "S", "N", "SE", "NW", "SW", "NE")]
 STRAIGHT = tuple(PASSES[:4])
-MAX_FINDS = 30_000_000
+CHUNK = 50_000  # cells whose finds are listed at once
 
 
 class Dictionary:
     """Words for `scan`, which keep their index from one scan to the next."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        from .automaton import Automaton  # Only scanning waits for NumPy to load.
+        from .automaton import Automaton, Words  # Only scanning waits for NumPy to load.
 
-        self._words = strings(words, "the words")
-        if not all(map(str.isascii, self._words)):
-            self._words = list(map(composed, self._words))
-        self._longest = max(map(len, self._words), default=0)
+        self._words = Words(words)
         self._automaton = lru_cache(maxsize=4)(partial(Automaton, self._words))
 
 
@@ -49,7 +48,11 @@ def scan(
     if not isinstance(min_length, int) or min_length < 1:
         raise PuzzleError(f"min_length must be a whole number from 1 up, not {min_length!r}")
     known = words if isinstance(words, Dictionary) else Dictionary(words)
-    automaton = known._automaton(min_length, min(known._longest, max(grid.height, grid.width)))
+    longest = min(known._words.longest, max(grid.height, grid.width))
+    if known is words or len(known._words.words) * 3 < grid.height * grid.width:
+        automaton = known._automaton(min_length, longest)
+    else:  # Most of the words cannot be in so small a grid, and the index is needed only once.
+        automaton = known._automaton.__wrapped__(min_length, longest, grid)
     passes, total = [], 0
     for way, rows, cols, states in automaton.run(grid, sorted(set(ways), key=PASSES.index)):
         ends = automaton.finds.take(states).cumsum() + total  # the finds up to each cell
@@ -61,17 +64,27 @@ def scan(
             )
         if len(ends):
             passes.append((way, rows, cols, states, ends))
-    return Finds(known._words, automaton, passes, total)
+    return Finds(known._words.words, automaton, passes, total)
+
+
+def matches_of(way: Direction, words: list[str], *numbers: Iterable[int]) -> list[Match]:
+    """Many matches, filled in a field at a time. That is several times as fast as `Match(...)`."""
+    was_on = gc.isenabled()
+    gc.disable()  # Looking for cycles, over and over, would take longer than all the rest.
+    made = list(map(object.__new__, repeat(Match, len(words))))
+    if was_on:
+        gc.enable()
+    fields = ("direction", "word", "row", "col", "length")
+    for name, values in zip(fields, (repeat(way), words, *numbers), strict=True):
+        deque(map(getattr(Match, name).__set__, made, values), maxlen=0)
+    return made
 
 
 class Finds(Sequence[Match]):
     """The result of a scan. It keeps arrays, and makes each Match only when it is asked for."""
 
     def __init__(self, words: list[str], automaton: "Automaton", passes: list[Any], total: int):
-        self._passes, self._total = passes, total
-        self._words_at = cache(
-            lambda state: [(words[n].lower(), len(words[n])) for n in automaton.words_at(state)]
-        )
+        self._words, self._automaton, self._passes, self._total = words, automaton, passes, total
 
     def __len__(self) -> int:
         return self._total
@@ -82,14 +95,29 @@ class Finds(Sequence[Match]):
             return [self[i] for i in chosen]
         way, rows, cols, states, ends = next(p for p in self._passes if chosen < p[-1][-1])
         i = ends.searchsorted(chosen, side="right")
-        word, length = self._words_at(int(states[i]))[chosen - ends[i]]
-        return Match(word, int(rows[i]), int(cols[i]), way, length)
+        word = self._words[self._automaton.words_at(states[i : i + 1])[chosen - ends[i]]]
+        return Match(word.lower(), int(rows[i]), int(cols[i]), way, len(word))
+
+    def _columns(self) -> Iterator[tuple[Direction, list[str], Any, Any, Iterable[int]]]:
+        """The finds a stretch at a time: their direction, words, rows, columns and lengths."""
+        for way, rows, cols, states, _ in self._passes:
+            for part in (slice(i, i + CHUNK) for i in range(0, len(states), CHUNK)):
+                times, numbers = (
+                    self._automaton.finds[states[part]],
+                    self._automaton.words_at(states[part]),
+                )
+                words = list(map(self._words.__getitem__, numbers.tolist()))
+                places = rows[part].repeat(times).data, cols[part].repeat(times).data
+                is_lower = (whole := "".join(words)) == whole.lower()
+                yield (
+                    way,
+                    words if is_lower else [w.lower() for w in words],
+                    *places,
+                    map(len, words),
+                )
 
     def __iter__(self) -> Iterator[Match]:
-        for way, *arrays, _ in self._passes:
-            for row, col, state in zip(*(array.data for array in arrays), strict=True):
-                for word, length in self._words_at(state):
-                    yield Match(word, row, col, way, length)
+        return chain.from_iterable(starmap(matches_of, self._columns()))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Finds | list) and len(self) == len(other) and [*self] == [*other]

@@ -28,24 +28,36 @@ def make_puzzle(
     message: str = "",
     title: str = "",
     seed: int | None = None,
+    spread: bool | None = None,
 ) -> Puzzle:
     """A puzzle that holds each word once. The leftover letters begin with `message`.
 
     `directions` is "easy", "medium", "hard", or names such as "E,S,NW". A word that lies inside
     another listed word is found there, and so once for each such word.
+
+    Words cross where they can or, with `spread`, keep apart. That is the default if there is no
+    `seed`; a seed alone gives the puzzle that it always has.
     """
-    listed = list(dict.fromkeys(word.strip() for word in strings(words, "the words")))
+    unique: dict[str, str] = {}
+    for entry in strings(words, "the words"):
+        for word in filter(None, (part.strip().rstrip("!?") for part in entry.split(","))):
+            word = word.removesuffix(".") if word.count(".") == 1 else word
+            unique.setdefault(fold(spelling(word)), word)
+    listed = list(unique.values())
     if not 1 <= len(listed) <= MAX_WORDS:
         raise PuzzleError(f"a puzzle takes from 1 to {MAX_WORDS} words, not {len(listed):,}")
     for word in listed:
-        if not spelling(word).isalnum() or len(spelling(word)) > MAX_SIDE:
+        if marks := [mark for mark in spelling(word) if not mark.isalnum()]:
+            raise PuzzleError(f"{word[:40]!r} holds {marks[0]!r}, which is no letter or digit")
+        if not 1 <= len(spelling(word)) <= MAX_SIDE:
             raise PuzzleError(f"{word[:40]!r} must be from 1 to {MAX_SIDE} letters or digits")
     sides = size if isinstance(size, tuple | list) and len(size) == 2 else [0]
     if size is not None and not all(isinstance(n, int) and 1 <= n <= MAX_SIDE for n in sides):
         raise PuzzleError(f"the size must be (rows, columns), from 1 to {MAX_SIDE}, not {size}")
     hidden = "".join(filter(str.isalnum, composed(message)))
+    spread = seed is None if spread is None else spread
     seed = new_seed() if seed is None else seed
-    request = Request(listed, named_directions(directions), fold(hidden), seed)
+    request = Request(listed, named_directions(directions), fold(hidden), seed, spread)
     try:
         grid = request.arrange(*size, EFFORT) if size else request.smallest(0, 0)
     except NoRoom as left_out:
@@ -53,6 +65,7 @@ def make_puzzle(
         raise PuzzleError(
             f"no room was found for {left_out} in {sides[0]}x{sides[-1]}; "
             f"{larger.height}x{larger.width} will do, with seed {seed}"
+            + (" and spread" if spread else "")
         ) from None
     if upper:
         capitals = {ord(c): c.upper() for c in set("".join(grid.rows)) if len(c.upper()) == 1}
@@ -95,8 +108,10 @@ class NoRoom(Exception):
 class Request:
     """What is to go into a puzzle, made ready for attempts at any size."""
 
-    def __init__(self, listed: list[str], ways: list[Direction], message: str, seed: int) -> None:
-        self.ways, self.message, self.seed = ways, message, seed
+    def __init__(
+        self, listed: list[str], ways: list[Direction], message: str, seed: int, spread: bool
+    ) -> None:
+        self.ways, self.message, self.seed, self.spread = ways, message, seed, spread
         self.given = {fold(spelling(word)): word for word in listed}
         both_ways = all((-way.dr, -way.dc) in [w.value for w in ways] for way in ways)
         self.hosts: list[str] = []  # the words that are not inside others, longest first
@@ -116,21 +131,28 @@ class Request:
         if not self.message and not height:  # Leave some filler, within the assignment's limit.
             side = min(math.ceil(side * 1.25), max(side + 1, 20))
         side = max(side, len(self.hosts[0]), min(height, width))
+        unfilled = 0  # sizes in a row at which the words fitted, and no filler did
         while True:
             side = min(side, MAX_SIDE)
             try:
                 return self.arrange(max(side, height), max(side, width), EFFORT // 8)
             except NoRoom as left_out:
-                if side == MAX_SIDE:
+                unfilled = unfilled + 1 if str(left_out).startswith("filler") else 0
+                if side == MAX_SIDE or (
+                    unfilled > 2 and side >= 20
+                ):  # More room needs more filler.
                     raise PuzzleError(f"no room was found for {left_out}, at any size") from None
             side += 1 + side // 20
 
     def arrange(self, height: int, width: int, effort: int) -> Grid:
         """A verified grid of this size. Each attempt starts with what the last one left out."""
         rng, queue, fewest = Random(self.seed), self.hosts, self.hosts
-        for _ in range(max(effort // (len(queue) + height * width // 40), 2)):
+        for attempt in range(
+            max(effort // (len(queue) + height * width // 40), 2) + 3 * self.spread
+        ):
             layout = Layout(height, width, self.unwanted, rng)
-            left = [word for word in queue if not layout.place(word, self.ways)]
+            apart = self.spread and attempt < 3  # If that fails, the grid is too tight for it.
+            left = [word for word in queue if not layout.place(word, self.ways, apart)]
             if not left and layout.fill(self.message, self.own, self.spare):
                 if is_sound(grid := self.grid_of(layout), layout, list(self.given)):
                     return grid

@@ -1,5 +1,6 @@
 """One attempt at laying words into a grid, and at filling the cells that are left."""
 
+import math
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import TypeVar
@@ -61,23 +62,31 @@ class Layout:
             crossing[0] &= same | shifted(self.free, i * step)
         return [cells & crossing[0] for cells in crossing]
 
-    def place(self, word: str, ways: Sequence[Direction]) -> bool:
-        """Put `word` where it crosses most others. Returns whether there was room."""
+    def place(self, word: str, ways: Sequence[Direction], apart: bool = False) -> bool:
+        """Put `word` where it crosses most others, or far `apart`. Says if there was room."""
         steps = [way.dr * self.stride + way.dc for way in ways]
         starts = {step: self.starts(word, step) for step in steps}
         for _ in range(TRIES):
             options = [(n, step) for step in starts for n in range(4) if starts[step][n]]
             if not options:
                 break
-            most = max(n for n, _ in options)
+            most = 0 if apart else max(n for n, _ in options)
             step = pick(self.rng, [step for n, step in options if n == most])
-            start = pick(self.rng, members(starts[step][most]))
+            possible = members(starts[step][most])
+            few = [pick(self.rng, possible) for _ in range(6 if apart else 1)]
+            middle = len(word) // 2 * step
+            start = max(few, key=lambda cell: self.elbow_room(cell + middle)) if apart else few[0]  # noqa: B023
             cells = range(start, start + len(word) * step, step)
             if self.write(word, cells):
                 self.places[word] = cells
                 return True
             starts[step] = [each & ~(1 << start) for each in starts[step]]
         return False
+
+    def elbow_room(self, cell: int) -> float:
+        """How far `cell` is from the middle of the nearest word."""
+        middles = (divmod(cells[len(cells) // 2], self.stride) for cells in self.places.values())
+        return min((math.dist(divmod(cell, self.stride), each) for each in middles), default=0)
 
     def write(self, text: str, cells: Sequence[int]) -> bool:
         """Write in `cells`, unless that spells something unwanted that reaches outside them."""

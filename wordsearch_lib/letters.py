@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-SKIPPED = re.compile(r"[\s\-\u00ad\u200c\u200d\u2010-\u2015'`´‘’ʼ]")  # spaces, hyphens, apostrophes
+# Spaces, hyphens, apostrophes and full stops.
+SKIPPED = re.compile(r"[\s\-\u00ad\u200c\u200d\u2010-\u2015'`´‘’ʼ.]")
 
 
 def composed(text: str) -> str:

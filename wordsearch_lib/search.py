@@ -4,6 +4,7 @@ Lesson 3 walks from each cell, letter by letter. Here each straight line of the 
 string, so that Python's own `str.find` does the walking. The answers are the same.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,6 +12,8 @@ from functools import lru_cache
 from .direction import Direction
 from .grid import UNUSED, AnyGrid, Cell, Grid, PuzzleError, as_grid
 from .letters import fold, spelling
+
+MAX_FINDS = 30_000_000
 
 Line = tuple[int, int, Direction, str]  # its first row and column, its direction, its letters
 
@@ -44,15 +47,28 @@ def find(grid: AnyGrid, word: str, *, ignore_accents: bool = False) -> list[Matc
     if not isinstance(word, str):
         raise PuzzleError(f"find takes one word, as a string, not a {type(word).__name__}")
     grid, letters = as_grid(grid), fold(spelling(word), ignore_accents)
-    if not letters or UNUSED in letters:
+    if not letters:
         return []
-    matches = []
-    for row, col, way, text in all_lines(grid, ignore_accents):
+    lines, matches = all_lines(grid, ignore_accents), []
+    if 8 * grid.height * grid.width > MAX_FINDS and too_many(letters, lines):
+        raise PuzzleError(f"{word[:40]!r} has more finds than the limit of {MAX_FINDS:,}.")
+    for row, col, way, text in lines:
         i = text.find(letters)
         while i != -1:
             matches.append(Match(word, row + i * way.dr, col + i * way.dc, way, len(letters)))
             i = text.find(letters, i + 1)
     return sorted(matches, key=lambda m: (m.row, m.col, m.direction.dr, m.direction.dc))
+
+
+def too_many(letters: str, lines: list[Line]) -> bool:
+    """Whether there are more finds than the limit, without listing them."""
+    apart = sum(text.count(letters) for *_, text in lines)  # This leaves out those that overlap.
+    step = next(n for n in range(1, len(letters) + 1) if letters.startswith(letters[n:]))
+    if apart > MAX_FINDS or apart * len(letters) <= MAX_FINDS * step:
+        return apart > MAX_FINDS
+    overlapping = re.compile(f"{re.escape(letters)}(?:{re.escape(letters[-step:])})*+")
+    runs = (run for *_, text in lines for run in overlapping.findall(text))
+    return sum((len(run) - len(letters)) // step + 1 for run in runs) > MAX_FINDS
 
 
 def report(word: str, matches: Iterable[object]) -> list[str]:

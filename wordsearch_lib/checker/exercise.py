@@ -65,8 +65,14 @@ class Exercise:
 
     def _cases(self, seed: int) -> list[Case]:
         """The cases, smallest first."""
-        cases = [Case.of(values, self.kinds) for values in self.cases(Random(seed))]
-        return sorted(cases, key=lambda case: case.size)
+        if seed not in self._made:
+            cases = [Case.of(values, self.kinds) for values in self.cases(Random(seed))]
+            self._made[seed] = sorted(cases, key=lambda case: case.size)
+        return self._made[seed]
+
+    @cached_property
+    def _made(self) -> dict[int, list[Case]]:
+        return {}
 
 
 @dataclass(frozen=True)

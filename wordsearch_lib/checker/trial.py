@@ -2,13 +2,13 @@
 
 import copy
 import inspect
-import io
+import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from numbers import Integral
 from typing import Any
 
-from ..running.guard import run
+from ..running.guard import SWAPPING, Printed, run
 from ..running.source import names_in, undecorated, variables_of
 from .arguments import Case, File
 from .exercise import Exercise, Function, Raised, Trial
@@ -56,12 +56,12 @@ def plain(value: Any, seen: dict[int, Any], depth: int = 0) -> Any:
 
 def outcome(exercise: Exercise, trusted: Function, case: Case) -> Any:
     """What a right or wrong answer of the exercise's own makes of a case."""
-    with redirect_stdout(io.StringIO()) as printed:
+    with SWAPPING, redirect_stdout((printed := Printed(sys.stdout)).stream()):
         try:
             value = trusted(*case.fresh())
         except Exception as error:
             return Raised(type(error))
-    return printed.getvalue() if exercise.prints else plain(value, {})
+    return printed.kept[0].decode(errors="replace") if exercise.prints else plain(value, {})
 
 
 def attempt(

@@ -2,15 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
+from operator import length_hint
 from typing import Any
 
 from .exercise import Function
 
 
+class Work(Counter[str]):
+    """A call's own "steps", and what Python "searched" for it. Loops over lists are added last."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.loops: list[tuple[int, Iterator[Any]]] = []
+
+
 class Counted:
     """Stands in for a list, a set or a dict, and counts the comparisons and lookups made in it."""
 
-    def __init__(self, real: Any, total: Counter[str]) -> None:
+    def __init__(self, real: Any, total: Work) -> None:
         self.real, self.total = real, total
 
     def inner(self, value: Any) -> Any:
@@ -48,7 +58,10 @@ class Counted:
         return self.inner(self.real.get(key, default))
 
     def __iter__(self) -> Iterator[Any]:
-        return map(self.inner, self.real)
+        if not isinstance(self.real, list) or isinstance(next(iter(self.real), None), dict):
+            return map(self.inner, self.real)
+        self.total.loops.append((len(self.real), loop := iter(self.real)))  # at full speed
+        return loop
 
     def __len__(self) -> int:
         return len(self.real)
@@ -57,14 +70,29 @@ class Counted:
         return getattr(self.real, name)
 
 
-def work_of(function: Function, *args: Any) -> Counter[str]:
-    """A call's own "steps" in its arguments after the first, and what Python "searched"."""
-    total = Counter[str]()
-    rest = (Counted(a, total) if isinstance(a, list | set | dict) else a for a in args[1:])
-    function(*args[:1], *rest)
+def work_of(function: Function, *args: Any, through: Function | None = None) -> Work:
+    """The work that a call does in its arguments after the first, or in those of `through`."""
+    own, inner = Work(), Work()
+
+    def counting(called: Function, total: Work, *args: Any) -> Any:
+        rest = (Counted(a, total) if isinstance(a, list | set | dict) else a for a in args[1:])
+        return called(*args[:1], *rest)
+
+    names = getattr(function, "__globals__", {})
+    found = {name: value for name, value in names.items() if through and value is through}
+    names.update({name: partial(counting, value, inner) for name, value in found.items()})
+    try:
+        counting(function, own, *args)
+    finally:
+        names.update(found)
+    total = inner if inner or inner.loops else own
+    total["steps"] += sum(length - length_hint(loop) for length, loop in total.loops)
     return total
 
 
-def count_work(function: Function, *args: Any) -> int:
-    """How many comparisons and lookups `function(*args)` makes in its arguments after the first."""
-    return work_of(function, *args).total()
+def count_work(function: Function, *args: Any, through: Function | None = None) -> int:
+    """How many comparisons and lookups `function(*args)` makes in its arguments after the first.
+
+    If it passes a structure of its own to the function `through`, the work in that is counted.
+    """
+    return work_of(function, *args, through=through).total()

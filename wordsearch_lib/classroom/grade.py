@@ -175,7 +175,7 @@ class Grader:
 
             env = os.environ | dict.fromkeys(("IPYTHONDIR", "TMPDIR"), scratch)
             quiet = dict.fromkeys(("stdin", "stdout", "stderr"), DEVNULL)
-            env |= {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+            env |= {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg", "PYTHONDONTWRITEBYTECODE": ""}
             status, why = supervise([*WORKER, scratch], allowance, cwd=home, env=env, **quiet)
             allowance()  # Ctrl-C reaches the worker too, and is no fault of the student's.
             step, broken = "start", "it could not write to the disk"

@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from ..course.material import SOLUTION, Course
 from ..files.save import add_file
-from ..files.shipped import PUZZLES
+from ..files.shipped import PUZZLES, files_in
 from ..grid import count
 from .tables import number as number_text
 
@@ -142,7 +142,7 @@ def as_bytes(notebook: nbformat.NotebookNode) -> bytes:
 def write_files(folder: Path, notebooks: dict[str, bytes]) -> str:
     """Add those of the notebooks and puzzles that `folder` lacks, and say what was done."""
     files = {folder / name: data for name, data in notebooks.items()}
-    files |= {folder / "puzzles" / path.name: path.read_bytes() for path in PUZZLES.glob("*.*")}
+    files |= {folder / "puzzles" / path.name: path.read_bytes() for path in files_in(PUZZLES)}
     added = sum(add_file(path, data) for path, data in files.items())
     kept = len(files) - added
     return f"{folder.resolve()}: added {count(added, 'file')}, kept {kept} already there."

@@ -41,6 +41,8 @@ def open_lab(folder: Path, first: str, arguments: list[str]) -> None:
         ours = {
             "ServerApp.root_dir": folder.resolve(),
             "ServerApp.terminado_settings": {"shell_command": shell()},
+            # Past this, an upload is dropped in silence, before the playground can refuse it.
+            "ServerApp.tornado_settings": {"websocket_max_message_size": 2**30},
             "LabApp.default_url": f"/lab/tree/{first}",
             "LabApp.app_settings_dir": settings.parent,
         }

@@ -15,7 +15,7 @@ def behaviour(mark: Verdict) -> tuple[str, ...]:
     if mark.error:
         return (mark.error.splitlines()[0 if mark.kinds else -1].partition(":")[0].rstrip("."),)
     return (
-        "The same wrong result, with no name",
+        "the same wrong result",
         mark.call.partition("(")[2],
         mark.got,
         mark.difference,

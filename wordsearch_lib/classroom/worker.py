@@ -20,8 +20,6 @@ from types import CodeType
 from typing import Any
 from unittest.mock import MagicMock, patch
 
-from IPython.core.interactiveshell import InteractiveShell
-
 from .. import course
 from ..checker.check import check
 from ..checker.exercise import Exercise, Function
@@ -71,8 +69,8 @@ class Worker:
             self.tell(name=verdict.name, mark=vars(replace(verdict, call=call)))
 
     def mark_notebook(self) -> None:
-        self.shell = InteractiveShell.instance()
-        self.shell.user_ns.update(exit=sys.exit, quit=sys.exit)
+        self.names: dict[str, Any] = {"__name__": "__main__", "get_ipython": self.ipython}
+        self.names |= {"exit": sys.exit, "quit": sys.exit, "display": MagicMock()}
         # What only shows something, or checks it, does nothing here.
         sys.modules[f"{Path(KIT).name}.show"] = vars(course)["Lesson"] = MagicMock()
         sys.path.insert(0, str(Path.cwd()))
@@ -80,10 +78,20 @@ class Worker:
         for name in self.versions:
             self.tell(name=name, mark=vars(self.best(name)))
 
+    def ipython(self) -> Any:
+        """IPython is slow to load, so it waits until a cell has more than Python in it."""
+        from IPython.core.interactiveshell import InteractiveShell
+
+        return InteractiveShell.instance(user_ns=self.names)
+
     def statements(self, number: int, cell: str) -> Iterator[CodeType]:
         """Each statement of a cell that compiles, with the editor's line numbers."""
         plain, place = PLAIN_MAGIC.sub(r"\1", cell), f"<cell {number}>"
-        lines = self.shell.transform_cell(plain).rstrip().splitlines(True)
+        try:
+            source = ast.parse(plain) and plain
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            source = self.ipython().transform_cell(plain)
+        lines = str(source).rstrip().splitlines(True)
         blank = "".join(takewhile(str.isspace, plain)).count("\n")  # IPython drops these.
         lines = ["\n"] * blank + list(dropwhile(str.isspace, lines))
         linecache.cache[place] = (0, None, lines, place)
@@ -130,14 +138,14 @@ class Worker:
             for index, code in enumerate(codes):
                 if id(code) not in needless and self.may_begin(f"code cell {number}/{index}"):
                     try:
-                        exec(code, self.shell.user_ns)
+                        exec(code, self.names)
                     except BaseException as error:
                         if isinstance(error, OSError) and error.errno in MACHINE:
                             raise
                         if cell not in shipped:
                             self.tell(note=f"code cell {number} raised {type(error).__name__}")
             for name, versions in self.versions.items():
-                if callable(latest := self.shell.user_ns.get(name)) and latest not in versions:
+                if callable(latest := self.names.get(name)) and latest not in versions:
                     versions.append(latest)
 
     def best(self, name: str) -> Verdict:

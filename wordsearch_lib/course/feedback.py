@@ -105,10 +105,13 @@ class Result(Verdict):
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
-        from ipywidgets import Button, VBox
+        from ipywidgets import Button
+
+        from ..show.panel import Controls
 
         display({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
         if self._replay:
-            box = VBox([Button(description="Step through this case", layout={"width": "16em"})])
+            box = Controls([Button(description="Step through this case", layout={"width": "16em"})])
             box.children[0].on_click(lambda _: setattr(box, "children", [self.watch()]))
+            box._leave_a_still()
             display(box._repr_mimebundle_() | {"text/plain": ""}, raw=True)

@@ -1,6 +1,7 @@
 """What a notebook asks of the course: checks, hints, solutions, questions and the stepper."""
 
 import inspect
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -15,16 +16,22 @@ from ..checker.program import check_program
 from ..files import read_puzzle
 from ..files.shipped import PUZZLES
 from ..grid import Grid, Puzzle, PuzzleError, as_grid
-from ..running.errors import not_tried
+from ..running.cells import cap_what_cells_print, interrupted_after
+from ..running.errors import learners_frames, not_tried
 from ..running.guard import Run
 from ..running.programs import PYTHON, ran
-from ..running.source import name_of
+from ..running.source import name_of, undecorated
 from .course_file import read_course
 from .export import export
 from .feedback import Note, Result, program_report
 from .material import Course
+from .progress import Progress
 
 T = TypeVar("T")
+STOPPED = (
+    "\nStopped{}: this ran for {} s, or filled the memory. A loop that never finishes does that. "
+    "Run your function's check, which can show the loop."
+)
 NOT_EXPORTED = "Not tried yet: there is no {} here. Run lesson.export(main) first."
 
 
@@ -47,7 +54,9 @@ class Lesson:
         self._exercises = {**self._unit.exercises, **{each.name: each for each in extra}}
         self._dropped = self._unit.exercises.keys() - course.points(number)
         self._in_reach = course.in_reach(number) | self._exercises
-        self._results: dict[str, Result] = {}
+        self._progress = Progress(course, Path.cwd())
+        self._names = sys._getframe(1).f_globals  # the notebook's variables
+        cap_what_cells_print()
         self._hints: Counter[str] = Counter()
         self._clues: dict[str, list[str]] = {}  # from each exercise's latest check
         self._last: Result | None = None
@@ -66,8 +75,10 @@ class Lesson:
         self._last = Result(**vars(verdict), _replay=replay)
         if self._clues.get(hinted := verdict.helper or exercise.name, []) != verdict.clues:
             self._clues[hinted], self._hints[hinted] = verdict.clues, 0
-        if self._last.name == exercise.name:  # A mended bug hunt is not the exercise itself.
-            self._results[exercise.name] = self._last
+        # A mended bug hunt is not the exercise itself, and running an unwritten one is no try.
+        if verdict.name == exercise.name and verdict.tried:
+            self._progress.note(self._number, exercise.name, function, verdict.passed)
+            self._names = getattr(undecorated(function), "__globals__", self._names)
         return self._last
 
     def hint(self, name: str | Function) -> str:
@@ -91,13 +102,20 @@ class Lesson:
         return Note(inspect.getsource(exercise.answer).rstrip())
 
     def progress(self) -> str:
-        """How each exercise did in its latest check since the kernel started."""
-        passed = f"{sum(map(bool, self._results.values()))} of {len(self._exercises)}"
+        """How each exercise did in its latest check. The first lesson adds the whole course."""
+        (progress := self._progress).read()
+        states = {name: progress.state(self._number, name, self._names) for name in self._exercises}
+        passed = f"{[*states.values()].count('passed')} of {len(states)}"
         lines = [f"Lesson {self._number}: {passed} passed their latest check"]
-        for name in self._exercises:
-            result = self._results.get(name, Result(name, False, tried=False))
-            state = "passed" if result else "not yet" if result.tried else "not tried yet"
-            lines.append(f"{state:15}{name}{' (not marked)' if name in self._dropped else ''}")
+        for name, state in states.items():
+            why = " (changed since it passed)" if state == "check again" else ""
+            lines.append(f"{state:15}{name}{' (not marked)' if name in self._dropped else why}")
+        first, *later = self._course.lessons
+        if self._number == first:
+            lines.append("")
+            lines += [
+                f"Lesson {n}: {progress.passed(n)} of {len(self._course.points(n))}" for n in later
+            ]
         return Note("\n".join(lines))
 
     def ask(self, name: str) -> Any:
@@ -156,9 +174,18 @@ class Lesson:
 
     @contextmanager
     def trying(self) -> Iterator[None]:
-        """Run some lines, and say "Not tried yet" if they need a function that is unwritten."""
+        """Run some lines, and say "Not tried yet" if they need a function that is unwritten.
+
+        An endless loop in them is stopped.
+        """
         try:
-            yield
+            with interrupted_after(seconds := self._unit.seconds) as stopped:
+                yield
+        except KeyboardInterrupt as error:
+            if not stopped.is_set():
+                raise
+            inside = [frame.f_code.co_name for frame, _ in learners_frames(error)][1:]
+            print(STOPPED.format(f", in {inside[-1]}" if inside else "", seconds), file=sys.stderr)
         except NotImplementedError as error:
             print(not_tried(Run(error=error)))
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from ..checker.exercise import Exercise, Function, Sign, mistake_from
 from ..checker.program import Program
-from ..files.shipped import NOTEBOOKS
+from ..files.shipped import NOTEBOOKS, files_in
 from ..grid import PuzzleError
 from ..running.guard import KIT
 from . import lessons
@@ -33,6 +33,7 @@ class Unit:
     answers: Sequence["Answer"]  # its own, after the earlier lessons'
     script: Mapping[str, Any]  # the name and the ending of its program's file, if it has one
     program: Callable[[Exercise, Random], Program] | None  # what is asked of that, given `main`
+    seconds: int  # of processor time, for a `lesson.trying()` block
     # What a course file adds.
     points: Mapping[str, float] = field(default_factory=dict)  # for each exercise that counts
     due: date | None = None
@@ -54,7 +55,7 @@ class Course:
     @property
     def notebooks(self) -> list[Path]:
         """The lessons' notebooks, and the others beside them."""
-        return sorted(self.lessons[min(self.lessons)].notebook.parent.glob("*.ipynb"))
+        return files_in(self.lessons[min(self.lessons)].notebook.parent, "*.ipynb")
 
     def program(self, number: int, seed: int = 0) -> Program:
         """What is asked of a lesson's whole program."""
@@ -83,7 +84,10 @@ def shipped_course() -> Course:
         exercises = {each.name: each for each in module.exercises(material)}
         questions, script = (material.texts.get(key, {}) for key in ("questions", "script"))
         program = getattr(module, "program", None)
-        units[number] = Unit(notebook, exercises, questions, material.answers, script, program)
+        seconds = material.texts.get("seconds", 5)
+        units[number] = Unit(
+            notebook, exercises, questions, material.answers, script, program, seconds
+        )
     return Course(units)
 
 

@@ -1,8 +1,12 @@
 """Find which lines of a file are the grid. Where that is in doubt, refuse."""
 
-from ..grid import UNUSED, Grid, count
+from collections import Counter
+from contextlib import suppress
+
+from ..grid import MAX_SIDE, UNUSED, Grid, Puzzle, count
+from ..search import find
 from .lines import Line, split
-from .rows import by_position, grid_from, separated
+from .rows import SETTLE, by_position, grid_from, separated
 from .runs import (
     Found,
     blocks,
@@ -37,12 +41,35 @@ def locate(lines: list[Line]) -> Found:
         raise
 
 
+def require_one_grid(puzzle: Puzzle, own: list[Line], others: list[list[Line]], total: int) -> None:
+    """Refuse if the lines round the grid's `own` could be a grid, and so may not be words."""
+    grid = puzzle.grid
+    for lines in (lines[: 2 * MAX_SIDE] for lines in others):
+        twins = [b for b in blocks(lines) if len(b) == grid.height > 1 and b[0].section != "words"]
+        twins = [b for b in twins if {len(line.text) for line in b} == {grid.width}]
+        second = next((b[0] for b in twins if len(b) > 3 and not holds_any(grid, b)), None)
+        if (size := size_in(lines)) and size.height > 1 and size.width > 1:
+            with suppress(Problem):
+                second = lines[sized(lines, size)[1]]
+        if second:
+            cause = f"the file holds two puzzles: one starts here, and one at line {own[0].number}."
+            raise Problem(second.number, f'{cause} Take one out, or write "Words:" above words.')
+    if len(own) == 1 and own[0].kind == "token" and total > 3:
+        if not any(find(grid, word) for word in puzzle.words[:20]):
+            cause = f"only this could be the grid, but it looks like a title. Else {SETTLE}."
+            raise Problem(own[0].number, cause)
+
+
 def sized(lines: list[Line], size: Size) -> Found:
     """The grid that follows a size header."""
     require_sane(size, lines)
     first = size.end
     while first < len(lines) and lines[first].kind in ("label", "note", "title"):
         first += 1
+    if lines[first:] and lines[first].text.isdecimal() and len(lines[first].text) < size.width:
+        if not any(line.text.isdecimal() for line in lines[first + 1 : first + 3]):
+            cause = "a third number follows the size. If it counts the words, take it out, and"
+            raise Problem(lines[first].number, f"{cause} put the words below the grid.")
     if any(line.kind == "row" for line in lines[first : first + 2]) and size.width != 1:
         start, end = separated_run(lines[first:], size.height)
         own, rows = separated(lines[first + start : first + end], (size.height, size.width))
@@ -101,6 +128,10 @@ def unsized(lines: list[Line]) -> Found:
     except Problem:
         block = max(blocks(lines), key=lambda b: sum(len(line.text) for line in b), default=[])
         if not is_drawn_shape(block) or not (shape := by_position(block, spaced=False)):
+            widths = Counter(len(line.text) for line in block if line.kind != "row")
+            if widths.total() == len(block) > 2 and 2 * max(widths.values()) <= len(block):
+                cause = "this looks like a list of words, not a grid: its lines vary in length."
+                raise Problem(block[0].number, cause) from None
             raise
         start = lines.index(block[0])
         return grid_from([line.number for line in block], shape), start, start + len(block)

@@ -2,8 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from ..grid import MAX_SIDE, UNUSED
 from .text import Numbered, Problem
@@ -13,6 +14,8 @@ MAX_LETTERS = 60_000_000  # in the grid and the words together
 
 BARS = str.maketrans("│┃║、，；", "|||,,;")
 RULE = re.compile(r"(?=.*[-=_~*`─━═]{2})[-=_~*+|:`\s─-╿]+|```\w+|\|(\s*:?-:?\s*\|)+|\+(-\+)+")
+MARKS = {*"-=_~*+#"}  # that stand for an unused cell in some grids
+MARKED = re.compile(r"[^\W_]*[-=_~*+#][-=_~*+#\w]*")
 BLANK = re.compile(r'[\s,;|"]*')
 LABEL = re.compile(r"([^:,;]{1,60}):(?:[\s,;\"*]+|$|(?<=[Ww]ords:))(.*)")
 HEADING = re.compile(
@@ -90,6 +93,30 @@ def is_mostly_cells(fields: list[str]) -> bool:
     return singles > 1 + (max(map(len, fields)) > 3) and (singles + numbers) * 2 > len(fields)
 
 
+def rows_of_marks(lines: Iterator[Numbered]) -> Iterator[tuple[int, str, bool]]:
+    """Each line, and whether it is a row although its marks could make it a rule or a gap.
+
+    It is if it is as wide as a line next to it, and rows of that width use its marks as cells.
+    """
+    while batch := list(islice(lines, 2 * MAX_SIDE)):
+        texts = [raw.strip() for _, raw in batch]
+        marked = {
+            i: {*text} & MARKS
+            for i, text in enumerate(texts)
+            if MARKED.fullmatch(text[: MAX_SIDE + 1])
+        }
+        used = {
+            (m, len(texts[i]))
+            for i, marks in marked.items()
+            if texts[i].strip("".join(MARKS))
+            for m in marks
+        }
+        for i, (number, raw) in enumerate(batch):
+            near = [*texts[max(i - 1, 0) : i], *texts[i + 1 : i + 2]] if i in marked else []
+            fits = len(texts[i]) in map(len, near)
+            yield number, raw, fits and all((mark, len(texts[i])) in used for mark in marked[i])
+
+
 def look(number: int, raw: str, first: bool) -> Line:
     """What one line is. A heading with no colon counts as a label only if it is `first`."""
     if raw.isalpha() and not (first and HEADING.fullmatch(raw)):
@@ -111,12 +138,17 @@ def look(number: int, raw: str, first: bool) -> Line:
     return Line(number, raw, *(("token", cells[0]) if len(cells) == 1 else ("text", text)))
 
 
-def looked_at(lines: Iterable[Numbered], longest: int = MAX_SIDE) -> Iterator[Line]:
-    """The lines that matter, each knowing what stands above it. An answer key is left out."""
-    gap = hollow = kept = letters = 0
-    section, ruled, listed, inline = "", False, False, False
-    for number, raw in lines:
-        if not raw.isalpha() and ((blank := BLANK.fullmatch(raw)) or RULE.fullmatch(raw.strip())):
+def looked_at(lines: Iterator[Numbered], longest: int = MAX_SIDE) -> Iterator[Line]:
+    """The lines that are not blank or rules, each knowing what stands above it."""
+    gap = hollow = kept = letters = rows = 0
+    section, ruled, listed, inline, brief = "", False, False, False, False
+    for number, raw, is_row in rows_of_marks(lines):
+        if len(raw) > 4 * MAX_WORDS:  # Cutting such a line up would take all the memory.
+            if len(raw) > 2 * MAX_LETTERS or sum(map(raw.count, ",;|\t ")) > 4 * MAX_WORDS:
+                raise Problem(number, f"this line is far past the limit of {MAX_WORDS:,} words.")
+        if not (is_row or raw.isalpha()) and (
+            (blank := BLANK.fullmatch(raw)) or RULE.fullmatch(raw.strip())
+        ):
             if blank:
                 gap += 1
                 hollow += bool(re.search(r"[,;|\t]", raw))
@@ -125,13 +157,20 @@ def looked_at(lines: Iterable[Numbered], longest: int = MAX_SIDE) -> Iterator[Li
             if number > 4 * MAX_WORDS:
                 raise Problem(number, f"the file is past the limit of {4 * MAX_WORDS:,} lines.")
             continue
-        line = look(number, raw, first=not kept or gap > 0 or ruled)
+        first = not kept or gap > 0 or ruled or (longest == MAX_SIDE and "nswer" in raw.lower())
+        line = look(number, raw, first)
+        if is_row and line.kind != "row":
+            line = Line(number, raw, "token", raw.strip())
         if line.section in ("note", "title"):
             line.kind = line.section
         if line.kind == "label":
             section, listed = line.section, False
         elif section == "words" and listed and (gap or ruled or inline):
             section = ""  # A list ends at a blank line, or with its label's own line.
+        elif section == "key" and brief and (gap or rows < 2):
+            section = ""  # So does a key that starts on its label's line.
+        brief = bool(line.text) if line.kind == "label" else brief
+        rows += line.kind in ("row", "token")
         inline = line.kind == "label" and bool(line.text)
         listed = listed or inline or line.kind != "label"
         line.gap, line.hollow, line.ruled, line.section = gap, hollow, ruled, section
@@ -141,5 +180,4 @@ def looked_at(lines: Iterable[Numbered], longest: int = MAX_SIDE) -> Iterator[Li
         if kept > MAX_WORDS + MAX_SIDE or letters > MAX_LETTERS:
             limit = f"{MAX_LETTERS:,} letters" if letters > MAX_LETTERS else f"{MAX_WORDS:,} words"
             raise Problem(number, f"the file is past the limit of {limit}.")
-        if section != "key":
-            yield line
+        yield line

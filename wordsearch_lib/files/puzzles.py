@@ -1,42 +1,64 @@
 """Read a puzzle: find its grid, and take the lines round that as its title and its words."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain
 from os import PathLike
 from pathlib import Path
 
-from ..grid import Grid, Puzzle
+from ..grid import Grid, Puzzle, count
 from ..search import find
-from .grids import locate
+from .grids import locate, require_one_grid
 from .lines import Line, looked_at
 from .literals import is_literal, literal_puzzle
 from .sizes import unfolded
-from .text import as_path, opened
+from .text import Numbered, as_path, opened
 from .words import entries, words_in
 
 
 def read_puzzle(path: str | PathLike[str]) -> Puzzle:
     """The puzzle in a file. docs/files.md lists the forms that it may have."""
-    return puzzle_in(as_path(path), str(path))
+    return reading(as_path(path), str(path))[0]
 
 
 def parse_puzzle(text: str | bytes, name: str = "the puzzle") -> Puzzle:
     """The puzzle in a text, or in a file's bytes. Error messages call it `name`."""
-    return puzzle_in(text, name)
+    return reading(text, name)[0]
 
 
-def puzzle_in(source: Path | str | bytes, name: str) -> Puzzle:
-    """The work of both."""
+def reading(source: Path | str | bytes, name: str) -> tuple[Puzzle, str]:
+    """The puzzle, and a sentence on what was read and what was passed over."""
     with opened(source, name) as numbered:
         literal, numbered = is_literal(numbered)
-        if literal:
-            return literal_puzzle(numbered)
-        lines = list(looked_at(chain(unfolded(*next(numbered, (1, ""))), numbered)))
-        grid, start, end = locate(lines)
-        below = words_in(lines[end:], grid)
-        heading, above = headed(lines[:start], grid, has_words=bool(below))
-        titles = [line.text for line in lines if line.kind == "title"] or heading
-        return Puzzle(grid, (*words_in(above, grid), *below), " / ".join(titles))
+        puzzle, passed = (literal_puzzle(numbered), []) if literal else plain_puzzle(numbered)
+    size = f"{count(puzzle.grid.height, 'row')} by {count(puzzle.grid.width, 'column')}"
+    title = f"the title {puzzle.title!r}" if puzzle.title else "no title"
+    numbers = ", ".join(map(str, passed[:12])) + (" and more" if passed[12:] else "")
+    left = f" Passed over line{'s' if passed[1:] else ''} {numbers}." if passed else ""
+    return puzzle, f"Read {size}, {title} and {count(len(puzzle.words), 'word')}.{left}"
+
+
+def plain_puzzle(numbered: Iterator[Numbered]) -> tuple[Puzzle, list[int]]:
+    """The puzzle in lines of text, and the numbers of those that are no part of it."""
+    every = list(looked_at(chain(unfolded(*next(numbered, (1, ""))), numbered)))
+    lines = [line for line in every if line.section != "key"]
+    grid, start, end = locate(lines)
+    for line in (line for line in lines[:start] + lines[end:] if line.kind == "note"):
+        words = re.findall(
+            r"\w\w+", line.text
+        )  # A sentence of words that are in the grid is a list.
+        if 2 < len(words) < 100 and 2 * sum(bool(find(grid, word)) for word in words) > len(words):
+            line.kind = "text"
+    below = words_in(lines[end:], grid)
+    heading, above = headed(lines[:start], grid, has_words=bool(below))
+    titles = [line.text for line in lines if line.kind == "title"] or heading
+    puzzle, own = (
+        Puzzle(grid, (*words_in(above, grid), *below), " / ".join(titles)),
+        lines[start:end],
+    )
+    require_one_grid(puzzle, own, [lines[:start], lines[end:]], len(every))
+    unused = [line for line in every if line.section == "key" or line.kind == "note"]
+    return puzzle, [line.number for line in unused if line.text.strip("# ") not in titles]
 
 
 def headed(lines: list[Line], grid: Grid, has_words: bool) -> tuple[list[str], list[Line]]:

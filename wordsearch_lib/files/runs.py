@@ -10,6 +10,7 @@ from .rows import SETTLE, grid_from
 from .text import Problem
 
 NO_GRID = "the file holds no grid: rows of letters, one to a line, with nothing else on them."
+NO_GRID += " Is it a list of words?"
 Found = tuple[Grid, int, int]  # a grid, and the start and end of its lines
 
 

@@ -14,18 +14,23 @@ NOTEBOOKS = HOME / "notebooks"
 PUZZLES = HOME / "puzzles"
 
 
+def files_in(folder: Path, pattern: str = "*") -> list[Path]:
+    """The files in a folder, without the hidden ones that Jupyter and macOS leave there."""
+    return sorted(p for p in folder.glob(pattern) if p.is_file() and not p.name.startswith("."))
+
+
 def puzzle_file(name: str) -> str:
     """The full name of a file in `puzzles`: the one beside the notebook, or else the kit's."""
     for folder in (Path("puzzles"), PUZZLES):
         if (folder / name).is_file():
             return str((folder / name).resolve())
-    known = ", ".join(sorted(path.name for path in PUZZLES.iterdir()))
+    known = ", ".join(path.name for path in files_in(PUZZLES))
     raise PuzzleError(f"there is no {name} in the puzzles folder. The kit has: {known}")
 
 
 def sample_puzzles() -> list[Path]:
     """The kit's puzzle files."""
-    return sorted(path for path in PUZZLES.glob("*.txt") if path.stem != "words")
+    return [path for path in files_in(PUZZLES, "*.txt") if path.stem != "words"]
 
 
 def scratch_file(text: str) -> str:

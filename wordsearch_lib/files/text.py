@@ -10,8 +10,6 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
-import chardet
-
 from ..grid import PuzzleError
 from ..letters import composed
 
@@ -34,8 +32,10 @@ NOT_TEXT = {
     ZIP + rb".*(xl/|opendocument\.spreadsheet)": f"an Excel or similar file. {SAVE}",
     OLE: f"a Word or Excel file. {SAVE}",
     ZIP + rb"|\x1f\x8b": f"a zip, Word or Excel file. Unpack it, or open it. {SAVE}",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html|table)": f"a web page. Open it. {COPY}",
 }
+MARKUP = re.compile(
+    r"^\W*<(!doctype html|html|head|body|meta|table|tbody|tr|td|div)\b", re.I | re.M
+)
 INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")
 UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ufffd\ud800-\udfff]")
 OTHER_ENCODING = "it is damaged, or is not all in UTF-8, UTF-16 or Windows-1252"
@@ -60,6 +60,8 @@ def opened(source: Path | str | bytes, name: str) -> Iterator[Iterator[Numbered]
             source = str(source, encoding_of(bytes(source), name), "replace")
         if not isinstance(source, str):
             raise PuzzleError(f"{name} must be text, not a {type(source).__name__}")
+        if MARKUP.search(source[:2000]):
+            raise Problem(0, f"this is a web page, or its markup. Open it. {COPY}.")
         yield numbered(source)
     except csv.Error as error:
         raise PuzzleError(f"{name}: {error}") from None
@@ -80,6 +82,8 @@ def as_path(path: str | PathLike[str]) -> Path:
 
 def encoding_of(data: bytes, name: str) -> str:
     """The encoding of `data`. The user is warned if it is not Unicode."""
+    import chardet  # It is slow to load, and much of the kit reads no file.
+
     found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
     if found == "Windows-1252" and not data.isascii():
         warnings.warn(NOT_UNICODE.format(name), UnicodeWarning, stacklevel=1)

@@ -1,18 +1,22 @@
 """Read word lists and dictionaries."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 
 from ..grid import Grid, PuzzleError
 from ..search import find
-from .lines import MAX_LETTERS, MAX_WORDS, Line, csv_cells, looked_at, unquoted
+from .lines import HEADING, MAX_LETTERS, MAX_WORDS, Line, csv_cells, looked_at, split, unquoted
 from .literals import is_literal, literal_words
-from .text import Problem, as_path, opened
+from .text import Numbered, Problem, as_path, opened
 
 MARKER = r"\(?[0-9]{1,7}[.)](?![0-9])|[•·▪◦●○☐□✓]|\[[ x]?\]"  # 1. and bullets
 PARTING = re.compile(rf"[,;|│\t、，]|(?:^|\s\s|(?<=\s\s))[-*+–]\s|\s/\s|\s\s|(?<!\S)(?:{MARKER})")
+CROWDED = re.compile(r"[,;&.!?]|\band\s")
+COLUMN = re.compile(r"words?|terms?|answers?|vocab(ulary)?", re.I)
+BESIDE = re.compile(r"(clue|hint|definition|meaning|translation|description|question)s?", re.I)
 FEW = 500  # The grid is asked about the spaces in a list only if that has at most so many entries.
 
 
@@ -28,7 +32,41 @@ def parse_words(source: Path | str | bytes, name: str, grid: Grid | None = None)
     """The words in a file, in a text, or in a file's bytes."""
     with opened(source, name) as lines:
         literal, lines = is_literal(lines)
-        return literal_words(lines) if literal else words_in(looked_at(lines, MAX_LETTERS), grid)
+        if literal:
+            return literal_words(lines)
+        top = list(islice(lines, MAX_WORDS + 1))
+        bare = [raw for _, raw in top]
+        if FEW < len(bare) <= MAX_WORDS and all(map(str.isalpha, bare)) and bare[0].islower():
+            if sum(map(len, bare)) <= MAX_LETTERS and not HEADING.fullmatch(bare[0]):
+                return bare  # A plain dictionary needs none of the rules.
+        found = (
+            line
+            for line in looked_at(word_column(chain(top, lines)), MAX_LETTERS)
+            if line.section != "key"
+        )
+        return words_in(found, grid)
+
+
+def word_column(lines: Iterator[Numbered]) -> Iterator[Numbered]:
+    """Of a table that is headed Word and Clue, or the like, only the words. Else all the lines."""
+    top = list(islice(lines, 20))
+    rows = [
+        (i, *split(raw)) for i, (_, raw) in enumerate(top) if len(raw) < 5000 and raw.strip(",; \t")
+    ]
+    for n, (i, separator, heads) in enumerate(rows[:3]):
+        named = [at for at, head in enumerate(heads) if COLUMN.fullmatch(head)]
+        below = [len(csv_cells(top[j][1], separator)) for j, *_ in rows[n + 1 :]]
+        is_table = {*below} == {len(heads)} or any(map(BESIDE.fullmatch, heads))
+        if named and is_table and separator != " " and len(list(filter(None, heads))) > 1:
+            cells = (
+                (k, csv_cells(raw, separator)[named[0] :]) for k, raw in chain(top[i + 1 :], lines)
+            )
+            return (
+                (k, f'"{own[0].strip()}",' if " " in own[0].strip() else own[0])
+                for k, own in cells
+                if own
+            )
+    return chain(top, lines)
 
 
 def entries(line: Line) -> list[str]:
@@ -38,6 +76,7 @@ def entries(line: Line) -> list[str]:
     if line.text.isalpha() and line.kind != "row":
         return [line.text]
     text = line.text if line.kind == "label" else line.raw
+    text = re.sub(r"\([^()]*\)", "  ", text)  # a note on a word, such as where it is
     separator = re.search(r'(?<=")[,;\t ]|[,;\t](?= *")', text) if '"' in text else None
     parts: list[str] = []
     for cell in csv_cells(text, separator[0] if separator else ","):
@@ -47,10 +86,15 @@ def entries(line: Line) -> list[str]:
 
 
 def uncrowded(entry: str, alone: bool, grid: Grid | None) -> list[str]:
-    """The words in one cell of a spreadsheet, which may hold a whole list."""
-    parts = [part.strip() for part in re.split("[,;]", entry) if part.strip()]
+    """The words in an entry that may be a whole list, or the end of a sentence."""
+    if grid and entry.count(".") <= entry.endswith("."):
+        entry = entry.rstrip(".!?") if find(grid, entry.rstrip(".!?")) else entry
+    joints = r"[,;]|(?:^|\s)(?:and|&)\s" if grid and not find(grid, "and") else r"[,;]|^and\s|\s&\s"
+    parts = [part.strip() for part in re.split(joints, entry) if part.strip()]
     several = grid and not find(grid, entry) and any(find(grid, part) for part in parts)
-    return parts if several or (alone and len(parts) > 2) else [entry]
+    if parts != [entry] and (several or (alone and len(parts) > 2)):
+        return [word for part in parts for word in uncrowded(part, False, grid)]
+    return [entry]
 
 
 def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
@@ -70,8 +114,9 @@ def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
             raise Problem(line.number, f"the file is past the limit of {MAX_WORDS:,} words.")
     if len(found) > 1 and found[0] == str(len(found) - 1):
         del found[0]  # It counts the words.
-    if len(found) <= FEW and re.search("[,;]", "".join(found)):
-        found = [word for entry in found for word in uncrowded(entry, len(found) == 1, grid)]
+    if len(found) <= FEW:
+        parts = (uncrowded(e, len(found) == 1, grid) if CROWDED.search(e) else [e] for e in found)
+        found = list(chain.from_iterable(parts))
     asked = grid if plain and len(found) <= FEW else None
     phrases = {entry for entry in found if asked and " " in entry and find(asked, entry)}
     spaced = (entry.split() for entry in found if " " in entry and entry not in phrases)

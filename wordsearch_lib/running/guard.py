@@ -10,6 +10,7 @@ import dis
 import io
 import sys
 import sysconfig
+import threading
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
@@ -29,6 +30,8 @@ MAX_PRINTED = 200_000  # bytes kept
 KIT = str(Path(__file__).parent.parent)
 LIBRARIES = (KIT, "<frozen", *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
 SLEEP = time.sleep
+# A widget may run in another thread than the cells, and the streams are the whole process's.
+SWAPPING = threading.RLock()
 
 
 class Stop(BaseException):
@@ -66,10 +69,10 @@ def run(
 
     `spy` is shown each of the learner's lines before it runs.
     """
-    result = Run()
-    guard = Guard(result, quiet, lines, seconds)
-    guard.spy, printed = spy, Printed(guard)
-    stand_ins = guard.stand_ins(getattr(function, "__globals__", {}), printed)
+    SWAPPING.acquire()
+    guard = Guard(result := Run(), quiet, lines, seconds)
+    guard.spy, printed = spy, guard.printed
+    stand_ins = guard.stand_ins(getattr(function, "__globals__", {}))
     originals = [(names, name, names[name]) for names, name, _ in stand_ins]
     earlier = sys.gettrace()  # coverage's, or the debugger's
     try:
@@ -87,6 +90,7 @@ def run(
         sys.settrace(earlier)
         for names, name, value in originals:
             names[name] = value
+        SWAPPING.release()
     result.error, result.seconds = guard.stop or result.error, time.thread_time() - guard.started
     result.output, result.own_output = (b.decode(errors="replace") for b in printed.kept)
     return result
@@ -99,16 +103,14 @@ class Guard:
         self.result, self.quiet, self.lines, self.seconds = result, quiet, lines, seconds
         self.stop: Stop | None = None
         self.spy: Callable[[FrameType], None] | None = None
-        self.depth = self.hushed = self.memory = 0
+        self.depth = self.memory = 0
+        self.printed = Printed(sys.stdout)
         self.started, self.next_look = time.thread_time(), time.perf_counter() + 0.005
         self.tracers: dict[int, tuple[CodeType, Any]] = {}  # by id, since code is slow to hash
 
-    def stand_ins(self, own: dict[str, Any], printed: "Printed") -> list[tuple[Any, str, Any]]:
+    def stand_ins(self, own: dict[str, Any]) -> list[tuple[Any, str, Any]]:
         """What is replaced during the call: where, its name, and by what."""
-        shown, lost = (
-            io.TextIOWrapper(sink, "utf-8", "replace", "\n", write_through=True)
-            for sink in (printed, Printed(self))
-        )
+        shown, lost = self.printed.stream(), Printed(sys.stderr).stream()
         streams = {"stdout": shown, "stderr": lost, "stdin": NoKeyboard()}
         found: list[tuple[Any, str, Any]] = [(vars(sys), *pair) for pair in streams.items()]
         for names in (vars(time), own):  # Sleep uses no lines and no processor time.
@@ -127,7 +129,7 @@ class Guard:
             self.tracers[id(code)] = code, self.tracer(code)
         if trace := self.tracers[id(code)][1]:
             self.depth += 1
-            self.hushed += code.co_name in self.quiet
+            self.printed.hushed += code.co_name in self.quiet
             if self.depth > MAX_DEPTH:
                 self.stop = self.stop or Stop("recursion")
             if sys.version_info < (3, 12):
@@ -143,7 +145,7 @@ class Guard:
         def on_line(frame: FrameType, event: str, arg: object) -> Any:
             if event == "return":
                 self.depth -= 1
-                self.hushed -= code.co_name in self.quiet
+                self.printed.hushed -= code.co_name in self.quiet
             elif event != "exception":
                 latest[frame.f_lineno] = result.lines = result.lines + 1
                 if result.lines > self.lines or time.perf_counter() > self.next_look:
@@ -195,14 +197,24 @@ class Printed(io.RawIOBase):
 
     name = "<stdout>"
 
-    def __init__(self, guard: Guard) -> None:
-        self.guard, self.kept = guard, (bytearray(), bytearray())
+    def __init__(self, real: Any) -> None:
+        self.real, self.thread = real, threading.get_ident()
+        self.hushed, self.kept = 0, (bytearray(), bytearray())
+
+    def stream(self) -> io.TextIOWrapper:
+        stream = io.TextIOWrapper(self, "utf-8", "replace", "\n", write_through=True)
+        if hasattr(self.real, "set_parent"):  # It is how a kernel sends output to the right cell.
+            vars(stream)["set_parent"] = self.real.set_parent
+        return stream
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
-        for kept in self.kept[:1] if self.guard.hushed else self.kept:
+        if threading.get_ident() != self.thread:
+            self.real.write(bytes(data).decode(errors="replace"))
+            return len(data)
+        for kept in self.kept[:1] if self.hushed else self.kept:
             kept += data[: MAX_PRINTED - len(kept)]
         return len(data)
 

@@ -86,6 +86,13 @@ def name_of(function: Any) -> str:
     return names[0] if names and own == "<lambda>" else own
 
 
+def latest(function: Any) -> Any:
+    """The function of this one's name, if the learner has run its cell again since."""
+    inner = undecorated(function)
+    now = variables_of(inner).get(getattr(inner, "__qualname__", ""))
+    return now if callable(now) else function
+
+
 def names_in(code: CodeType) -> set[str]:
     """The global names that `code` reads."""
     inner = (names_in(each) for each in code.co_consts if isinstance(each, CodeType))

@@ -3,49 +3,69 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import product, zip_longest
 from typing import Any
 
 from matplotlib.colors import to_rgba
-from matplotlib.patches import Circle, FancyArrow, Patch, Rectangle
+from matplotlib.patches import Circle, FancyArrow, Patch, Polygon, Rectangle
 
 from ..grid import Cell
 from ..search import Match
 
-# Okabe and Ito's colours for colour-blind readers. Their yellow is kept for marking cells.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+# Okabe and Ito's colours for colour-blind readers, then four dark ones. Yellow marks cells.
+COLOURS = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#D55E00",
+    "#6A3D9A",
+    "#707070",
+    "#8C510A",
+    "#8F9E00",
+)
 MARK = "#F0E442"
 OUTLINES = ("solid", "dashed", "dotted")  # for when the colours come round again
 MAX_ARROWS = 2000
+WIDTH, HEAD_WIDTH, HEAD_LENGTH = 0.36, 0.5, 0.25  # in cells
 
 Style = tuple[str, str]  # a colour and an outline
 
 
 def styles(matches: Sequence[Match]) -> dict[str, Style]:
-    """A style for each word: the least used colour that no word touching it has."""
+    """A style for each word: the least used of the colours that it touches least."""
     cells: dict[str, set[Cell]] = defaultdict(set)
     for match in matches:
         cells[match.word].update(match.cells)
-    painted: dict[Cell, set[str]] = defaultdict(set)
+    near: dict[Cell, Counter[str]] = defaultdict(Counter)  # how much of each colour is by a cell
     uses: Counter[str] = Counter()
-    chosen = {}
-    for word, own in cells.items():
-        taken = {colour for cell in own for colour in painted[cell]}
-        _, times, _, colour = min((c in taken, uses[c], i, c) for i, c in enumerate(COLOURS))
-        chosen[word] = colour, OUTLINES[times % len(OUTLINES)]
-        uses[colour] += 1
-        for cell in own:
-            painted[cell].add(colour)
+    chosen: dict[str, Style] = {}
+
+    def spread(word: str, sign: int) -> None:
+        for (row, col), dr, dc in product(cells[word], (-1, 0, 1), (-1, 0, 1)):
+            near[row + dr, col + dc][chosen[word][0]] += sign * (1 if dr or dc else 100)
+
+    for word in [*cells, *cells]:  # The second time, a word moves only to get out of a clash.
+        if word in chosen:
+            spread(word, -1)
+        touched = {c: sum(near[cell][c] for cell in cells[word]) for c in COLOURS}
+        colour = min(COLOURS, key=lambda c: (touched[c], uses[c]))
+        if word not in chosen or touched[colour] < touched[chosen[word][0]]:
+            chosen[word] = colour, OUTLINES[uses[colour] % len(OUTLINES)]
+            uses[colour] += 1
+        spread(word, 1)
     return chosen
 
 
 def paint(style: Style) -> dict[str, Any]:
     """A style as a patch's options: pale inside, so that black letters stay readable on it."""
     colour, outline = style
-    return {"fc": to_rgba(colour, 0.4), "ec": colour, "ls": outline, "lw": 1.1, "zorder": 2}
+    return {"fc": to_rgba(colour, 0.3), "ec": colour, "ls": outline, "lw": 1.1, "zorder": 2}
 
 
 def lanes(matches: Sequence[Match]) -> dict[Match, tuple[int, int]]:
-    """Each match's lane, and how many lanes lie side by side there."""
+    """Each match's lane, and how many lie side by side. Words that share one cell need none."""
     spans = defaultdict(list)
     for match in matches:
         dr, dc = axis(match)
@@ -57,10 +77,12 @@ def lanes(matches: Sequence[Match]) -> dict[Match, tuple[int, int]]:
     for line_spans in spans.values():
         groups: list[tuple[list[int], dict[Match, int]]] = []  # each lane's end; who is in which
         for start, end, match in sorted(line_spans, key=lambda span: span[0]):
-            if not groups or start > max(groups[-1][0]):
+            if not groups or start >= max(groups[-1][0]) and match.length > 1:
                 groups.append(([], {}))
             lane_ends, members = groups[-1]
-            lane = next((i for i, last in enumerate(lane_ends) if last < start), len(lane_ends))
+            lane = next(
+                (i for i, last in enumerate(lane_ends) if last <= start < end), len(lane_ends)
+            )
             lane_ends[lane : lane + 1] = [end]
             members[match] = lane
         for lane_ends, members in groups:
@@ -81,31 +103,32 @@ def arrows(matches: Sequence[Match], word_styles: dict[str, Style]) -> list[Patc
         distinct.setdefault((match.word, match.cells), match)
     shown = list(distinct.values())
     placed = lanes(shown)
-    return [arrow(match, *placed[match], word_styles[match.word]) for match in shown]
+    shapes = [arrow(match, *placed[match], word_styles[match.word]) for match in shown]
+    return [patch for layer in zip_longest(*shapes) for patch in layer if patch]  # heads on top
 
 
-def arrow(match: Match, lane: int, lane_count: int, style: Style) -> Patch:
-    """The arrow for one match. It reaches a little past both end letters, to stay in sight."""
+def arrow(match: Match, lane: int, lane_count: int, style: Style) -> list[Patch]:
+    """The arrow for one match, and its solid head, which lies just past the last letter."""
     if match.length == 1:
         radius = 0.44 - 0.2 * lane / lane_count
-        return Circle((match.col, match.row), radius, gid=str(match), **paint(style) | {"lw": 2})
+        return [Circle((match.col, match.row), radius, gid=str(match), **paint(style) | {"lw": 2})]
     way, (dr, dc) = match.direction, axis(match)
     unit = math.hypot(dr, dc)
-    room = (0.8 if lane_count > 1 else 0.7) / lane_count
-    aside = (lane - (lane_count - 1) / 2) * room / unit
-    back, on = 0.3 / unit, 0.48
-    return FancyArrow(
+    aside = (lane - (lane_count - 1) / 2) * min(WIDTH, 0.56 / max(lane_count - 1, 1)) / unit
+    back, on = 0.26 / unit, 0.5 if unit == 1 else 0.44
+    whole = FancyArrow(
         match.col - back * way.dc - aside * dr,
         match.row - back * way.dr + aside * dc,
         (match.length - 1 + back + on) * way.dc,
         (match.length - 1 + back + on) * way.dr,
-        width=room * 0.62,
-        head_width=room * 1.25,
-        head_length=0.35 + room / 2,
+        width=WIDTH,
+        head_width=HEAD_WIDTH,
+        head_length=HEAD_LENGTH,
         length_includes_head=True,
         gid=str(match),
         **paint(style),
     )
+    return [whole, Polygon(whole.get_xy()[[0, 1, 6]], fc=style[0], ec="white", lw=0.5, zorder=2.5)]
 
 
 def mark(cell: Cell, colour: str = MARK, edge: str = "black") -> Patch:

@@ -17,6 +17,7 @@ from .figure import Picture, beside, blank, make_room
 
 def draw_curves(curves: Mapping[str, Mapping[int, float]], label: str) -> Figure:
     """For each method, a line through its value at each grid size. Both scales go by tens."""
+    curves = {name: points for name, points in curves.items() if points}
     figure = Picture(6.4, 3.8, layout="constrained")
     figure.set_label(f"A chart of {label} against grid size, for: {', '.join(curves)}.")
     ax = figure.add_subplot(xlabel="rows, and columns, in the grid", xscale="log", yscale="log")

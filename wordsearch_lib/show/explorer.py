@@ -9,9 +9,11 @@ import ipywidgets
 from ..direction import Direction
 from ..files import read_puzzle, read_words
 from ..files.shipped import sample_puzzles
-from ..grid import AnyGrid, Bordered, Grid, Puzzle, as_grid
+from ..grid import BORDER, AnyGrid, Bordered, Grid, Puzzle, as_grid
+from ..letters import fold, spelling
 from ..running.errors import BRIEF, explain
 from ..running.guard import run
+from ..running.source import latest
 from ..search import Match, find, report
 from .answers import cells_in, match_in
 from .arrows import MAX_ARROWS, arrows, mark, styles
@@ -38,31 +40,48 @@ def explore(
     )
     ways = switches(Direction.__members__, on=Direction.__members__)
     panel = Panel([chooser, box], ways)
+    switch_row = panel.children[1]
+    switch_row.layout.display = "none" if finder else None
 
     def refill(change: Any) -> None:
-        """Go on to the new puzzle's own words, unless the box holds the user's."""
-        if box.value == ", ".join(puzzles[change.old].words):
-            box.value = ", ".join(puzzles[change.new].words)
+        """Go on to the new puzzle's own words, unless the box holds some that it has."""
+        new = puzzles[change.new]
+        suits = any(find(new.grid, word) for word in asked(box.value, new.grid))
+        if new.words and (not suits or box.value == ", ".join(puzzles[change.old].words)):
+            box.value = ", ".join(new.words)
 
     chooser.observe(refill, "value")
 
     def update() -> None:
         grid = puzzles[chooser.value].grid
         allowed = {Direction[way.description] for way in ways if way.value}
-        typed = box.value.split("," if "," in box.value else None)  # Commas allow phrases.
         lines: list[Any] = []
-        for word in filter(None, map(str.strip, typed)):
+        for word in asked(box.value, grid):
             answer, problem = ask(finder, grid, word) if finder else (find(grid, word), "")
             if problem:
                 lines += problem.splitlines()
                 break
             kept = [a for a in answer if not (m := match_in(a)) or m.direction in allowed]
+            if any(map(match_in, answer)):  # Lesson 2's function has no directions to switch.
+                switch_row.layout.display = None
+            if answer and not kept:
+                kept = [f"{word} is in the grid, but hidden: its directions are switched off"]
             if finder and not answer:
                 kept = [f"For {word!r} your function returned an empty list."]
             lines += kept or report(word, [])
         show_lines(panel, grid, lines or ["Type a word in the box."])
 
     return panel._follow(update, chooser, box, *ways)
+
+
+def asked(text: str, grid: Grid) -> list[str]:
+    """The words in a box. A phrase that is not in the grid, but whose words are, is those words."""
+    found = []
+    for phrase in filter(None, map(str.strip, text.split(","))):
+        words = phrase.split()
+        apart = "," not in text or any(find(grid, word) for word in words)
+        found += words if apart and not find(grid, phrase) else [phrase]
+    return found
 
 
 def puzzle_chooser(puzzle: AnyGrid | None) -> tuple[dict[str, Puzzle], ipywidgets.Dropdown]:
@@ -89,7 +108,10 @@ def with_its_words(path: Path) -> Puzzle:
 
 def ask(finder: Finder, grid: Grid, word: str) -> tuple[list[Any], str]:
     """The lines that a learner's function gives for `word`, or what went wrong in it."""
-    result = run(finder, (grid.bordered(), word))
+    letters = fold(spelling(word))  # The lessons promise small letters, and no "=".
+    if not letters or BORDER in letters:
+        return [f"{word} was not asked: your function is given only words without {BORDER}"], ""
+    result = run(latest(finder), (Grid(map(fold, grid.rows)).bordered(), letters))
     if result.error:
         return [], explain(result)
     if not isinstance(result.value, list | tuple):

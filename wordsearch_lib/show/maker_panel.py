@@ -26,7 +26,8 @@ def maker() -> ipywidgets.Box:
             text, placeholder=empty, continuous_update=False, **look(name, width)
         )
 
-    words = box("Words to hide", "otter, badger, red fox, heron, toad, wren", "", "98%")
+    animals = "otter, badger, red fox, heron, toad, wren"
+    words = ipywidgets.Textarea(animals, rows=3, **look("Words to hide", "98%"))
     title, message = box("Title", "", "optional", "20em"), box("Message", "", "optional", "22em")
     size = box("Size", "", "any, or 10x12", "12em")
     seed = ipywidgets.IntText(1, **look("Seed", "9em"))
@@ -43,6 +44,7 @@ def maker() -> ipywidgets.Box:
             message=message.value,
             title=title.value,
             seed=seed.value,
+            spread=True,
         )
 
     def contents(kind: str) -> bytes:
@@ -58,6 +60,7 @@ def maker() -> ipywidgets.Box:
         matches = [match for word in puzzle.words for match in find(puzzle.grid, word)]
         return show_lines(panel, puzzle.grid, matches)
 
-    saving = saver("puzzle", ["pdf", "txt"], contents)
+    inputs = words, title, message, size, level, seed, upper
+    saving = saver("puzzle", ["pdf", "txt"], contents, *inputs)
     panel = Panel([words], [title, message], [size, level, seed, upper], [paper, *saving])
-    return panel._follow(update, words, message, size, level, seed, upper)
+    return panel._follow(update, *inputs)

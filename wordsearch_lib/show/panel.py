@@ -2,11 +2,13 @@
 
 import base64
 import io
+import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import ipywidgets
 import numpy as np
+from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.patches import Patch
 from PIL import Image
@@ -48,7 +50,22 @@ class Canvas:
         return data.getvalue()
 
 
-class Panel(ipywidgets.VBox):
+class Controls(ipywidgets.VBox):
+    """A widget that keeps its keys from JupyterLab, and leaves something to see when it is gone."""
+
+    def __init__(self, children: Sequence[ipywidgets.Widget]) -> None:
+        fittings = ipywidgets.HTML(
+            html("show/widgets.html", "fittings"), layout={"display": "none"}
+        )
+        super().__init__([*children, fittings])
+        self.add_class("wordsearch")
+
+    def _leave_a_still(self, png: str = "", width: int = 0, text: str = "") -> None:
+        if "JPY_SESSION_NAME" in os.environ:  # A server will save this output, and open it again.
+            display({"text/html": html("show/widgets.html", "still", png, width, text)}, raw=True)
+
+
+class Panel(Controls):
     """Rows of controls above a picture and its text."""
 
     def __init__(self, *rows: Sequence[ipywidgets.Widget]) -> None:
@@ -58,6 +75,7 @@ class Panel(ipywidgets.VBox):
         self._text = ipywidgets.HTML(layout={"flex": "1 1 260px", "min_width": "0"})
         wrapping = [ipywidgets.Box(row, layout={"flex_flow": "row wrap"}) for row in rows]
         view = ipywidgets.Box([self._image, self._text], layout={"flex_flow": "row wrap"})
+        view.add_class("wordsearch-view")
         super().__init__([*wrapping, view])
 
     def _follow(self, update: Callable[[], None], *controls: ipywidgets.Widget) -> "Panel":
@@ -92,9 +110,10 @@ class Panel(ipywidgets.VBox):
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The widget, with a still picture for places that cannot show widgets."""
         bundle = {**super()._repr_mimebundle_(**options), "text/plain": repr(self)}
+        still = {"image/png": base64.b64encode(self._image.value).decode()}
+        self._leave_a_still(still["image/png"], int(self._image.width or 0))
         if not self._image.value:
             return bundle, {}
-        still = {"image/png": base64.b64encode(self._image.value).decode()}
         return bundle | still, {"image/png": {"width": int(self._image.width), "alt": repr(self)}}
 
 
@@ -108,6 +127,7 @@ def player(steps: int) -> list[ipywidgets.Widget]:
     position = slider("Step", 1, 1, steps)
     play = ipywidgets.Play(1, min=1, max=steps, interval=450, show_repeat=False)
     ipywidgets.link((play, "value"), (position, "value"))
+    ipywidgets.link((position, "max"), (play, "max"))
 
     def button(name: str, by: int) -> ipywidgets.Button:
         made = ipywidgets.Button(description=name, layout={"width": "6em"})

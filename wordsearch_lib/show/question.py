@@ -3,9 +3,10 @@
 import ipywidgets
 
 from .markup import html
+from .panel import Controls
 
 
-class Question(ipywidgets.VBox):
+class Question(Controls):
     """`choices` gives the feedback on each choice; that on the right one starts with "Yes"."""
 
     def __init__(self, question: str, choices: dict[str, str]) -> None:
@@ -28,4 +29,5 @@ class Question(ipywidgets.VBox):
         return self._plain
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, object]:
+        self._leave_a_still(text=self._plain)
         return {**super()._repr_mimebundle_(**options), "text/plain": self._plain}

@@ -1,7 +1,9 @@
 """The stepper: replay a learner's function, one read of the puzzle at a time."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from copy import deepcopy
+from functools import cache, lru_cache
+from inspect import isfunction
 from typing import Any
 
 import ipywidgets
@@ -11,7 +13,7 @@ from matplotlib.path import Path
 from ..grid import Grid, as_grid
 from ..running.errors import BRIEF, explain
 from ..running.reads import MAX_STEPS, Step, record
-from ..running.source import cell_of, definition
+from ..running.source import cell_of, definition, latest, variables_of
 from .arrows import MARK, mark
 from .panel import Panel, player
 
@@ -23,38 +25,49 @@ def stepper(
     function: Callable[..., Any], args: Sequence[Any], at: int, blamed: tuple[str, int] = ("", 0)
 ) -> ipywidgets.Box:
     """The replay of `function(*args)`, whose argument `at` is the puzzle, open at a blamed line."""
-    grid = as_grid(args[at])
-    result, steps, first = record(function, args, at, blamed)
-    cut, steps = len(steps) > MAX_STEPS, steps[:MAX_STEPS]
-    ending = [f"The replay is cut at {MAX_STEPS:,} steps."] if cut else []
-    ending += [explain(result) if result.error else f"It returned {BRIEF.repr(result.value)}."]
-    if not steps:
-        panel = Panel()
-        panel._draw(grid, [], border=True)
-        unwritten = isinstance(result.error, NotImplementedError)
-        panel._say(ending if unwritten else ["It read no cell of the puzzle.", *ending])
-        return panel
-    *buttons, position = player(len(steps))
-    position.value, panel = first + 1, Panel([*buttons, position])
-    source = cache(lambda code: (definition(code), *cell_of(code)))
+    grid, source = as_grid(args[at]), cache(lambda code: (definition(code), *cell_of(code)))
+
+    @lru_cache(maxsize=1)
+    def replay(now: Any, *helpers: object) -> tuple[list[Step], list[str], int]:
+        """The steps, what to say at the end, and where to start. A redefinition starts afresh."""
+        result, steps, first = record(
+            now, deepcopy(args), at, blamed if now is function else ("", 0)
+        )
+        ending = [f"The replay is cut at {MAX_STEPS:,} steps."] if len(steps) > MAX_STEPS else []
+        if not steps and not isinstance(result.error, NotImplementedError):
+            ending = ["It read no cell of the puzzle."]
+        ending += [explain(result) if result.error else f"It returned {BRIEF.repr(result.value)}."]
+        return steps[:MAX_STEPS], ending, min(first, MAX_STEPS - 1)
+
+    def current() -> tuple[list[Step], list[str], int]:
+        return replay(latest(function), *filter(isfunction, variables_of(function).values()))
+
+    *buttons, position = player(max(len(current()[0]), 1))
+    position.value, panel = current()[2] + 1, Panel([*buttons, position])
 
     def update() -> None:
-        number, step = position.value, steps[position.value - 1]
-        panel._draw(grid, trail(grid, steps[:number]), border=True)
+        steps, ending, _ = current()
+        position.max = max(len(steps), 1)
+        number = position.value
+        panel._draw(grid, trail(grid, steps[:number]) if steps else [], border=True)
+        if not steps:
+            return panel._say(ending)
+        step = steps[number - 1]
         lines = [f"Step {number} of {len(steps):,}: {told(grid, step)}"]
         lines += [", ".join(f"{name} = {value}" for name, value in step.variables.items())]
         for i, (code, line) in enumerate(step.places[:6]):
-            own, cell, shift = source(code)
+            _, cell, shift = source(code)
             text = "".join(cell[line - 1 : line]).strip()
             lines += [f"{'Called from' if i else 'In'} {code.co_name}, line {line + shift}: {text}"]
         lines += ending if number == len(steps) else ending[:-1]
         code, line = step.places[-1]  # the function that was checked
         own, _, shift = source(code)
         listing = enumerate(own.text.splitlines(), own.first) if own else ()
-        panel._say(
-            lines, (), [each for each in listing if abs(each[0] - line - shift) <= 8], line + shift
-        )
+        near = [each for each in listing if abs(each[0] - line - shift) <= 8]
+        return panel._say(lines, (), near, line + shift)
 
+    for button in buttons[:2]:  # A press at either end moves nothing, but must notice new code.
+        button.on_click(lambda _: update())
     return panel._follow(update, position)
 
 

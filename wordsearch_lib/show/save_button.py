@@ -11,8 +11,13 @@ from .markup import html
 from .panel import NARROW
 
 
-def saver(name: str, kinds: list[str], contents: Callable[[str], bytes]) -> list[ipywidgets.Widget]:
-    """Controls that save `contents(kind)` beside the notebook, and never over another file."""
+def saver(
+    name: str, kinds: list[str], contents: Callable[[str], bytes], *inputs: ipywidgets.Widget
+) -> list[ipywidgets.Widget]:
+    """Controls that save `contents(kind)` beside the notebook, and never over another file.
+
+    What they say goes when one of the `inputs` changes.
+    """
     kind = ipywidgets.Dropdown(
         options=kinds, description="as", style=NARROW, layout={"width": "7em"}
     )
@@ -27,4 +32,6 @@ def saver(name: str, kinds: list[str], contents: Callable[[str], bytes]) -> list
         said.value = html("show/widgets.html", "notice", message)
 
     button.on_click(save)
+    for control in inputs:
+        control.observe(lambda change: setattr(said, "value", ""), "value")
     return [button, kind, said]

@@ -53,21 +53,31 @@ def explore_scan(puzzle: AnyGrid, words: Iterable[str]) -> ipywidgets.Box:
     ways = switches(Direction.__members__, on=[way.name for way in STRAIGHT])
     panel = Panel([chooser, least, menu], ways)
 
+    shown: dict[str, str] = {}
+
     def update() -> None:
+        if shown.get("busy"):
+            return
         grid = puzzles[chooser.value].grid
         allowed = [Direction[way.description] for way in ways if way.value]
         found = scan(grid, dictionary, directions=allowed, min_length=least.value)
         listed = found[:MAX_LISTED]
         by_length = sorted({match.word for match in listed}, key=lambda word: (-len(word), word))
-        if list(menu.options[1:]) != by_length or not menu.options:
-            menu.options = [THE_LONGEST, *by_length]
-            menu.index = 0
+        # The chosen word stays chosen while its puzzle does, even if it is now hidden.
+        kept = [menu.value] if menu.index and shown.get("puzzle") == chooser.value else []
+        shown["puzzle"], options = chooser.value, (THE_LONGEST, *dict.fromkeys(by_length + kept))
+        if menu.options != options:
+            shown["busy"] = "yes"  # Each of the next two lines calls this function again.
+            menu.options = options
+            menu.value = (kept or options)[0]
+            del shown["busy"]
         chosen = [menu.value] if menu.index else by_length[:LONGEST]
         drawn = [match for match in listed if match.word in chosen][:MAX_ARROWS]
         word_styles = styles(drawn)
         panel._draw(grid, arrows(drawn, word_styles))
         rest = [str(match) for match in listed if match.word not in chosen]
         lines = [f"{count(len(found), 'find')}.", *map(str, drawn)]
+        lines += [f"{word} is hidden by these settings." for word in kept if not drawn]
         lines += ["Not drawn:", *rest] if rest else []
         panel._say(lines, [None, *(word_styles[match.word] for match in drawn)])
 

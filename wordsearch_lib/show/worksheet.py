@@ -4,21 +4,26 @@ import io
 import math
 from collections.abc import Iterator
 from itertools import chain
+from textwrap import wrap
 from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
-from matplotlib.font_manager import findfont, get_font
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.patches import Rectangle
+from matplotlib.textpath import text_to_path
 
 from ..direction import Direction
 from ..grid import UNUSED, Puzzle, PuzzleError
 from ..search import Match, find
-from .arrows import arrows, styles
+from .arrows import Style, arrows, paint, styles
 from .board import MAX_LETTERED, fonts
 
 PAPERS = {"a4": (210 / 25.4, 297 / 25.4), "letter": (8.5, 11)}
 MARGIN, TOP, LINE = 0.75, 1.75, 0.24  # inches
+BLANKS = 22  # of a message, on one line
+EASIEST = ["E", "S", "SE", "NE", "W", "N", "SW", "NW"]
 ARROWS = dict(zip(Direction, "↖↑↗←→↙↓↘", strict=True))
 
 
@@ -34,27 +39,40 @@ def worksheet_pdf(puzzle: Puzzle, *, paper: str = "a4", message: str = "") -> by
             raise PuzzleError(f"no font here has {letter!r}. Try installing Noto Sans CJK.")
     found = {word: find(puzzle.grid, word) for word in puzzle.words}
     # A palindrome is one answer, and so is a one-letter word.
+    ranked = {
+        word: sorted(each, key=lambda m: EASIEST.index(m.direction.name))
+        for word, each in found.items()
+    }
     once = {
-        word: {frozenset(m.cells): m for m in each[::-1]}.values() for word, each in found.items()
+        word: [*{frozenset(m.cells): m for m in each[::-1]}.values()][::-1]
+        for word, each in ranked.items()
     }
     matches = [match for each in once.values() for match in each]
-    ways = " ".join(
-        sign for way, sign in ARROWS.items() if any(m.direction is way for m in matches)
-    )
+    needed = {each[0].direction for each in ranked.values() if each}  # Other finds are by chance.
+    ways = " ".join(sign for way, sign in ARROWS.items() if way in needed)
     asked = [f"Words run {ways}"] if ways else []
     if message:
-        blanks = "      ".join(
-            " ".join("___" if c.isalnum() else c for c in w) for w in message.split()
-        )
-        asked += ["The unused letters, from the top, begin with a message:", blanks]
-    answers = [
-        f"{word}  "
-        + ("; ".join(f"{m.row},{m.col} {m.direction.name}" for m in each) or "not found")
+        lines = wrap("".join("_" if c.isalnum() else c for c in message), BLANKS)
+        asked += ["The unused letters, from the top, begin with a message:"]
+        asked += [" ".join(line).replace("_", "___").replace("   ", "      ") for line in lines]
+    places = {
+        word: "; ".join(f"{m.row},{m.col} {m.direction.name}" for m in each)
         for word, each in once.items()
+    }
+    colours = styles(matches)
+    answers = [
+        (f"{word}  {place or 'not found'}", colours.get(word)) for word, place in places.items()
     ]
     title, size, data = puzzle.title or "Word search", PAPERS[paper.lower()], io.BytesIO()
-    sheet = pages(puzzle, size, [title, "Name " + "_" * 40], list(puzzle.words), asked, [])
-    told = [f"Message: {message}"] if message else []
+    sheet = pages(
+        puzzle,
+        size,
+        [title, "Name " + "_" * 40],
+        [(word, None) for word in puzzle.words],
+        asked,
+        [],
+    )
+    told = wrap(f"Message: {message}", 70) if message else []
     key = pages(puzzle, size, [title, "Answer key"], answers, told, matches)
     # Type 42 keeps the letters as text, which can be searched, copied and read aloud.
     with rc_context({"pdf.fonttype": 42}), PdfPages(data, metadata={"CreationDate": None}) as pdf:
@@ -67,15 +85,18 @@ def pages(
     puzzle: Puzzle,
     size: tuple[float, float],
     heading: list[str],
-    entries: list[str],
+    entries: list[tuple[str, Style | None]],
     notes: list[str],
     matches: list[Match],
 ) -> Iterator[Figure]:
     """A page with the grid, the notes and the entries, and more pages if the entries need them."""
     (width, height), grid = size, puzzle.grid
     room = width - 2 * MARGIN
-    columns = max(1, min(4, int(room / (0.085 * max(map(len, entries), default=1) + 0.25))))
+    columns = max(
+        1, min(4, int(room / (0.085 * max((len(e) for e, _ in entries), default=1) + 0.45)))
+    )
     rows = min(math.ceil(len(entries) / columns), 10)
+    notes, more = notes[:8], [(note, None) for note in notes[8:]]
     below = (rows + len(notes) + 2) * LINE
     cell = min(0.65, room / grid.width, (height - TOP - MARGIN - below) / grid.height)
 
@@ -83,11 +104,12 @@ def pages(
 
     def write(x: float, y: float, text: str, points: float = 11, space: float = room) -> None:
         """Text at so many inches from the top left, made smaller if it would overrun `space`."""
-        shown = page.text(
-            x / width, 1 - y / height, " ".join(text.splitlines()), size=points, **font
-        )
-        shown.set_fontsize(
-            points * min(1, space * page.dpi / (shown.get_window_extent().width + 1))
+        text = " ".join(text.splitlines())
+        # Asking the page for a text's size would make a whole new renderer each time.
+        look = FontProperties(family=fonts(), size=points)
+        wide = text_to_path.get_text_width_height_descent(text, look, ismath=False)[0] / 72
+        page.text(
+            x / width, 1 - y / height, text, size=points * min(1, space / (wide + 0.01)), **font
         )
 
     page = Figure(size, facecolor="white")
@@ -109,13 +131,18 @@ def pages(
             ax.text(col, row + 0.19, letter, ha="center", size=cell * 42, **font)
     y = TOP + down + 2 * LINE
     while True:
-        for i, entry in enumerate(entries[: rows * columns]):
-            x = MARGIN + i // rows * room / columns
-            write(x, y + i % rows * LINE, entry, space=room / columns - 0.1)
+        for i, (entry, style) in enumerate(entries[: rows * columns]):
+            x, line = MARGIN + i // rows * room / columns, y + i % rows * LINE
+            if style:
+                corner = x / width, 1 - line / height
+                page.add_artist(Rectangle(corner, 0.16 / width, 0.11 / height, **paint(style)))
+            write(x + 0.22 * bool(style), line, entry, space=room / columns - 0.32)
         for i, note in enumerate(notes):
             write(MARGIN, y + (rows + 0.5 + i * 1.1) * LINE, note)
         yield page
         if not (entries := entries[rows * columns :]):
-            return
+            if not more:
+                return
+            entries, more, columns = list(more), [], 1  # the rest of a long message
         page, notes, y = Figure(size, facecolor="white"), [], MARGIN
         rows = min(math.ceil(len(entries) / columns), int((height - 2 * MARGIN) / LINE))
