@@ -41,13 +41,19 @@ KEPT = "    puzzle = add_border(read_rows(text))\n    print(format_puzzle(puzzle
 ROWS_ = "def read_rows(text):\n    values = text.split()\n    return values[{}]\n"
 SEEN = [
     *((1, edited(WORKED_SIZE, RAISE, new), "raise ", None) for new in ("Exception('x')", "valueError('x')", "'bad'")),
-    (1, re.sub(r"int\((.*)\)", r"\1", WORKED_SIZE), "if rows <", None),
+    (1, re.sub(r"int\((.*)\)", r"\1", WORKED_SIZE), "rows = values", None),
     (1, edited(Lesson(1).solution("main"), "format_puzzle(puzzle)", "puzzle"), "print(puzzle)", "prints a list"),
     (1, ROWS_.format("2:3"), "[2:3]", None),
     (1, ROWS_.format("2"), "[2]", None),
     (2, edited(WORKED_MAIN_2, KEPT, "    puzzle = format_puzzle(add_border(read_rows(text)))\n    print(puzzle)"), "= format", None),
     (2, edited(WORKED_MAIN_2, "print(format_puzzle(puzzle))", "puzzle = format_puzzle(puzzle)\n    print(puzzle)"), "= format", None),
     (5, edited(TRIE, "    return root", "        return root"), "return root", "returns too early"),
+    (1, edited(WORKED_SIZE, f"raise {RAISE}", "return ValueError"), "return ValueError", "bad size accepted"),
+    (1, edited(WORKED_SIZE, f"raise {RAISE}", "print('bad')"), "print", "bad size accepted"),
+    (3, edited(Lesson(3).solution("direction_name"), "if dc == 1", "elif dc == 1", 'if dc == -1:\n        name = name + "W"', 'name += "W" * (dc < 0)\n    if dr == 1:\n        name += ""'), "elif", None),
+    (3, Lesson(3).solution("search_this_way").replace("\\0", "/0"), "/0", "finds nothing"),
+    (5, edited(TRIE, 'node["$"] = True', 'node = {"$": True}'), "node = {", "no end marks"),
+    (4, edited(Lesson(4).solution("read_grid"), "rows.append(letters.lower())", "letters.lower()\n            rows.append(letters)"), "lower", "letter case"),
     (3, STUCK_AT, "while dc", "never finishes"),
     (3, STUCK_FIND, "while row", "never finishes"),
     (3, edited(WAY, "c += dc", "c += dr"), "c += dr", None),
@@ -63,6 +69,21 @@ def test_the_line_is_shown_and_no_false_cause(lesson, source, blamed, mistake):
     )
     if result.repair:
         assert checked(lesson, result.repair) and result.repair not in str(result)
+
+
+def test_a_repair_does_not_work_round_the_learner_s_lines():
+    assert "raise " in checked(1, edited(WORKED_SIZE, f"raise {RAISE}", "print('bad')")).repair
+    walked = edited(Lesson(3).solution("search_this_way"), "row + i * dr][col + i * dc", "row][col")
+    result = checked(
+        3, edited(walked, "i = i + 1", "i = i + 1\n        row += dr\n        col += dc")
+    )
+    assert (result.mistake, result.repair, result.line) == ("reports the end cell", None, None)
+
+
+def test_the_case_that_is_shown_reaches_the_blamed_line():
+    early = "def is_listed(p, words):\n    for w in words:\n        if w == p:\n            return True\n        else:\n            return False"
+    result = checked(5, early)
+    assert (result.mistake, result.line, result.got) == ("returns too early", 6, "False")
 
 
 def test_a_crash_leads_with_its_error_and_its_line():

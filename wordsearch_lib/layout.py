@@ -73,9 +73,11 @@ class Layout:
             most = 0 if apart else max(n for n, _ in options)
             step = pick(self.rng, [step for n, step in options if n == most])
             possible = members(starts[step][most])
-            few = [pick(self.rng, possible) for _ in range(6 if apart else 1)]
+            few = [
+                pick(self.rng, possible) for _ in range(6 if apart and len(self.places) < 20 else 1)
+            ]
             middle = len(word) // 2 * step
-            start = max(few, key=lambda cell: self.elbow_room(cell + middle)) if apart else few[0]  # noqa: B023
+            start = max(few, key=lambda cell: self.elbow_room(cell + middle)) if few[1:] else few[0]  # noqa: B023
             cells = range(start, start + len(word) * step, step)
             if self.write(word, cells):
                 self.places[word] = cells

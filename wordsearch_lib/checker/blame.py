@@ -1,6 +1,6 @@
 """Which of the learner's lines to look at, and the hints that lead from there to the repair."""
 
-from difflib import ndiff
+from difflib import unified_diff
 from typing import Any
 
 from ..running.errors import LOOPS, fault, stop_reason
@@ -51,8 +51,9 @@ def clues(repair: Repair, line: int, endless: bool) -> list[str]:
     part = f"In line {line} of {name}, look at this part:\n    {edit.part}"
     kind = TEXTS["changes"][edit.kind]["hint"]
     if edit.kind == "insert":
-        part = f"What is on line {line} of {name} can stay. Look at what happens round it."
+        part = f"Look at what happens just before line {line} of {name}, and just after it."
         kind = "Something is missing." if endless else kind
-    changes = (ndiff(old.text.splitlines(), new.splitlines()) for old, new in repair.changed)
-    shown = "\n".join(f"    {line}" for lines in changes for line in lines if line[0] in "+-")
+    pairs = ((old.text.splitlines(), new.splitlines()) for old, new in repair.changed)
+    diffs = (line for pair in pairs for line in list(unified_diff(*pair, n=1))[2:])
+    shown = "\n".join(f"    {line[0]} {line[1:]}" for line in diffs if line[0] != "@")
     return [part, kind, f"This passes. A line with - goes, and one with + comes:\n{shown}"]

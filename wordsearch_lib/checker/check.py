@@ -16,7 +16,7 @@ from .arguments import Case
 from .blame import blamed
 from .diagnosis import diagnose, items, when
 from .exercise import Exercise, Function, Mistake, Raised, Sign, Trial
-from .repair import repaired
+from .repair import Repair, repaired
 from .trial import Undo, attempt, bookmark, outside_variables
 from .values import call_text, difference, shown
 from .verdict import Verdict
@@ -124,8 +124,14 @@ def judged(
         verdict = replace(verdict, call=call_text(verdict.name, pair[0]) + "\n")
     else:
         mistake, shows_it = diagnose(trials, failed, blamed(repair, failed[0])[1])
-        first = next(filter(shows_it, failed), failed[0])
-        smallest = shrink(first, try_case, lambda trial: trial.fails and shows_it(trial))
+        shown = [trial for trial in failed if shows_it(trial)] or failed
+        # The case that is shown should reach the line that is blamed.
+        first = next((trial for trial in shown if reaches(trial, repair)), shown[0])
+        smallest = shrink(
+            first,
+            try_case,
+            lambda t: t.fails and shows_it(t) and reaches(t, repair) >= reaches(first, repair),
+        )
         verdict = replace(verdict, outside=outside_variables(function))
     verdict = replace(verdict, **blamed(repair, smallest)[0])
     if verdict.clues:
@@ -133,8 +139,20 @@ def judged(
     return described(verdict, smallest, mistake)
 
 
+def reaches(trial: Trial, repair: Repair | None) -> bool:
+    """Whether the trial ran the blamed line."""
+    if not repair:
+        return True
+    code = repair.where.code
+    return code.co_firstlineno + repair.edit.line - 1 in trial.run.called.get(code, ())
+
+
 def described(verdict: Verdict, trial: Trial, mistake: Mistake | None) -> Finding:
     """`verdict` with a failing case and its mistake written in."""
+    # Where other results are accepted too, the first difference may be no fault.
+    is_loose = (
+        trial.exercise.accepts and mistake and mistake.when and mistake in trial.exercise.mistakes
+    )
     grid, results = trial.case.grid, {"Expected": trial.expected, "Yours": trial.got}
     return replace(
         verdict,
@@ -144,7 +162,7 @@ def described(verdict: Verdict, trial: Trial, mistake: Mistake | None) -> Findin
         expected="" if trial.got == trial.expected else shown(trial.expected),
         got=shown(trial.got),
         printed=trial.exercise.prints,
-        difference=difference(trial.expected, trial.got),
+        difference="" if is_loose else difference(trial.expected, trial.got),
         error=explain(trial.run) if trial.run.error and trial.got != trial.expected else "",
         kinds=list(trial.case.kinds),
         grid=list(grid.rows) if grid else [],

@@ -75,7 +75,8 @@ def borrowed(answer: str, tree: ast.AST) -> dict[str, list[str]]:
     for parent, place, node in slots(whole):
         text = ast.unparse(node)
         is_all = len(body) == 1 and body[0] in (node, parent)  # That would be no repair.
-        if is_all or text.count("\n") > 1 or isinstance(node, ast.FunctionDef) or place == "func":
+        is_large = text.count("\n") > 1 or isinstance(node, (ast.FunctionDef, *LOOPS))
+        if is_all or is_large or place == "func":
             continue
         names = [n for n in ast.walk(node) if isinstance(n, ast.Name) and n.id in ours]
         used, olds = [*{n.id: 0 for n in names if n.id not in fixed}], [n.id for n in names]
@@ -109,7 +110,9 @@ class Editor:
         calls = [n.func for n in ast.walk(self.tree) if isinstance(n, ast.Call)]
         read = (n for n in ast.walk(self.tree) if isinstance(n, ast.Name) and n not in calls)
         self.unset = sorted({n.id for n in read} - {*self.names, *dir(builtins)})
-        self.usual = {gist(piece) for group in self.pieces.values() for piece in group}
+        self.usual = {
+            gist(p) for key in ("statement", "test", "iter") for p in self.pieces.get(key, [])
+        }
         self.parents = {node: (parent, place) for parent, place, node in slots(self.tree)}
         nodes = list(ast.walk(ast.parse(answer)))
         self.constants = [n.value for *_, n in slots(ast.parse(answer)) if type(n) is ast.Constant]
@@ -142,7 +145,7 @@ class Editor:
             self.lines[edit.line - 1],
             "".join(edit.text.split("\n")[edit.line - 1 : edit.line]),
         )
-        return 0.6 * (gist(old) in self.usual) - 0.3 * (gist(new) in self.usual)
+        return 0.6 * (gist(old) in self.usual) - 0.5 * (gist(new) in self.usual)
 
     def edits(self, ran: set[int]) -> Iterator[Edit]:
         """Every edit that could matter to a call that ran these lines."""
@@ -154,10 +157,21 @@ class Editor:
             statement = next((each for each in holders if isinstance(each, ast.stmt)), node)
             in_loop = any(isinstance(each, LOOPS) for each in holders[1:])
             (start, end), part = self.span(node), self.of(node).partition("\n")[0]
-            if {statement.lineno, node.lineno} & ran or place == "type":
+            line = self.lines[node.lineno - 1]
+            if line.count(part) > 1 and part == self.of(node):  # Say which of them is meant.
+                before = len(self.text[self.starts[node.lineno - 1] : start].lstrip())
+                shown = f"{line.strip()}\n    {' ' * before}{'^' * len(part)}"
+            else:
+                shown = part
+            skipped = place == "type" or (part.startswith("elif") and parent.lineno in ran)
+            if {statement.lineno, node.lineno} & ran or skipped:
                 for kind, new in self.changes(node, parent, place):
                     text = self.text[:start] + new + self.text[end:]
-                    yield Edit(kind, node.lineno, part, text, in_loop)
+                    yield Edit(kind, node.lineno, shown, text, in_loop)
+                    if kind == "text" and self.text.count(part) > 1 and len(part) > 3:
+                        yield Edit(
+                            "twice", node.lineno, shown, self.text.replace(part, new), in_loop
+                        )
                     if kind in ("number", "operator", "comparison", "off by one", "missing call"):
                         words = set(re.findall(r"\w+|\S", new)) ^ set(re.findall(r"\w+|\S", part))
                         key = kind, type(node), place, frozenset(words)
@@ -166,8 +180,8 @@ class Editor:
                             both = text[: twin[0]] + twin[2] + text[twin[1] :]
                             yield Edit("twice", node.lineno - 1, twin[3], both, in_loop)
             if node is statement and not self.text[self.starts[node.lineno - 1] : start].strip():
-                for kind, line, text in self.line_edits(node, getattr(parent, place), ran):
-                    yield Edit(kind, line, self.lines[line - 1].strip(), text, in_loop)
+                for kind, at, text in self.line_edits(node, getattr(parent, place), ran):
+                    yield Edit(kind, at, self.lines[at - 1].strip(), text, in_loop)
 
     def changes(self, node: Any, parent: Any, place: str) -> Iterator[Change]:
         """Other texts for one node."""
@@ -214,7 +228,10 @@ class Editor:
             before, gap, after = self.text[start:b], self.text[b:c], self.text[c:end]
             sign = gap.strip("() \n\\")
             for other in dict.fromkeys(s for group in SIGNS if sign in group for s in group):
-                if other != sign:
+                orders_text = (
+                    other[0] in "<>" and sign in ("==", "!=") and re.search("['\"]", after + before)
+                )
+                if other != sign and not orders_text:
                     kind = "comparison" if isinstance(node, ast.Compare) else "operator"
                     yield kind, before + gap.replace(sign, other) + after
             if sign in (",", "+", "-", "in", "not in"):
@@ -310,7 +327,9 @@ class Editor:
                 if isinstance(node, ast.AugAssign):
                     yield "call", f"{self.of(node.target)}.append({self.of(value)})"
             case ast.Return(value) if value:
-                yield "keyword", f"print({self.of(value)})"
+                yield from (
+                    ("keyword", new) for new in (f"print({self.of(value)})", f"raise{old[6:]}")
+                )
         if isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Pass):
             yield from (("keyword", word) for word in JUMPS)
             yield from (("rewrite", f"return {each}") for each in [*self.results, *self.names])

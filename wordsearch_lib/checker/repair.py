@@ -14,6 +14,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from dis import opmap
 from os.path import commonprefix
 
 from ..running.errors import LOOPS, learners_frames, stop_reason
@@ -81,6 +82,10 @@ class Search:
         self.left = EFFORT - sum(trial.run.lines for trial in trials) * 3 // 4
         known = {id(trial.case): trial for trial in trials}
         self.usual = {key: t.run.lines for key, t in known.items() if not t.run.error}
+        self.was_right = {key for key, trial in known.items() if not trial.fails}
+        self.was_run = {  # the texts of the lines that each function ran
+            each.name: lines_run(each, trials) for each in sandbox.definitions
+        }
         self.expected = {key: trial.expected for key, trial in known.items()}
         cases = [
             *(t.case for t in trials),
@@ -195,17 +200,23 @@ class Search:
         return total
 
     def passes(self, texts: Texts) -> bool:
-        """Whether every case passes, fresh ones too, and mostly by the learner's own lines."""
+        """Whether every case passes, fresh ones too, by the learner's lines and not round them."""
         function, ran = self.made(texts), set[tuple[str, int]]()
         for case in self.cases:
             if not function or (trial := self.tried(function, case, 200_000)).fails:
                 self.sample.insert(0, case)
                 return False
+            if trial.run.error and id(case) not in self.was_right and "raise " in self.answer:
+                frame, _ = learners_frames(trial.run.error)[-1]  # A lucky crash is no `raise`.
+                if frame.f_code.co_code[frame.f_lasti] != opmap["RAISE_VARARGS"]:
+                    return False
             ran |= {(c.co_filename, n) for c, lines in trial.run.called.items() for n in lines}
-        for old, new in zip(self.original, texts, strict=True):
-            lines = enumerate(new.splitlines(), 1)
-            live = tokens("\n".join(line for n, line in lines if (f"<edit {hash(new)}>", n) in ran))
-            if old != new and 2 * shared(tokens(old), live) < max(len(live), len(tokens(old))):
+        for own, new in zip(self.sandbox.definitions, texts, strict=True):
+            lines = dict(enumerate(new.splitlines(), 1))
+            alive = [line for n, line in lines.items() if (f"<edit {hash(new)}>", n) in ran]
+            live, old = tokens("\n".join(alive)), tokens(own.text)
+            shut_out = self.was_run[own.name] & {*lines.values()} - {*alive}
+            if own.text != new and (shut_out or 2 * shared(old, live) < max(len(live), len(old))):
                 return False
         return True
 
@@ -245,15 +256,22 @@ class Search:
             where, text = (where, texts[steps[0][0]]) if last else changed[0]
             a = where.text.splitlines()
             spans = [(i1, i2) for i1, i2, *_ in hunks(a, text.splitlines())]
-            line = next((edit.line for i, j in spans if i <= edit.line <= j + 1), 0)
-            line = line or min(spans[0][0] + 1, len(a))
-            edit = Edit("several", line, a[line - 1].strip(), text, False)
+            gone = [n for i1, i2 in spans for n in range(i1 + 1, i2 + 1)]
+            line = edit.line if edit.line in gone else gone[0] if gone else max(spans[0][0], 1)
+            edit = Edit("several" if gone else "insert", line, a[line - 1].strip(), text, False)
         every = [h for d, t in changed for h in hunks(d.text.splitlines(), t.splitlines())]
         alone = len(steps) == 1 or sum(max(b - a, d - c) for a, b, c, d in every) == 1
         return Repair(changed, where, edit, alone and edit.kind not in ("overwrites", "twice"))
 
 
 EMPTY = ("0", "[]", "()", "''", "{}", "set()", "True", "False")
+
+
+def lines_run(own: Definition, trials: list[Trial]) -> set[str]:
+    """The lines of a function that some trial ran."""
+    numbers = {n for trial in trials for n in trial.run.called.get(own.code, ())}
+    lines = enumerate(own.text.splitlines(), own.code.co_firstlineno)
+    return {line for n, line in lines if n in numbers}
 
 
 def spread(cases: list[Case]) -> list[Case]:

@@ -85,7 +85,8 @@ class Lesson:
         """The hints for an exercise so far, and one more. Those on its latest check come first."""
         exercise = self._in_reach[name] if name in list(self._clues) else self._exercise(name)
         self._hints[exercise.name] += 1
-        hints = [*self._clues.get(exercise.name, []), *exercise.hints]
+        clues = self._clues.get(exercise.name, [])
+        hints = clues if clues and self._solutions else [*clues, *exercise.hints]
         asked = self._hints[exercise.name]
         lines = [f"Hint {i} of {len(hints)}: {hint}" for i, hint in enumerate(hints[:asked], 1)]
         if asked < len(hints):

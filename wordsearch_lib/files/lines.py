@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ..grid import MAX_SIDE, UNUSED
-from .text import Numbered, Problem
+from .text import MAX_LETTERS, Numbered, Problem
 
 MAX_WORDS = 2_000_000
-MAX_LETTERS = 60_000_000  # in the grid and the words together
 
 BARS = str.maketrans("│┃║、，；", "|||,,;")
 RULE = re.compile(r"(?=.*[-=_~*`─━═]{2})[-=_~*+|:`\s─-╿]+|```\w+|\|(\s*:?-:?\s*\|)+|\+(-\+)+")

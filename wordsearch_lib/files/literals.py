@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from ..grid import MAX_SIDE, Puzzle
+from ..grid import Puzzle
 from ..letters import composed
 from .lines import MAX_WORDS, split
 from .rows import grid_from, joined
@@ -61,8 +61,6 @@ def assignments(text: str) -> list[tuple[str, ast.expr]]:
 
 def values_in(text: str) -> dict[str, Any]:
     """The values in the text by name, "" being a bare list's."""
-    if text.count(",") > MAX_SIDE**2 + MAX_WORDS + MAX_SIDE:
-        raise Problem(0, f"the list is past the limit of {MAX_SIDE:,} rows and columns.")
     with suppress(ValueError, RecursionError):  # json needs far less time and memory than ast.
         value = json.loads(text if '"' in text or "\\" in text else text.replace("'", '"'))
         return value if isinstance(value, dict) else {"": value}

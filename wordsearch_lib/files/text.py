@@ -14,6 +14,7 @@ from ..grid import PuzzleError
 from ..letters import composed
 
 MAX_BYTES = 400_000_000
+MAX_LETTERS = 60_000_000  # in the grid and the words together
 PIECE = 1_000_000  # characters split at once, so that a file past a limit is refused early
 # With the Greek or Cyrillic code pages here too, chardet misreads Western grids.
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -57,7 +58,9 @@ def opened(source: Path | str | bytes, name: str) -> Iterator[Iterator[Numbered]
             for magic, what in NOT_TEXT.items():
                 if re.match(magic, source[:PIECE], re.S):
                     raise Problem(0, f"this is {what}.")
-            source = str(source, encoding_of(bytes(source), name), "replace")
+            if max(map((source := bytes(source)).count, b",;\t")) > MAX_LETTERS:
+                raise Problem(0, f"the file has more cells than the limit of {MAX_LETTERS:,}.")
+            source = str(source, encoding_of(source, name), "replace")
         if not isinstance(source, str):
             raise PuzzleError(f"{name} must be text, not a {type(source).__name__}")
         if MARKUP.search(source[:2000]):

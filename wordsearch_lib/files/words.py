@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ..grid import Grid, PuzzleError
 from ..search import find
-from .lines import HEADING, MAX_LETTERS, MAX_WORDS, Line, csv_cells, looked_at, split, unquoted
+from .lines import HEADING, MAX_WORDS, Line, csv_cells, looked_at, split, unquoted
 from .literals import is_literal, literal_words
-from .text import Numbered, Problem, as_path, opened
+from .text import MAX_LETTERS, Numbered, Problem, as_path, opened
 
 MARKER = r"\(?[0-9]{1,7}[.)](?![0-9])|[•·▪◦●○☐□✓]|\[[ x]?\]"  # 1. and bullets
 PARTING = re.compile(rf"[,;|│\t、，]|(?:^|\s\s|(?<=\s\s))[-*+–]\s|\s/\s|\s\s|(?<!\S)(?:{MARKER})")
