@@ -307,7 +307,7 @@ def test_other_kinds_of_file_are_named(tmp_path, read, data, what):
         ('# pets\nWords:\n1. cat\n2. "hot dog",,\n', ["cat", "hot dog"]),
         ('"Washington, D.C.",Paris', ["Washington, D.C.", "Paris"]),
         ('Rome;"a; b"\n"Washington, D.C."', ["Rome", "a; b", "Washington, D.C."]),
-        ('Word,Clue\ncat,"It purrs, and it sleeps."\nred fox,Sly', ["cat", "red fox"]),
+        ('Word,Clue\ncat,"It purrs,\nand it sleeps."\nred fox,Sly', ["cat", "red fox"]),
         ("No.;Term;Page\n1;cat;4\n2;dog;9", ["cat", "dog"]),
         ("word, cat, dog", ["word", "cat", "dog"]),
         ('"cat, dog, hen"', ["cat", "dog", "hen"]),

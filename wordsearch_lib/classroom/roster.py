@@ -31,7 +31,7 @@ class Roster:
     def students(self) -> dict[str, list[str]]:
         """Each student's row, by their id."""
         ids = ((self.table.cell(row, "Identifier", "ID"), row) for row in self.table.rows)
-        return {found[1]: row for id, row in ids if (found := re.fullmatch(r"\D*(\d+)", id))}
+        return {found[1]: row for id, row in ids if (found := re.fullmatch(r"\D*(\d+)(\.0+)?", id))}
 
     def name(self, row: list[str]) -> str:
         return self.table.cell(row, "Full name", "Student") or self.table.cell(row, "Identifier")
@@ -40,7 +40,9 @@ class Roster:
         """The assignment's full mark, as the export writes it."""
         if self.is_moodle:
             return self.table.cell(row, "Maximum Grade")
-        rows = (each for each in self.table.rows if "points possible" in "".join(each[:3]).lower())
+        rows = (
+            each for each in self.table.rows if re.search(r"(?i)points\spossible", "".join(each))
+        )
         return next((each[self.column].strip() for each in rows), "")
 
     def is_late(self, row: list[str], due: date | None) -> bool:
@@ -83,6 +85,8 @@ def read_roster(path: Path, column: str | None) -> Roster:
         known = "; ".join(m[0] for m in found.values()) or "it has none"
         raise PuzzleError(f"{path}: pick one assignment with --column: {known}")
     roster = Roster(table, chosen[0])
+    if not roster.students:
+        raise PuzzleError(f"{path}: it lists no student with a number for an id")
     for row in roster.students.values():
         if not re.fullmatch(r"\d+([.,]\d+)?", roster.maximum(row)):
             where = "Maximum Grade" if roster.is_moodle else "Points Possible"

@@ -1,5 +1,6 @@
 """Read word lists and dictionaries."""
 
+import csv
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -58,14 +59,11 @@ def word_column(lines: Iterator[Numbered]) -> Iterator[Numbered]:
         below = [len(csv_cells(top[j][1], separator)) for j, *_ in rows[n + 1 :]]
         is_table = {*below} == {len(heads)} or any(map(BESIDE.fullmatch, heads))
         if named and is_table and separator != " " and len(list(filter(None, heads))) > 1:
-            cells = (
-                (k, csv_cells(raw, separator)[named[0] :]) for k, raw in chain(top[i + 1 :], lines)
+            table = csv.reader(
+                (raw + " " for _, raw in chain(top[i + 1 :], lines)), delimiter=separator
             )
-            return (
-                (k, f'"{own[0].strip()}",' if " " in own[0].strip() else own[0])
-                for k, own in cells
-                if own
-            )
+            words = ("".join(row[named[0] : named[0] + 1]).strip() for row in table)
+            return ((top[i][0] + table.line_num, f'"{w}",' if " " in w else w) for w in words)
     return chain(top, lines)
 
 
@@ -103,7 +101,7 @@ def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
     plain, fewest, used = True, MAX_WORDS, 0
     for line in lines:
         own = entries(line)
-        if not own or (not found and own in (["Words"], ["WORDS"])):
+        if not own or (not found and own in (["Words"], ["WORDS"], ["Word"])):
             continue
         found += own
         used += 1

@@ -38,7 +38,8 @@ def supervise(
                 family.update(process.children(recursive=True))
             memory, work = map(sum, zip(*map(usage, family), strict=True))
             step, seconds = allowance()
-            charged = charged + (work - worked if work > worked else TICK) if step == reached else 0
+            spent = min(work - worked, TICK) if work > worked else TICK
+            charged = charged + spent if step == reached else 0
             reached, worked = step, work
             if memory > MAX_MEMORY:
                 why = f"used over {MAX_MEMORY / 1e9} GB of memory"
