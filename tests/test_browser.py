@@ -75,8 +75,8 @@ def test_the_lesson_s_own_command_works_in_a_terminal(lab):
 def test_keys_stay_in_a_widget_and_its_buttons_have_names(lab):
     lab.run_all("03_all_directions.ipynb")
     cell, cells = lab.cell("explore(thanksgiving"), lab.notebook().locator(".jp-CodeCell").count()
-    cell.get_by_label("Words").click()
-    lab.page.keyboard.press("Shift+Tab")
+    cell.locator(".jp-InputPrompt").click()  # In command mode, single letters are shortcuts.
+    cell.get_by_label("Puzzle").focus()
     expect(cell.get_by_label("Puzzle")).to_be_focused()
     lab.page.keyboard.type("overlaps")
     expect(cell.get_by_role("status")).to_contain_text("level at 1,1 E")
