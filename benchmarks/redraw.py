@@ -14,7 +14,7 @@ from wordsearch_lib.show import explore
 grid = read_puzzle(puzzle_file("space.txt")).grid
 words = read_words(puzzle_file("space.words"))
 widget = explore(Puzzle(grid, tuple(words)))
-box, image = widget.children[0].children[1], widget.children[-1].children[0]
+box, image = widget.children[0].children[1], widget.children[2].children[0]
 pixels = Image.open(io.BytesIO(image.value)).size
 texts = cycle([", ".join(words)[:-1], ", ".join(words)])
 

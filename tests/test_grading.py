@@ -23,6 +23,8 @@ from wordsearch_lib.course.material import shipped_course
 from wordsearch_lib.running import process
 
 FLIPPED = edited(NAME, "[dr]", "[-dr]")
+ADDED = 1 + sum(cell.cell_type == "code" for cell in lesson_notebook(0).cells)
+PREFIXES = "    return {word[:n] for word in some for n in range(1, len(word) + 1)}"
 CHILD = """import subprocess, sys
 sleep = [sys.executable, "-c", "import time; time.sleep(600) # MARK"]
 open(f"HOME/child-{subprocess.Popen(sleep, start_new_session=True).pid}", "w")
@@ -110,6 +112,9 @@ def graded(tmp_path_factory):
         "semicolon.ipynb": worked(
             0, 'lesson.hint("x"); BY = 1', "def count_letters(r, c):\n    return r * c * BY"
         ),
+        "filled.ipynb": instead(  # One of the lesson's own cells makes `words`, and then fills it.
+            worked(5), "def all_prefixes(some):\n    assert words\n" + PREFIXES
+        ),
         "corrupt.ipynb": NOTEBOOKS[1].read_bytes()[:999],
         "other.ipynb": bare("print('my chemistry homework')"),
         "empty/essay.docx": b"",
@@ -134,10 +139,11 @@ def graded(tmp_path_factory):
         ("imports", "1 3 5", "read_rows: not tried (it comes from the kit)"),
         ("strays", "0 1 1", "code cell 5 did not finish in 3 s"),
         ("loop-below", "0 1 1", "did not finish"),
-        ("dies", "0 1 1", "code cell 12 made Python end"),
+        ("dies", "0 1 1", f"code cell {ADDED} made Python end"),
         ("semicolon", "0 1 1", ""),
+        ("filled", "5 6 6", ""),
         ("dies-in-check", "2 3 4", "search_at: it made Python end"),
-        ("hog", "0 1 1", "code cell 12 "),
+        ("hog", "0 1 1", f"code cell {ADDED} "),
         ("corrupt", " 0 0", "corrupt.ipynb is damaged"),
         ("other", " 0 0", "not one of the lessons"),
         ("empty", " 0 0", "holds no notebook"),
@@ -151,7 +157,7 @@ def test_each_submission_s_row(graded, student, marks, note):
 def test_the_worked_edition_gets_full_marks_and_the_table_is_whole(graded):
     home, _, rows = graded
     own = [(row["lesson"], row["score"], row["note"]) for row in rows if row["student"] == "Zoë"]
-    assert own == [(str(n), score, "") for n, score in enumerate("154566")] and len(rows) == 20
+    assert own == [(str(n), score, "") for n, score in enumerate("154566")] and len(rows) == 21
     assert (
         (home / "marks.csv")
         .read_bytes()
@@ -170,7 +176,7 @@ def test_a_memory_hog_is_stopped_for_its_memory(monkeypatch):
 def test_the_summary_the_pages_and_no_process_left(graded):
     home, done, _ = graded
     assert b"    2  north and south flipped (lesson 3, direction_name)" in done.stdout
-    assert b"--seed " in done.stderr and b"20/20" in done.stderr and b"Traceback" not in done.stderr
+    assert b"--seed " in done.stderr and b"21/21" in done.stderr and b"Traceback" not in done.stderr
     page = (home / "pages" / "=1+1.html").read_text(encoding="utf-8")
     assert "North and south have changed places" in page and "data:image/png" in page
     assert len(list((home / "pages").iterdir())) == 15

@@ -43,10 +43,8 @@ class Worker:
     def __init__(self, folder: Path) -> None:
         self.job = json.loads((folder / "job").read_bytes())
         self.events = (folder / "events").open("a", encoding="utf-8", buffering=1)
-        self.course, self.lesson = (
-            read_course(self.job["course"], self.job["lesson"]),
-            self.job["lesson"],
-        )
+        self.lesson = self.job["lesson"]
+        self.course = read_course(self.job["course"], self.lesson)
         self.exercises = {
             name: replace(each, rules=[rule for rule in each.rules if not rule._free])
             for name, each in self.course.in_reach(self.lesson).items()
@@ -119,30 +117,23 @@ class Worker:
         """
         shipped = shipped_cells(self.course.lessons[self.lesson].notebook)
         parsed = [list(self.statements(number, cell)) for number, cell in enumerate(cells, 1)]
-        own = (
-            code
-            for c, codes in zip(cells, parsed, strict=True)
-            if c not in shipped
-            for code in codes
-        )
-        used, needless = set().union(*map(names_in, own)), set()
-        for cell, codes in reversed(list(zip(cells, parsed, strict=True))):
-            for code in reversed(codes if cell in shipped else []):
-                if used & {
-                    i.argval for i in dis.get_instructions(code) if i.opname == "STORE_NAME"
-                }:
-                    used |= names_in(code)
-                else:
-                    needless.add(id(code))
+        own = [c for cell, cs in zip(cells, parsed, strict=True) if cell not in shipped for c in cs]
+        used, wanted = set().union(*map(names_in, own)), set(map(id, own))
+        for codes in reversed(parsed):  # A cell may make a list, and then fill it.
+            steps = (step for code in codes for step in dis.get_instructions(code))
+            made = {step.argval for step in steps if step.opname == "STORE_NAME"}
+            for code in (code for code in reversed(codes) if made & used & {*code.co_names}):
+                used |= names_in(code)
+                wanted.add(id(code))
         for number, (cell, codes) in enumerate(zip(cells, parsed, strict=True), 1):
             for index, code in enumerate(codes):
-                if id(code) not in needless and self.may_begin(f"code cell {number}/{index}"):
+                if id(code) in wanted and self.may_begin(f"code cell {number}/{index}"):
                     try:
                         exec(code, self.names)
                     except BaseException as error:
                         if isinstance(error, OSError) and error.errno in MACHINE:
                             raise
-                        if cell not in shipped:
+                        if cell not in shipped and not isinstance(error, NotImplementedError):
                             self.tell(note=f"code cell {number} raised {type(error).__name__}")
             for name, versions in self.versions.items():
                 if callable(latest := self.names.get(name)) and latest not in versions:
