@@ -112,6 +112,25 @@ def test_the_answer_is_never_passed_off_as_a_repair(body):
     assert (result.repair, result.line) == (None, None)
 
 
+@pytest.mark.parametrize(
+    ("body", "mended"),
+    [
+        ("if len(bag) >= 2:\n        return False\n    return True", "bool(bag)"),
+        ("return len(bag) >= 3", "len(bag) == 1"),
+        ("if len(bag) == 1:\n        return True\n    'A note, left below the code.'", "return False"),
+        ('if len(bag) == 1:\n        return True\n    """A note."""\n    pass', "return False"),
+        ("bgg = len(bga)\n    return bggg == 1", "bgg = len(bag)"),
+    ],
+)  # fmt: skip
+def test_a_test_with_two_slips_a_stray_note_and_two_misspelt_names(body, mended):
+    def is_once(items):
+        return items.count(1) == 1
+
+    once = Exercise(is_once, lambda rng: [(rng.choices([1, 2], k=n % 5),) for n in range(30)])
+    source = f"def is_once(items):\n    bag = [x for x in items if x == 1]\n    {body}"
+    assert mended in Lesson(0, extra=[once]).check(learner(0, source)["is_once"]).repair
+
+
 def test_a_repair_must_pass_fresh_cases():
     def double(n):
         return n + n

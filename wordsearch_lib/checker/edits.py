@@ -7,7 +7,7 @@ import builtins
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
-from itertools import accumulate, combinations, islice, pairwise, permutations
+from itertools import accumulate, combinations, islice, pairwise, permutations, product
 from typing import Any, NamedTuple
 
 Change = tuple[str, str]  # a kind, and the new text
@@ -248,6 +248,7 @@ class Editor:
             yield from (("call", name) for name in [*alike, *self.functions])
         else:
             yield from (("name", name) for name in self.names)
+            yield from [("rewrite", "1")] if place in ("value", "right") else []
 
     def other_constants(self, value: Any, old: str, in_f_string: bool) -> Iterator[Change]:
         if type(value) is int:
@@ -279,6 +280,9 @@ class Editor:
                 yield from [("too much", f"{self.of(node.func)}()")] if arguments else []
             case ast.Call(function, [argument]):
                 yield "brackets", f"{self.of(function)}[{self.of(argument)}]"
+            case ast.Compare(left, _, [ast.Constant(int())]):
+                for sign, n in product(("==", "!="), self.constants):
+                    yield "rewrite", f"{self.of(left)} {sign} {n!r}"
             case ast.Subscript(value, index):
                 yield "brackets", f"{self.of(value)}({self.of(index)})"
                 yield "slice", f"{self.of(value)}[{self.of(index)}:]"
@@ -332,7 +336,8 @@ class Editor:
                 )
         if isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Pass):
             yield from (("keyword", word) for word in JUMPS)
-            yield from (("rewrite", f"return {each}") for each in [*self.results, *self.names])
+            tests = [f"bool({name})" for name in self.names] if "True" in self.results else []
+            yield from (("rewrite", f"return {x}") for x in [*self.results, *self.names, *tests])
         yield from (("replace", piece) for piece in self.pieces.get("statement", []))
 
     def line_edits(
@@ -399,7 +404,7 @@ class Editor:
             yield from (("insert", line, added(top, text)) for text in [*first, *new])
         elif holders and not i:
             yield from (("insert", line, added(line - 1, text)) for text in new)
-        if node is block[-1]:
+        if all(is_docstring(each, node) for each in block[i + 1 :]):
             new += [f"return {each}" for each in [*self.results, *own_names]]
         if not isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Raise):
             yield from (("insert", end, added(end, text)) for text in new)

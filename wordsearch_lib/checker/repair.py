@@ -59,13 +59,8 @@ def repaired(trials: list[Trial], sound: Collection[str], seed: int, began: floa
     if not definitions:
         return None
     with suppress(ValueError, Spent, RecursionError), warnings.catch_warnings(action="ignore"):
-        search = Search(
-            Sandbox(definitions, others, repr([t.case.values for t in trials])),
-            trials,
-            answer,
-            seed,
-            began,
-        )
+        sandbox = Sandbox(definitions, others, repr([trial.case.values for trial in trials]))
+        search = Search(sandbox, trials, answer, seed, began)
         return search.best([i for i, each in enumerate(definitions) if each.name not in sound])
     return None
 
@@ -75,23 +70,15 @@ class Search:
         self, sandbox: Sandbox, trials: list[Trial], answer: str, seed: int, began: float
     ) -> None:
         self.sandbox, self.answer, self.began = sandbox, answer, began
-        self.exercise, self.original = (
-            trials[0].exercise,
-            tuple(d.text for d in sandbox.definitions),
-        )
+        self.exercise = exercise = trials[0].exercise
+        self.original = tuple(each.text for each in sandbox.definitions)
         self.left = EFFORT - sum(trial.run.lines for trial in trials) * 3 // 4
         known = {id(trial.case): trial for trial in trials}
         self.usual = {key: t.run.lines for key, t in known.items() if not t.run.error}
         self.was_right = {key for key, trial in known.items() if not trial.fails}
-        self.was_run = {  # the texts of the lines that each function ran
-            each.name: lines_run(each, trials) for each in sandbox.definitions
-        }
+        self.was_run = {each.name: lines_run(each, trials) for each in sandbox.definitions}
         self.expected = {key: trial.expected for key, trial in known.items()}
-        cases = [
-            *(t.case for t in trials),
-            *self.exercise._cases(seed),
-            *self.exercise._cases(seed + 1),
-        ]
+        cases = [*(t.case for t in trials), *exercise._cases(seed), *exercise._cases(seed + 1)]
         self.cases = list({repr(case.values): case for case in cases[::-1]}.values())[::-1]
         failed, passed = ([t.case for t in trials if bool(t.fails) is f] for f in (True, False))
         self.sample = [*spread(failed), *spread(passed or self.cases)]
@@ -112,11 +99,9 @@ class Search:
             self.exercise, function, case, (), self.expected[id(case)], lines=lines, seconds=0.3
         )
         self.spend(trial.run.lines + 120 + case.size[1] / 2 + 400 * self.exercise.prints)
-        if (
-            stop_reason(trial.run) == "memory"
-            or len(shown := repr(trial.got)) > 5000
-            or "<a huge" in shown
-        ):
+        if stop_reason(trial.run) in ("memory", "endless") and trial.run.lines <= lines:
+            self.spend(EFFORT / 6)  # Its few lines were slow ones.
+        if len(shown := repr(trial.got)) > 5000 or "<a huge" in shown:
             self.spend(EFFORT / 30)
         return trial
 
@@ -155,6 +140,8 @@ class Search:
                     return self.repair(new, (*steps, (i, edit)))
                 if len(steps) + 1 < MAX_EDITS:
                     cost = sum(COSTS[e.kind] for _, e in (*steps, (i, edit))) + len(steps)
+                    if edit.kind == "name" and isinstance(probes[0].run.error, NameError):
+                        score /= 3  # That had to be mended, whatever else is wrong.
                     heapq.heappush(queue, (score + cost / 3, len(seen), new, (*steps, (i, edit))))
         return None
 
@@ -174,9 +161,7 @@ class Search:
             found += [
                 (COSTS[e.kind] - (e.line in crash) / 4 + editor.doubt(e), i, e) for e in edits
             ]
-        found.sort(
-            key=lambda each: (each[0], -each[2].line)
-        )  # An early line can hide a later slip.
+        found.sort(key=lambda each: (each[0], -each[2].line))  # An early line can hide a slip.
         return [(i, edit) for _, i, edit in found]
 
     def score(self, texts: Texts, probes: list[Trial], most: float) -> float | None:
@@ -268,10 +253,11 @@ EMPTY = ("0", "[]", "()", "''", "{}", "set()", "True", "False")
 
 
 def lines_run(own: Definition, trials: list[Trial]) -> set[str]:
-    """The lines of a function that some trial ran."""
+    """The lines of a function that some trial ran, and that do something."""
     numbers = {n for trial in trials for n in trial.run.called.get(own.code, ())}
     lines = enumerate(own.text.splitlines(), own.code.co_firstlineno)
-    return {line for n, line in lines if n in numbers}
+    ran = {line for n, line in lines if n in numbers and line.strip() != "pass"}
+    return ran & {*code_lines(own.text)}
 
 
 def spread(cases: list[Case]) -> list[Case]:
@@ -308,7 +294,7 @@ def gets_further(trial: Trial, earlier: Trial) -> bool:
 def code_lines(text: str) -> list[str]:
     """The lines of a function, without its docstring, comments and blank lines."""
     lines = re.sub(r"(?s)(?<=\s)(\"\"\"|''').*?\1", "", text).splitlines()
-    return [line for line in lines if line.strip()[:1] not in "#"]
+    return [line for line in lines if not re.fullmatch(r"""\s*(#.*|"[^"]*"|'[^']*')?""", line)]
 
 
 def tokens(text: str) -> list[str]:
