@@ -229,7 +229,10 @@ class Automaton:
             lowest = np.minimum.reduceat(block[:, -1].min(axis=0), edges[:-1])
             for i in np.flatnonzero(lowest < 0):
                 part = block[:, -1, edges[i] : edges[i + 1]]
-                hits = np.flatnonzero(part < 0)
+                # NumPy is three times as quick at this if over a tenth of the flags are set.
+                flags = np.ones(part.size + (extra := part.size // 8 + 1), bool)
+                np.less(part, 0, out=flags[:-extra].reshape(part.shape))
+                hits = np.flatnonzero(flags)[:-extra]
                 found[i].append(np.array([hits + top * part.shape[1], part.take(hits)], np.int32))
         return found
 

@@ -60,16 +60,18 @@ def split(raw: str) -> tuple[str, list[str]]:
     raw = raw.translate(BARS) if not raw.isascii() else raw
     for separator in "|\t;,":
         if separator in raw:
-            fields = [field.strip() for field in csv_cells(raw, separator)]
-            if '"' in raw or "'" in raw:
-                fields = [unquoted(field) for field in fields]
+            fields = all_unquoted([field.strip() for field in csv_cells(raw, separator)], raw)
             filled = list(filter(None, fields))
             if len(filled) != 1 or len(filled[0]) == 1:
                 return separator, fields
             return split(filled[0])  # The separators were only margins.
     if re.fullmatch(r"\w([-/·_])(\w\1)+\w", raw.strip()):
         return raw.strip()[1], list(raw.strip()[::2])
-    return " ", [unquoted(field) for field in unquoted(raw.strip()).split()]
+    return " ", all_unquoted(unquoted(raw.strip()).split(), raw)
+
+
+def all_unquoted(fields: list[str], raw: str) -> list[str]:
+    return list(map(unquoted, fields)) if '"' in raw or "'" in raw else fields
 
 
 def csv_cells(raw: str, separator: str) -> list[str]:

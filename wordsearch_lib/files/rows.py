@@ -98,13 +98,14 @@ def without_numbering(lines: list[Line], size: tuple[int, int]) -> list[Line]:
 
 def by_position(lines: list[Line], spaced: bool) -> list[str] | None:
     """The rows of a shape whose unused cells are spaces, or None if the lines are not one."""
-    texts = [re.sub(r"\s", " ", line.raw.expandtabs().rstrip()) for line in lines]
+    texts = [re.sub(r"[^\S ]", " ", line.raw.expandtabs().rstrip()) for line in lines]
     indents = [len(text) - len(text.lstrip()) for text in texts]
     least = min(indents)
     texts = [text[least:] for text in texts]
     step = 1
     if spaced:
-        if len({re.sub(r"\S", "x", text) for text in texts}) == 1:
+        mask = dict.fromkeys(map(ord, set().union(*texts) - {" "}), "x")
+        if len({text.translate(mask) for text in texts}) == 1:
             return None
         spots = {i for text in texts for i, letter in enumerate(text) if letter != " "}
         step = math.gcd(*spots)
