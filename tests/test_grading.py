@@ -179,7 +179,7 @@ def test_the_summary_the_pages_and_no_process_left(graded):
     assert b"--seed " in done.stderr and b"21/21" in done.stderr and b"Traceback" not in done.stderr
     page = (home / "pages" / "=1+1.html").read_text(encoding="utf-8")
     assert "North and south have changed places" in page and "data:image/png" in page
-    assert len(list((home / "pages").iterdir())) == 15
+    assert len(list((home / "pages").iterdir())) == 16
     assert len(list(home.glob("child-*"))) >= 2 and left_behind(f"left by {home.name}") == []
 
 

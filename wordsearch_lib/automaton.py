@@ -20,9 +20,7 @@ from .letters import composed, fold
 
 Digits = NDArray[np.uint8]
 Numbers = NDArray[np.int32]
-Pass = tuple[
-    Direction, NDArray[Any], NDArray[Any], Numbers
-]  # with the rows, columns and states of its finds
+Pass = tuple[Direction, NDArray[Any], NDArray[Any], Numbers]  # its finds' rows, columns and states
 
 BLOCK = 200_000  # cells at a time, so that they stay in the processor's cache
 MAX_BASE = 40  # A larger alphabet is spelt in several digits a letter, to keep the table narrow.
@@ -58,11 +56,8 @@ class Words:
     def possible(self, chosen: NDArray[np.intp], grid: Grid) -> NDArray[np.intp]:
         """Those of the `chosen` words whose last few letters may stand in a line in the grid."""
         blank = " " * (FEW * (grid.width + 2))
-        cells, width = (
-            code_points(blank + " ".join(grid.rows) + blank).astype(np.uint32),
-            grid.width + 1,
-        )
-        steps = np.array([way.dr * width + way.dc for way in Direction])
+        cells = code_points(blank + " ".join(grid.rows) + blank).astype(np.uint32)
+        steps = np.array([way.dr * (grid.width + 1) + way.dc for way in Direction])
         at = np.arange(len(blank), len(cells) - len(blank)) + np.zeros((8, 1), np.intp)
         lines, endings = np.zeros(at.shape, np.uint32), np.zeros(len(chosen), np.uint32)
         for n in range(FEW):  # Each is hashed, letter by letter.
@@ -90,10 +85,8 @@ class Automaton:
         chosen = words.possible(chosen, only) if only else chosen
         ends, lengths = words.ends[chosen] * self.digits, words.lengths[chosen] * self.digits
         self.build(letters, chosen, ends, lengths)
-        is_few = 0 < len(chosen) <= MAX_FEW and self.digits == 1
-        self.few = (
-            [letters[e - n : e] for e, n in zip(ends, lengths, strict=True)] if is_few else []
-        )
+        few = range(len(chosen) if len(chosen) <= MAX_FEW and self.digits == 1 else 0)
+        self.few = [letters[ends[i] - lengths[i] : ends[i]] for i in few]
 
     def number_letters(self, points: NDArray[np.uint8 | np.uint32]) -> None:
         """Give each letter that the words use a number, and spell that in digits."""

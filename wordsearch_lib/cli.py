@@ -93,9 +93,7 @@ def run_scan(args: argparse.Namespace) -> None:
     finds = cast(Finds, scan(grid, words, directions=directions, min_length=args.min_length))
     for way, found, rows, cols, _ in finds._columns():
         if args.locations:
-            found = [
-                f"{w} at {r},{c} {way.name}" for w, r, c in zip(found, rows, cols, strict=True)
-            ]
+            found = list(map(f"{{}} at {{}},{{}} {way.name}".format, found, rows, cols))
         emit("\n".join(found) + "\n")
 
 
@@ -104,10 +102,8 @@ def run_lab(args: argparse.Namespace) -> None:
     from .classroom.handout import write_lab
     from .course.material import shipped_course
 
-    folder, course = (
-        args.folder or Path("my-lab-worked" if args.worked else "my-lab"),
-        shipped_course(),
-    )
+    folder = args.folder or Path("my-lab-worked" if args.worked else "my-lab")
+    course = shipped_course()
     say(write_lab(folder, course, args.worked))
     if not args.no_open:
         from .classroom.launch import open_lab
@@ -120,9 +116,7 @@ def run_make(args: argparse.Namespace) -> None:
     """Print a new puzzle, and perhaps write its worksheet."""
     words = [*args.words, *(read_words(args.file) if args.file else ())]
     seed = new_seed() if args.seed is None else args.seed
-    options = {
-        name: vars(args)[name] for name in ("size", "directions", "upper", "message", "title")
-    }
+    options = {key: vars(args)[key] for key in ("size", "directions", "upper", "message", "title")}
     puzzle = make_puzzle(words, seed=seed, spread=args.spread or args.seed is None, **options)
     if args.pdf:
         from .show.worksheet import worksheet_pdf

@@ -100,21 +100,14 @@ class Finds(Sequence[Match]):
 
     def _columns(self) -> Iterator[tuple[Direction, list[str], Any, Any, Iterable[int]]]:
         """The finds a stretch at a time: their direction, words, rows, columns and lengths."""
+        index = self._automaton
         for way, rows, cols, states, _ in self._passes:
             for part in (slice(i, i + CHUNK) for i in range(0, len(states), CHUNK)):
-                times, numbers = (
-                    self._automaton.finds[states[part]],
-                    self._automaton.words_at(states[part]),
-                )
+                times, numbers = index.finds[states[part]], index.words_at(states[part])
                 words = list(map(self._words.__getitem__, numbers.tolist()))
                 places = rows[part].repeat(times).data, cols[part].repeat(times).data
                 is_lower = (whole := "".join(words)) == whole.lower()
-                yield (
-                    way,
-                    words if is_lower else [w.lower() for w in words],
-                    *places,
-                    map(len, words),
-                )
+                yield way, words if is_lower else [*map(str.lower, words)], *places, map(len, words)
 
     def __iter__(self) -> Iterator[Match]:
         return chain.from_iterable(starmap(matches_of, self._columns()))

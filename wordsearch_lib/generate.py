@@ -138,18 +138,15 @@ class Request:
                 return self.arrange(max(side, height), max(side, width), EFFORT // 8)
             except NoRoom as left_out:
                 unfilled = unfilled + 1 if str(left_out).startswith("filler") else 0
-                if side == MAX_SIDE or (
-                    unfilled > 2 and side >= 20
-                ):  # More room needs more filler.
+                if side == MAX_SIDE or (unfilled > 2 and side >= 20):  # More room, more filler.
                     raise PuzzleError(f"no room was found for {left_out}, at any size") from None
             side += 1 + side // 20
 
     def arrange(self, height: int, width: int, effort: int) -> Grid:
         """A verified grid of this size. Each attempt starts with what the last one left out."""
         rng, queue, fewest = Random(self.seed), self.hosts, self.hosts
-        for attempt in range(
-            max(effort // (len(queue) + height * width // 40), 2) + 3 * self.spread
-        ):
+        attempts = max(effort // (len(queue) + height * width // 40), 2)
+        for attempt in range(attempts + (3 if self.spread else 0)):
             layout = Layout(height, width, self.unwanted, rng)
             apart = self.spread and attempt < 3  # If that fails, the grid is too tight for it.
             left = [word for word in queue if not layout.place(word, self.ways, apart)]

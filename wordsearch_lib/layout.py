@@ -73,11 +73,10 @@ class Layout:
             most = 0 if apart else max(n for n, _ in options)
             step = pick(self.rng, [step for n, step in options if n == most])
             possible = members(starts[step][most])
-            few = [
-                pick(self.rng, possible) for _ in range(6 if apart and len(self.places) < 20 else 1)
-            ]
-            middle = len(word) // 2 * step
-            start = max(few, key=lambda cell: self.elbow_room(cell + middle)) if few[1:] else few[0]  # noqa: B023
+            start, middle = pick(self.rng, possible), len(word) // 2 * step
+            if apart and len(self.places) < 20:  # The best of six, while there is room to choose.
+                few = [start, *(pick(self.rng, possible) for _ in range(5))]
+                start = max((cell + middle for cell in few), key=self.elbow_room) - middle
             cells = range(start, start + len(word) * step, step)
             if self.write(word, cells):
                 self.places[word] = cells

@@ -44,9 +44,8 @@ def kind_of(value: Any) -> str:
         cells = [cell for row in value for cell in row]
         if len({*map(len, value)}) == 1 and all(type(c) is str and len(c) == 1 for c in cells):
             edge = {*value[0], *value[-1], *(row[end] for row in value for end in (0, -1))}
-            return (
-                "puzzle" if edge == {BORDER} and min(len(value), len(value[0])) > 2 else "letters"
-            )
+            has_inside = min(len(value), len(value[0])) > 2
+            return "puzzle" if edge == {BORDER} and has_inside else "letters"
     return "fixed"
 
 

@@ -33,9 +33,8 @@ def blamed(repair: Repair | None, trial: Trial) -> tuple[dict[str, Any], str]:
     if not fields:
         own = getattr(undecorated(trial.function), "__code__", None)
         whole = own and definition(own)
-        return (
-            {"listing": pointed(whole, "", whole.first + 12, "")["listing"]} if whole else {}
-        ), ""
+        listing = pointed(whole, "", whole.first + 12, "")["listing"] if whole else []
+        return {"listing": listing}, ""
     return fields, f"{kind}: {dict(fields['listing']).get(fields['line'], '').strip()}"
 
 

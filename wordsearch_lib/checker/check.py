@@ -109,15 +109,12 @@ def judged(
     # A wrong result comes before a broken rule.
     failed = [trial for trial in trials if trial.fails]
     failed = [trial for trial in failed if trial.changed or trial.got != trial.expected] or failed
-    pair = (
-        None
-        if stop_reason(last.run) in LOOPS
-        else left_over_state(try_case, trials, failed, go_back)
-    )
+    is_endless = stop_reason(last.run) in LOOPS
+    pair = None if is_endless else left_over_state(try_case, trials, failed, go_back)
     go_back()
     repair = repaired(trials, sound, seed, began)
     mistake: Mistake | None
-    if stop_reason(last.run) in LOOPS:
+    if is_endless:
         smallest, mistake = last, Mistake("never finishes", "")
     elif pair:
         smallest, mistake = pair[1], when("state left over")
@@ -127,11 +124,8 @@ def judged(
         shown = [trial for trial in failed if shows_it(trial)] or failed
         # The case that is shown should reach the line that is blamed.
         first = next((trial for trial in shown if reaches(trial, repair)), shown[0])
-        smallest = shrink(
-            first,
-            try_case,
-            lambda t: t.fails and shows_it(t) and reaches(t, repair) >= reaches(first, repair),
-        )
+        far = reaches(first, repair)
+        smallest = shrink(first, try_case, lambda t: shows_it(t) and reaches(t, repair) >= far)
         verdict = replace(verdict, outside=outside_variables(function))
     verdict = replace(verdict, **blamed(repair, smallest)[0])
     if verdict.clues:
@@ -150,9 +144,8 @@ def reaches(trial: Trial, repair: Repair | None) -> bool:
 def described(verdict: Verdict, trial: Trial, mistake: Mistake | None) -> Finding:
     """`verdict` with a failing case and its mistake written in."""
     # Where other results are accepted too, the first difference may be no fault.
-    is_loose = (
-        trial.exercise.accepts and mistake and mistake.when and mistake in trial.exercise.mistakes
-    )
+    own = trial.exercise
+    is_loose = own.accepts and mistake and mistake.when and mistake in own.mistakes
     grid, results = trial.case.grid, {"Expected": trial.expected, "Yours": trial.got}
     return replace(
         verdict,
@@ -207,11 +200,12 @@ def left_over_state(
 def shrink(
     trial: Trial, try_case: Callable[[Case], Trial], bad: Sign, calls: int = MAX_SHRINKS
 ) -> Trial:
-    """The smallest case that we can reach from this one, and that is still `bad`."""
+    """The smallest case that we can reach from this one, and that still fails and is `bad`."""
     for made, case in enumerate(islice(trial.case.smaller(), calls), 1):
         if stop_reason((less := try_case(case)).run) in LOOPS:
             break
         # A case on which the right answer starts to raise has left the exercise's rules.
-        if bad(less) and isinstance(less.expected, Raised) == isinstance(trial.expected, Raised):
+        alike = isinstance(less.expected, Raised) == isinstance(trial.expected, Raised)
+        if less.fails and bad(less) and alike:
             return shrink(less, try_case, bad, calls - made)
     return trial

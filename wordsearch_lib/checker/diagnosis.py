@@ -69,11 +69,8 @@ def not_square(trial: Trial) -> bool:
 
 def is_nothing(value: Any) -> bool:
     """Whether a result says that there was nothing to find."""
-    return (
-        type(value) in (str, list)
-        and not value
-        or (len(items(value)) == 1 and " not found" in str(value))
-    )
+    is_empty = type(value) in (str, list) and not value
+    return is_empty or (len(items(value)) == 1 and " not found" in str(value))
 
 
 CHANGES = when("changes its input", lambda t: t.changed)
@@ -85,8 +82,6 @@ ORDER = when("wrong order", in_another_order)
 SQUARE = when("assumes a square", not_square)
 NOTHING = when("finds nothing", lambda t: is_nothing(t.got))
 NO_F = when("f missing", lambda t: any(re.search(r"{\w+}", str(each)) for each in items(t.got)))
-
-
 EARLY, AFRESH = (when(name, bool) for name in ("returns too early", "starts afresh in the loop"))
 
 
@@ -111,15 +106,8 @@ def diagnose(
     finds = [t for t in long if not is_nothing(t.expected)]
     blind = finds and all(is_nothing(trial.got) for trial in finds) and not exercise.prints
     general = [NO_F, FORMAT, ORDER, SQUARE] if len(failed) > 2 else [NO_F, FORMAT, ORDER]
-    known = [
-        PRINTS,
-        EARLY,
-        AFRESH,
-        NONE,
-        SILENT,
-        *([] if blind else [*exercise.mistakes, *general]),
-    ]
-    for mistake in known:
+    particular = [] if blind else [*exercise.mistakes, *general]
+    for mistake in [PRINTS, EARLY, AFRESH, NONE, SILENT, *particular]:
         if not mistake.advice and not borne_out(mistake):
             continue
         if mistake.when and all(map(mistake.when, failed)):

@@ -5,6 +5,7 @@ learner's layout stays. Some are usual slips turned round, and some borrow from 
 import ast
 import builtins
 import re
+import textwrap
 from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import accumulate, combinations, islice, pairwise, permutations, product
@@ -110,9 +111,8 @@ class Editor:
         calls = [n.func for n in ast.walk(self.tree) if isinstance(n, ast.Call)]
         read = (n for n in ast.walk(self.tree) if isinstance(n, ast.Name) and n not in calls)
         self.unset = sorted({n.id for n in read} - {*self.names, *dir(builtins)})
-        self.usual = {
-            gist(p) for key in ("statement", "test", "iter") for p in self.pieces.get(key, [])
-        }
+        usual = (p for key in ("statement", "test", "iter") for p in self.pieces.get(key, []))
+        self.usual = set(map(gist, usual))
         self.parents = {node: (parent, place) for parent, place, node in slots(self.tree)}
         nodes = list(ast.walk(ast.parse(answer)))
         self.constants = [n.value for *_, n in slots(ast.parse(answer)) if type(n) is ast.Constant]
@@ -141,10 +141,7 @@ class Editor:
         """More for changing a line that the answer has too, and less for making such a line."""
         if edit.kind in ("insert", "move", "move out"):
             return 0
-        old, new = (
-            self.lines[edit.line - 1],
-            "".join(edit.text.split("\n")[edit.line - 1 : edit.line]),
-        )
+        old, new = self.lines[edit.line - 1], "".join(edit.text.split("\n")[edit.line - 1 :][:1])
         return 0.6 * (gist(old) in self.usual) - 0.5 * (gist(new) in self.usual)
 
     def edits(self, ran: set[int]) -> Iterator[Edit]:
@@ -169,9 +166,8 @@ class Editor:
                     text = self.text[:start] + new + self.text[end:]
                     yield Edit(kind, node.lineno, shown, text, in_loop)
                     if kind == "text" and self.text.count(part) > 1 and len(part) > 3:
-                        yield Edit(
-                            "twice", node.lineno, shown, self.text.replace(part, new), in_loop
-                        )
+                        everywhere = self.text.replace(part, new)
+                        yield Edit("twice", node.lineno, shown, everywhere, in_loop)
                     if kind in ("number", "operator", "comparison", "off by one", "missing call"):
                         words = set(re.findall(r"\w+|\S", new)) ^ set(re.findall(r"\w+|\S", part))
                         key = kind, type(node), place, frozenset(words)
@@ -227,11 +223,9 @@ class Editor:
         for (a, b), (c, d) in pairwise(map(self.span, parts)):
             before, gap, after = self.text[start:b], self.text[b:c], self.text[c:end]
             sign = gap.strip("() \n\\")
+            compares_text = sign in ("==", "!=") and re.search("['\"]", after + before)
             for other in dict.fromkeys(s for group in SIGNS if sign in group for s in group):
-                orders_text = (
-                    other[0] in "<>" and sign in ("==", "!=") and re.search("['\"]", after + before)
-                )
-                if other != sign and not orders_text:
+                if other != sign and not (other[0] in "<>" and compares_text):
                     kind = "comparison" if isinstance(node, ast.Compare) else "operator"
                     yield kind, before + gap.replace(sign, other) + after
             if sign in (",", "+", "-", "in", "not in"):
@@ -269,7 +263,8 @@ class Editor:
     def other_expressions(
         self, node: Any, old: str, place: str, parts: list[ast.expr]
     ) -> Iterator[Change]:
-        yield from (("too much", self.of(part)) for part in parts if not is_callee(part, node))
+        callee = getattr(node, "func", None)
+        yield from (("too much", self.of(part)) for part in parts if part is not callee)
         match node:
             case ast.Attribute(value, name):
                 alike = [each for group in METHODS if name in group for each in group]
@@ -292,9 +287,8 @@ class Editor:
                 return
             case ast.List() | ast.Tuple() | ast.ListComp() | ast.SetComp() | ast.Dict():
                 inside = old[1:-1] if old[0] in "([{" else old
-                yield from (
-                    ("brackets", a + inside + b) for a, b in ("()", "[]", "{}", ("(", ",)"))
-                )
+                for opening, closing in ("()", "[]", "{}", ("(", ",)")):
+                    yield "brackets", opening + inside + closing
             case ast.JoinedStr():
                 for found in re.finditer(r"[^{}\"'f]+(?=[{\"'])|(?<=\})(?=\{)", old):
                     for text in (each for each in self.constants if isinstance(each, str)):
@@ -331,9 +325,8 @@ class Editor:
                 if isinstance(node, ast.AugAssign):
                     yield "call", f"{self.of(node.target)}.append({self.of(value)})"
             case ast.Return(value) if value:
-                yield from (
-                    ("keyword", new) for new in (f"print({self.of(value)})", f"raise{old[6:]}")
-                )
+                yield "keyword", f"print({self.of(value)})"
+                yield "keyword", f"raise{old[6:]}"
         if isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Pass):
             yield from (("keyword", word) for word in JUMPS)
             tests = [f"bool({name})" for name in self.names] if "True" in self.results else []
@@ -359,18 +352,14 @@ class Editor:
             return "".join([*rest[:at], *new, *rest[at:]])
 
         def added(at: int, text: str) -> str:
-            return "".join(
-                [*lines[:at], *(f"{indent}{t}\n" for t in text.split("\n")), *lines[at:]]
-            )
+            return "".join([*lines[:at], textwrap.indent(f"{text}\n", indent), *lines[at:]])
 
         yield "delete", line, "".join([*lines[:top], *lines[end:]])
         for n, outer in enumerate(holders, 1):
             kind = "move out" if any(isinstance(h, LOOPS) for h in holders[:n]) else "move"
             if isinstance(outer, ast.stmt) and not self.of(outer).startswith("elif"):
-                yield from (
-                    (kind, line, moved(at, outer))
-                    for at in (outer.end_lineno or 0, outer.lineno - 1)
-                )
+                for at in (outer.end_lineno or 0, outer.lineno - 1):
+                    yield kind, line, moved(at, outer)
         inner: Any = block[i - 1] if i else None
         while hasattr(inner, "body"):
             inner = (getattr(inner, "orelse", []) or inner.body)[-1]
@@ -408,7 +397,3 @@ class Editor:
             new += [f"return {each}" for each in [*self.results, *own_names]]
         if not isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Raise):
             yield from (("insert", end, added(end, text)) for text in new)
-
-
-def is_callee(part: ast.AST, node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and part is node.func

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
@@ -23,10 +23,8 @@ from .trial import outcome
 from .verdict import Verdict
 
 MAX_STOPS, MAX_SHRINKS = 3, 40  # runs
-
 MISSING = re.compile(
-    r"no such file|(n't|not|unable to) (find|open)|file\b.*(not found|n[o']t exist|missing)",
-    re.I,
+    r"(?i)no such file|(n't|not|unable to) (find|open)|file\b.*(not found|n[o']t exist|missing)"
 )
 
 Invoke = Callable[..., tuple[list[str], str]]  # a case's values, to arguments and standard input
@@ -62,23 +60,22 @@ def check_program(program: Program, given: Path | Sequence[str]) -> list[Verdict
         try:
             command = built(given, scratch.resolve()) if isinstance(given, Path) else given
         except Unbuilt as error:
-            return [
-                Verdict(name, False, "does not compile", error=str(error))
-                for name in program.checks
-            ]
+            failed = Verdict("", False, "does not compile", error=str(error))
+            return [replace(failed, name=name) for name in program.checks]
         if isinstance(given, Path):
             given = ["python" if given.suffix.lower() == ".py" else "java", str(given)]
         return Runs(program, command, given, scratch).verdicts()
 
 
+@dataclass
 class Runs:
     """The runs of one program, each made once."""
 
-    def __init__(
-        self, program: Program, command: Sequence[str], typed: Sequence[str], scratch: Path
-    ):
-        self.program, self.command, self.typed, self.scratch = program, command, typed, scratch
-        self.done: dict[object, Ran] = {}
+    program: Program
+    command: Sequence[str]
+    typed: Sequence[str]  # the same command, as its user would give it
+    scratch: Path
+    done: dict[object, Ran] = field(default_factory=dict)
 
     def started(self, invoke: Invoke, values: Sequence[Any], folder: Path) -> tuple[list[str], str]:
         """The arguments and the input for a case, whose files are written in `folder`."""
@@ -119,9 +116,7 @@ class Runs:
         checks, found = self.program.checks, list[Verdict]()
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             cases = dict(zip(checks, pool.map(self.finished, checks.values()), strict=True))
-        trials = {
-            name: [self.trial(checks[name].invoke, c) for c in cases[name]] for name in checks
-        }
+        trials = {k: [self.trial(checks[k].invoke, case) for case in cases[k]] for k in checks}
         for name, check in checks.items():
             trial = next((trial for trial in trials[name] if trial.fails), None)
             verdict = Verdict(name, bool(trials[name]) and not trial, tried=bool(trials[name]))
@@ -154,37 +149,27 @@ class Runs:
             return type(trial.got) is kind
 
         sign: Sign = shows_it
-        if len(self.program.files) > 1 and not any(
-            self.trial(swapped, t.case).fails for t in alike
-        ):
+        if self.program.files[1:] and not any(self.trial(swapped, t.case).fails for t in alike):
             mistake = for_programs("arguments in the wrong order")
         elif blames_the_file(trial):
             mistake, sign = for_programs("error reported as a missing file"), blames_the_file
         elif not check.rule:
             mistake, sign = diagnose(alike, failed := [each for each in alike if each.fails])
             trial = next(filter(sign, [trial, *failed]))
-        again = partial(self.trial, invoke)
-        return shrink(trial, again, lambda less: less.fails and sign(less), MAX_SHRINKS), mistake
+        return shrink(trial, partial(self.trial, invoke), sign, MAX_SHRINKS), mistake
 
     def to_repeat(self, invoke: Invoke, case: Case) -> str:
         """The input, and a command that gives it again. Its files stay in a temporary folder."""
         folder = Path(tempfile.mkdtemp(prefix="wordsearch-"))
         arguments, typed = self.started(invoke, case.values, folder)
         join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-        command = join([*self.typed, *arguments])
         (folder / "input.txt").write_bytes(typed.encode())
-        command = (
-            f"{join(['type' if os.name == 'nt' else 'cat', str(folder / 'input.txt')])} | {command}"
-        )
-        texts = [
-            *zip(self.program.files, (v for v in case.values if isinstance(v, File)), strict=True)
-        ]
-        parts = [*texts, ("Standard input", typed), ("To repeat it", command)]
-        return "\n".join(
-            f"{name}:\n    " + "\n    ".join(text.splitlines())
-            for name, text in parts
-            if text.strip()
-        )
+        feed = join(["type" if os.name == "nt" else "cat", str(folder / "input.txt")])
+        texts = (value for value in case.values if isinstance(value, File))
+        parts = dict(zip(self.program.files, texts, strict=True)) | {"Standard input": typed}
+        parts["To repeat it"] = f"{feed} | {join([*self.typed, *arguments])}"
+        shown = (f"{name}:\n{text}".splitlines() for name, text in parts.items() if text.strip())
+        return "\n".join("\n    ".join(lines) for lines in shown)
 
 
 def for_programs(name: str) -> Mistake:
@@ -193,12 +178,8 @@ def for_programs(name: str) -> Mistake:
 
 def blames_the_file(trial: Trial) -> bool:
     """It says, with no crash, that a file which is there is not."""
-    said = trial.run.output
-    return (
-        bool(MISSING.search(said))
-        and not trial.run.error
-        and not re.search("size|rows", said, re.I)
-    )
+    said, crashed = trial.run.output, trial.run.error
+    return bool(MISSING.search(said)) and not crashed and not re.search("size|rows", said, re.I)
 
 
 def first_difference(trial: Trial) -> str:

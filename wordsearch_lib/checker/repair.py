@@ -29,6 +29,7 @@ from .trial import attempt, outcome
 EFFORT = 3_000_000  # in lines run; a call and a compilation each count as several
 MAX_SECONDS = 2.4  # of processor time for the whole check, on a computer too slow for the effort
 MAX_LINES, MAX_EDITS, SAMPLE = 4, 4, 10
+EMPTY = ("0", "[]", "()", "''", "{}", "set()", "True", "False")  # results to try returning
 COSTS = {kind: change["cost"] for kind, change in TEXTS["changes"].items()}
 
 Texts = tuple[str, ...]  # one for each of the learner's functions
@@ -158,9 +159,9 @@ class Search:
             editor = Editor(texts[i], self.answer, self.results)
             edits = list(editor.edits(ran)) if ran else []
             self.spend(15 * len(edits) + 5000)
-            found += [
-                (COSTS[e.kind] - (e.line in crash) / 4 + editor.doubt(e), i, e) for e in edits
-            ]
+            for edit in edits:
+                cost = COSTS[edit.kind] - (edit.line in crash) / 4 + editor.doubt(edit)
+                found.append((cost, i, edit))
         found.sort(key=lambda each: (each[0], -each[2].line))  # An early line can hide a slip.
         return [(i, edit) for _, i, edit in found]
 
@@ -227,29 +228,19 @@ class Search:
                 with suppress(Spent):
                     if self.passes(less):
                         texts, b = less, less[i].splitlines(True)
-        changed = [
-            (d, t) for d, t in zip(self.sandbox.definitions, texts, strict=True) if t != d.text
-        ]
+        pairs = zip(self.sandbox.definitions, texts, strict=True)
+        changed = [(own, text) for own, text in pairs if text != own.text]
         where, edit = self.sandbox.definitions[steps[0][0]], steps[0][1]
-        a, b = where.text.splitlines(), texts[steps[0][0]].splitlines()
-        first = [
-            (i1, i2, edit.text.splitlines()[j1:j2])
-            for i1, i2, j1, j2 in hunks(a, edit.text.splitlines())
-        ]
-        last = [(i1, i2, b[j1:j2]) for i1, i2, j1, j2 in hunks(a, b)]
+        first, last = changes(where.text, edit.text), changes(where.text, texts[steps[0][0]])
         if any(each not in last for each in first):  # The first edit was itself edited, or undone.
             where, text = (where, texts[steps[0][0]]) if last else changed[0]
-            a = where.text.splitlines()
-            spans = [(i1, i2) for i1, i2, *_ in hunks(a, text.splitlines())]
-            gone = [n for i1, i2 in spans for n in range(i1 + 1, i2 + 1)]
+            a, spans = where.text.splitlines(), changes(where.text, text)
+            gone = [n for i1, i2, _ in spans for n in range(i1 + 1, i2 + 1)]
             line = edit.line if edit.line in gone else gone[0] if gone else max(spans[0][0], 1)
             edit = Edit("several" if gone else "insert", line, a[line - 1].strip(), text, False)
-        every = [h for d, t in changed for h in hunks(d.text.splitlines(), t.splitlines())]
-        alone = len(steps) == 1 or sum(max(b - a, d - c) for a, b, c, d in every) == 1
+        every = [change for own, text in changed for change in changes(own.text, text)]
+        alone = len(steps) == 1 or sum(max(j - i, len(new)) for i, j, new in every) == 1
         return Repair(changed, where, edit, alone and edit.kind not in ("overwrites", "twice"))
-
-
-EMPTY = ("0", "[]", "()", "''", "{}", "set()", "True", "False")
 
 
 def lines_run(own: Definition, trials: list[Trial]) -> set[str]:
@@ -308,6 +299,12 @@ def hunks(old: list[str], new: list[str]) -> Iterator[tuple[int, int, int, int]]
     """Where two lists differ: the start and end in the old one, and then in the new."""
     opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     return ((i1, i2, j1, j2) for tag, i1, i2, j1, j2 in opcodes if tag != "equal")
+
+
+def changes(old: str, new: str) -> list[tuple[int, int, list[str]]]:
+    """The start and end of each stretch of old lines that goes, and the lines that come."""
+    lines = new.splitlines()
+    return [(i1, i2, lines[j1:j2]) for i1, i2, j1, j2 in hunks(old.splitlines(), lines)]
 
 
 def shared(old: list[str], new: list[str]) -> int:

@@ -53,12 +53,8 @@ class Unpacker:
             return Entry(path.name, path)
         inside = [each for each in sorted(folder.iterdir()) if not NOT_WORK.fullmatch(each.name)]
         # A link that leads back up would never end.
-        inside = [
-            e
-            for e in inside
-            if not (e.is_symlink() and folder.resolve().is_relative_to(e.resolve()))
-        ]
-        inside = [each for each in inside if each.resolve() not in self.ours]
+        loops = [each for each in inside if folder.resolve().is_relative_to(each.resolve())]
+        inside = [each for each in inside if each not in loops and each.resolve() not in self.ours]
         alone = is_download and len(inside) == 1
         return Entry(path.name, folder, tuple(self.entry(each, depth, alone) for each in inside))
 

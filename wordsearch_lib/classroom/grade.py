@@ -57,17 +57,13 @@ class Grader:
         """Mark every submission, and keep what is finished whatever happens."""
         earlier = gradebook.earlier_marks(to.csv)
         upload = Upload(to.upload, self.roster) if to.upload and self.roster else None
-        for folder in filter(
-            None, (to.pages, to.csv and to.csv.parent, to.report and to.report.parent)
-        ):
+        folders = to.pages, to.csv and to.csv.parent, to.report and to.report.parent
+        for folder in filter(None, folders):
             folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="grading-", ignore_cleanup_errors=True) as scratch:
-            unpacker = Unpacker(
-                Path(scratch), [path.resolve() for path in vars(to).values() if path]
-            )
-            waiting = submissions_in(
-                download, unpacker, self.course, max(self.lessons, default=None)
-            )
+            unpacker = Unpacker(Path(scratch), [p.resolve() for p in vars(to).values() if p])
+            last = max(self.lessons, default=None)
+            waiting = submissions_in(download, unpacker, self.course, last)
             flag_unusual(waiting, self.roster, self.course)
             names, finished = gradebook.page_names(waiting), list[Submission]()
             say(f"Marking {count(len(waiting), 'submission')} with --seed {self.seed}.")
@@ -88,9 +84,7 @@ class Grader:
                     pool.shutdown(cancel_futures=True)
                     self.close(waiting, finished, earlier, upload, to)
         if failed := sum(each.failed for each in finished):
-            raise PuzzleError(
-                f"The grader itself failed on {failed}, which have no mark. See the notes."
-            )
+            raise PuzzleError(f"The grader failed on {failed}, which have no mark. See the notes.")
 
     def close(
         self,
@@ -158,10 +152,7 @@ class Grader:
                     (home / name).parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, home / name)
             job = {"lesson": each.lesson, "path": str(home / next(iter(own))), "seed": self.seed}
-            job |= {
-                "course": str(self.course.file or "") or None,
-                "is_program": each.is_program,
-            }
+            job |= {"course": str(self.course.file or "") or None, "is_program": each.is_program}
             text = json.dumps(job | {"unmarked": unmarked, "skipped": skipped})
             Path(scratch, "job").write_text(text, encoding="utf-8")
             events.touch()

@@ -20,9 +20,8 @@ def reason(verdict: Verdict) -> str:
         return f"not tried ({verdict.error})" if verdict.error else "not tried"
     if verdict.helper:
         return f"needs {verdict.helper}"
-    return verdict.mistake or (
-        "wrong" if verdict.call or verdict.difference else verdict.error[-80:]
-    )
+    has_case = verdict.call or verdict.difference
+    return verdict.mistake or ("wrong" if has_case else verdict.error[-80:])
 
 
 def note_on(each: Submission) -> str:
@@ -49,20 +48,15 @@ def table(earlier: Table, submissions: list[Submission]) -> Table:
     for each in sorted(submissions, key=lambda each: (each.student, each.file)):
         key = [as_text(each.student), "" if each.lesson is None else str(each.lesson)]
         # A file that could not be read before has a row with no lesson.
-        same = [
-            row
-            for lesson in (key[1], "")
-            for row in spare
-            if [row[i] for i in places[:2]] == [key[0], lesson]
-        ]
+        keys = (key, [key[0], ""])
+        same = [row for one in keys for row in spare if [row[i] for i in places[:2]] == one]
         row = same[0] if same else [""] * len(merged.header)
         spare = [other for other in spare if other is not row]
         new += [] if same else [row]
         if not (each.failed and same):  # The grader's own failure takes no earlier mark away.
             cells = [*key, number(each.score), number(each.out_of), as_text(note_on(each))]
-            cells += [
-                str(int(bool(each.marks.get(n)))) if n in each.points else "" for n in names[5:]
-            ]
+            passes = {name: "1" if each.marks.get(name) else "0" for name in each.points}
+            cells += [passes.get(name, "") for name in names[len(COLUMNS) :]]
             for i, (place, cell) in enumerate(zip(places, cells, strict=True)):
                 row[place] = "" if each.failed and i not in (0, 1, 4) else cell
     merged.rows += new

@@ -20,6 +20,7 @@ BLANK = r"\1# Write your code here, in place of the next line.\n\1raise NotImple
 KEPT = (
     "\nWarning: kept, but made with other options or edited since: {}. To replace one, delete it."
 )
+ADDED = "**Your turn.** Your instructor has added `{}`. {}"
 # In nbgrader a test cell earns its points unless it raises.
 TEST = "result = lesson.check({0})\ndisplay(result)\nassert result.passed, '{0} has not passed yet'"
 
@@ -50,25 +51,22 @@ def write_handout(
         notebook = nbformat.read(path, as_version=4)
         if course.file and path in numbers:
             add_the_instructor_s(notebook, course, numbers[path])
-            files["course.toml"], modules = (
-                course.file.read_bytes(),
-                course.lessons[numbers[path]].modules,
-            )
+            files["course.toml"] = course.file.read_bytes()
+            modules = course.lessons[numbers[path]].modules
             files |= {name: (course.file.parent / name).read_bytes() for name in modules}
-        if not solutions:
-            notebook.cells = [
-                c for c in notebook.cells if "solution" not in c.metadata.get("tags", [])
-            ]
+        notebook.cells = [
+            c for c in notebook.cells if solutions or "solution" not in c.metadata.get("tags", [])
+        ]
         for cell in notebook.cells:
             cell.source = re.sub(r"(= Lesson\(\d+)\)", rf"\1{options})", cell.source)
             # A link to a notebook that is not handed out becomes plain text.
             cell.source = re.sub(
                 r"\[([^][]+)\]\((\w+\.ipynb)\)", lambda m: m[0 if m[2] in names else 1], cell.source
             )
-        points = course.points(numbers[path]) if nbgrader else {}
-        files[path.name] = as_bytes(
-            for_nbgrader(notebook, points) if nbgrader else for_learners(notebook)
-        )
+        if nbgrader:
+            files[path.name] = as_bytes(for_nbgrader(notebook, course.points(numbers[path])))
+        else:
+            files[path.name] = as_bytes(for_learners(notebook))
     said = write_files(folder, files)
     odd = [name for name, data in files.items() if warns and (folder / name).read_bytes() != data]
     return said + (KEPT.format(", ".join(odd)) if odd else "")
@@ -85,12 +83,8 @@ def add_the_instructor_s(notebook: nbformat.NotebookNode, course: Course, number
         f"**Points:** {number_text(sum(points.values()))} in all: {each}",
         f"**Not marked:** {dropped}. Later functions may still call these." if dropped else "",
     ]
-    added = []
-    for name in [
-        name
-        for name in unit.exercises
-        if name not in {a.name for a in unit.answers if a.notebook == unit.notebook.stem}
-    ]:
+    added, own = [], {a.name for a in unit.answers if a.notebook == unit.notebook.stem}
+    for name in (name for name in unit.exercises if name not in own):
         source = ast.parse(textwrap.dedent(inspect.getsource(unit.exercises[name].answer))).body[0]
         assert isinstance(source, ast.FunctionDef)
         said, parameters = ast.get_docstring(source), ", ".join(a.arg for a in source.args.args)
@@ -98,9 +92,7 @@ def add_the_instructor_s(notebook: nbformat.NotebookNode, course: Course, number
         lines = [f'"""{said}"""'] if said else []
         code = "\n".join([*lines, "# BEGIN SOLUTION", body, "# END SOLUTION"])
         added += [
-            new_markdown_cell(
-                f"**Your turn.** Your instructor has added `{name}`. {plain(said or '')}"
-            ),
+            new_markdown_cell(ADDED.format(name, plain(said or ""))),
             new_code_cell(f"def {name}({parameters}):\n{textwrap.indent(code, '    ')}"),
             new_code_cell(f"lesson.check({name})"),
         ]
@@ -108,18 +100,14 @@ def add_the_instructor_s(notebook: nbformat.NotebookNode, course: Course, number
     for i, cell in enumerate([banner, *added]):
         cell.id = f"course-{i}"
     # They go above the text that leads up to the lesson's script, or else to its progress.
-    ends = (
-        i for i, cell in enumerate(cells) if re.match(r"lesson\.(export|progress)", cell.source)
-    )
+    ends = (i for i, c in enumerate(cells) if re.match(r"lesson\.(export|progress)", c.source))
     end = next(ends, len(cells)) - 1
     notebook.cells = [cells[0], banner, *cells[1:end], *added, *cells[end:]]
 
 
 def plain(text: str) -> str:
     """`text`, so that Markdown shows it as it is."""
-    return re.sub(
-        r"([\\`*_\[\]<>$&#|~])", lambda found: f"&#{ord(found[0])};", " ".join(text.split())
-    )
+    return re.sub(r"[\\`*_\[\]<>$&#|~]", lambda sign: f"&#{ord(sign[0])};", " ".join(text.split()))
 
 
 def for_learners(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:

@@ -14,6 +14,7 @@ WANTED = (
     "header has Identifier and Grade, in English"
 )
 ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")  # the heading of a Canvas assignment
+POSSIBLE = re.compile(r"points\spossible", re.I)
 
 
 @dataclass
@@ -40,9 +41,7 @@ class Roster:
         """The assignment's full mark, as the export writes it."""
         if self.is_moodle:
             return self.table.cell(row, "Maximum Grade")
-        rows = (
-            each for each in self.table.rows if re.search(r"(?i)points\spossible", "".join(each))
-        )
+        rows = (each for each in self.table.rows if POSSIBLE.search("".join(each)))
         return next((each[self.column].strip() for each in rows), "")
 
     def is_late(self, row: list[str], due: date | None) -> bool:
@@ -74,9 +73,8 @@ def is_export(table: Table) -> bool:
 def read_roster(path: Path, column: str | None) -> Roster:
     """The export at `path`. `column` is an assignment's heading, title or id."""
     table = read_table(path, is_export, WANTED)
-    found = {
-        i: m for i, cell in enumerate(table.header) if (m := ASSIGNMENT.fullmatch(cell.strip()))
-    }
+    headings = (ASSIGNMENT.fullmatch(cell.strip()) for cell in table.header)
+    found = {i: heading for i, heading in enumerate(headings) if heading}
     named = (column or "").strip().lower()
     chosen = [i for i, m in found.items() if not named or named in map(str.lower, m.group(0, 1, 2))]
     if (grade := table.at("Grade")) is not None and table.at("Identifier") is not None:

@@ -19,6 +19,8 @@ PASSED_OVER = re.compile(r"(.*/)?puzzles(/.*)?|(?!.*ipynb).*\.(txt|csv|md|xlsx|t
 MOODLE = re.compile(r"(?P<start>.*_(?P<id>\d+)_assignsubmission_(file|onlinetext)(_|$))")
 CANVAS = re.compile(r"(?P<start>[^_]*_(?P<late>LATE_)?(?P<id>\d+)_(\d+_|(?=(text|link)\.html)))")
 
+Files = dict[str, tuple[str, Entry]]  # by name, each with the student's name at the top
+
 
 @dataclass
 class Submission:
@@ -82,9 +84,7 @@ def submissions_in(
     near = {each.name: each for each in tops if each.inside is None}
     if download.is_file() and whole.inside is None:
         near |= {path.name: Entry(path.name, path) for path in download.parent.glob("*.py")}
-    groups: dict[
-        str, dict[str, tuple[str, Entry]]
-    ] = {}  # by owner and file: the student's name too
+    groups: dict[str, Files] = {}  # by owner
     for top in tops:
         start, is_folder = origin(top.name), top.inside is not None and top.path.name == top.name
         student = top.name if is_folder else Path(top.name).stem
@@ -102,11 +102,7 @@ def submissions_in(
 
 
 def work_in(folder: Entry) -> list[Entry]:
-    return [
-        each
-        for each in folder.inside or ()
-        if not PASSED_OVER.fullmatch(each.name) or origin(each.name)
-    ]
+    return [e for e in folder.inside or () if not PASSED_OVER.fullmatch(e.name) or origin(e.name)]
 
 
 def holds_a_class(folder: Entry, download: str, course: Course) -> bool:
@@ -123,9 +119,7 @@ def holds_a_class(folder: Entry, download: str, course: Course) -> bool:
     lessons: Counter[int | None] = Counter()
     for each in inside:
         files = each.files().values() if each.inside is not None else [each]
-        lessons.update(
-            {read("", "", file, course).lesson for file in files if is_notebook(file.name)}
-        )
+        lessons.update({read("", "", f, course).lesson for f in files if is_notebook(f.name)})
     return any(times > 1 for lesson, times in lessons.items() if lesson is not None)
 
 
@@ -134,7 +128,7 @@ def is_notebook(name: str) -> bool:
 
 
 def handed_in(
-    files: dict[str, tuple[str, Entry]], near: dict[str, Entry], course: Course, lesson: int | None
+    files: Files, near: dict[str, Entry], course: Course, lesson: int | None
 ) -> list[Submission]:
     """One student's submissions. Files that cannot be marked are named in a note."""
     work = {name: pair for name, pair in files.items() if not PASSED_OVER.fullmatch(name)}
@@ -152,21 +146,14 @@ def handed_in(
         programs = []
     for each in found:
         home = each.file.rpartition("/")[0]
-        inside = {
-            n[len(home) :].lstrip("/"): e for n, (_, e) in files.items() if n.startswith(home)
-        }
+        inside = {n[len(home) :].lstrip("/"): files[n][1] for n in files if n.startswith(home)}
         inside |= {name: near[name] for name in imports(each.path) & {*near} - {*inside}}
         each.beside = {own_name(n): e.path for n, e in inside.items() if not is_notebook(n)}
         if each.lesson is None or sum(other.lesson == each.lesson for other in found) > 1:
-            each.notes[:0] = (
-                [f"file {each.file}"] if len(files) > 1 or each.file != each.path.name else []
-            )
+            if len(files) > 1 or each.file != each.path.name:
+                each.notes.insert(0, f"file {each.file}")
     notes = [f"{name} is a program: to mark it, give --lesson, from 1 to 4" for name in programs]
-    notes += [
-        f"{name or entry.name} {entry.problem}"
-        for name, (_, entry) in work.items()
-        if entry.problem
-    ]
+    notes += [f"{name or e.name} {e.problem}" for name, (_, e) in work.items() if e.problem]
     if not found:
         student, entry = next(iter(files.values()))
         names = ", ".join(own_name(name) or name for name in list(files)[:10] if name)

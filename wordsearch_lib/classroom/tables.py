@@ -22,9 +22,8 @@ class Table:
     def at(self, *names: str) -> int | None:
         """The first column with one of these names, in any letter case."""
         wanted = [name.lower() for name in names]
-        return next(
-            (i for i, cell in enumerate(self.header) if cell.strip().lower() in wanted), None
-        )
+        places = (i for i, cell in enumerate(self.header) if cell.strip().lower() in wanted)
+        return next(places, None)
 
     def cell(self, row: list[str], *names: str) -> str:
         return "" if (i := self.at(*names)) is None else row[i].strip()

@@ -28,9 +28,8 @@ def flag_unusual(submissions: list[Submission], roster: Roster | None, course: C
     for each in submissions:
         found, row = origin(each.student), rows.get(owner(each))
         due = course.lessons[each.lesson].due if each.lesson is not None else None
-        if (found and found.groupdict().get("late")) or (
-            roster and row and roster.is_late(row, due)
-        ):
+        is_named_late = found and found.groupdict().get("late")
+        if is_named_late or (roster and row and roster.is_late(row, due)):
             each.flag("late")
         if roster and not row:
             each.flag("not on the roster")
@@ -93,46 +92,20 @@ class Upload:
         by_owner: dict[str, list[Submission]] = {}
         for each in finished:
             by_owner.setdefault(owner(each), []).append(each)
-        rows, data, names = self.roster.students, io.BytesIO(), set()
+        roster, rows, data, names = self.roster, self.roster.students, io.BytesIO(), set()
         with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
             for key, own in by_owner.items():
-                share, note = combined(own, lessons, course)
-                row, found = rows.get(key), origin(own[0].student) or origin(own[0].path.name)
-                if row and not any(each.failed for each in own):
-                    self.roster.enter(row, share, escape(note, quote=False))
-                    start = found["start"] if found else ""
-                    # Canvas takes no file for a typed entry, which has no attachment's id.
-                    if self.roster.is_moodle or start.rstrip("_").split("_")[-1] != key:
-                        folder = (
-                            start
-                            if found and found.end() == len(found.string)
-                            else start.rstrip("_")
-                        )
-                        name = (
-                            f"{folder}/feedback.html"
-                            if self.roster.is_moodle
-                            else f"{start}feedback.html"
-                        )
-                        archive.writestr(name, page(self.roster.name(row), own, seed, note))
-                        names.add(key)
-                elif row:
+                (share, note), row = combined(own, lessons, course), rows.get(key)
+                if row and any(each.failed for each in own):
                     note = "Not marked, because the grader failed. " + " ".join(map(note_on, own))
-                late = any("late" in each.notes for each in own)
-                student, mark = (
-                    (self.roster.name(row), row[self.roster.column])
-                    if row
-                    else (own[0].student, "")
-                )
-                self.note(
-                    [
-                        as_text(key),
-                        as_text(student),
-                        mark,
-                        "late" if late else "",
-                        as_text(note),
-                        str(seed),
-                    ]
-                )
+                elif row:
+                    roster.enter(row, share, escape(note, quote=False))
+                    if name := self.feedback_name(own[0]):
+                        archive.writestr(name, page(roster.name(row), own, seed, note))
+                        names.add(key)
+                late = "late" if any("late" in each.notes for each in own) else ""
+                name, mark = (roster.name(row), row[roster.column]) if row else (own[0].student, "")
+                self.note([as_text(key), as_text(name), mark, late, as_text(note), str(seed)])
             if (path := self.folder / "feedback.zip").exists():
                 with zipfile.ZipFile(path) as earlier:
                     for name in earlier.namelist():
@@ -141,6 +114,16 @@ class Upload:
         replace_file(self.folder / "marks.csv", self.roster.table.data())
         replace_file(self.folder / "feedback.zip", data.getvalue())
         replace_file(self.folder / "notes.csv", self.notes.data())
+
+    def feedback_name(self, each: Submission) -> str:
+        """The name by which the system knows whose feedback a file is, if it can take one."""
+        found = origin(each.student) or origin(each.path.name)
+        start = found["start"] if found else ""
+        if self.roster.is_moodle:
+            is_folder = found and found.end() == len(found.string)
+            return f"{start if is_folder else start.rstrip('_')}/feedback.html"
+        # Canvas takes no file for a typed entry, which has no attachment's id.
+        return "" if start.rstrip("_").split("_")[-1] == owner(each) else f"{start}feedback.html"
 
     def note(self, cells: list[str]) -> None:
         places = self.notes.widened(NOTES)

@@ -102,11 +102,9 @@ class Worker:
                 self.tell(note=f"code cell {number} raised {type(error).__name__}")
                 # Blank out the statement that holds the error, with all that is indented under it.
                 starts = [i for i, line in enumerate(lines) if re.match(r"[^\s#)\]}]", line)]
-                first = max(
-                    (i for i in starts if i < (getattr(error, "lineno", 0) or 0)), default=None
-                )
-                if first is None:
+                if not (above := [i for i in starts if i < (getattr(error, "lineno", 0) or 0)]):
                     return
+                first = above[-1]
                 end = min((i for i in starts if i > first), default=len(lines))
                 lines[first:end] = ["\n"] * (end - first)
 
@@ -168,40 +166,31 @@ class Worker:
 
     def helpers(self, name: str, function: Function, right: bool) -> Any:
         """A `with` block in which `function` sees right versions of the exercises before it."""
-        names, unit = (
-            getattr(undecorated(function), "__globals__", {}),
-            self.course.lessons[self.lesson],
-        )
+        names = getattr(undecorated(function), "__globals__", {})
+        own = self.course.lessons[self.lesson].exercises
         earlier = takewhile(name.__ne__, self.exercises) if right else ()
-        used = (each for each in earlier if each in names or each in unit.exercises)
+        used = (each for each in earlier if each in names or each in own)
         return patch.dict(names, {each: self.exercises[each].answer for each in used})
 
     def checked(self, name: str, function: Function, explained: bool) -> Verdict:
         """The cases that the student saw come first, so that the feedback is what they saw."""
-        verdict, _ = check(self.exercises, name, function, 0, explained)
-        return (
-            check(self.exercises, name, function, self.job["seed"], explained)[0]
-            if verdict
-            else verdict
-        )
+        seen, _ = check(self.exercises, name, function, 0, explained)
+        return seen and check(self.exercises, name, function, self.job["seed"], explained)[0]
 
 
 def is_borrowed(exercise: Exercise, function: Function) -> bool:
     """Whether `function` is the right answer itself, or only hands the work to it."""
     home = Path(exercise.answer.__code__.co_filename).name
 
-    def is_ours(code: Any) -> bool:
-        return bool(code) and (
-            code.co_filename.startswith(KIT) or Path(code.co_filename).name == home
-        )
+    def is_ours(code: CodeType) -> bool:
+        return code.co_filename.startswith(KIT) or Path(code.co_filename).name == home
 
-    if is_ours(getattr(function, "__code__", None)):
+    if hasattr(function, "__code__") and is_ours(function.__code__):
         return True
     with bookmark(function):
         called = attempt(exercise, function, exercise._cases(0)[:2][-1], lines=50_000).run.called
-    return any(
-        c.co_filename in SEARCHES or c.co_name == exercise.name for c in called if is_ours(c)
-    )
+    ours = filter(is_ours, called)
+    return any(code.co_filename in SEARCHES or code.co_name == exercise.name for code in ours)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from ..running.source import Definition, gathered
 from .material import Answer, Unit, needed
 
 STAMP = "# Exported from {}. The kit never replaces it once it is edited. ({})\n"
+KEPT = "Not exported: {} has been edited, so it is kept. Rename it, and run this again."
 EAGER = (
     "Your main needs all of its words at once, so the program prints nothing until the input ends. "
     "To have each word answered as it is typed, loop with: for word in words"
@@ -45,23 +46,15 @@ def export(unit: Unit, main: Function) -> str:
     ending = ending if streams else ending.replace(*unit.script["eager"])
     ending = ending.replace("main(", f"{definitions[-1].name}(")
     imports = sorted({"import sys", *(line for line in lines if re.match("import |from ", line))})
-    constants = [line for name, line in zip(others, lines, strict=True) if line not in imports]
-    aliases = [
-        line
-        for line in constants
-        if re.fullmatch(r"\w+ = \w+", line) and line.split()[-1] in {*own, *known}
-    ]
-    parts = [
-        "\n".join([*imports, "", *(line for line in constants if line and line not in aliases)])
-    ]
+    constants = [line for line in lines if line and line not in imports]
+    aliases = [line for line in constants if line.partition(" = ")[2] in {*own, *known}]
+    parts = ["\n".join([*imports, "", *(line for line in constants if line not in aliases)])]
     parts += [marked(each) for each in earlier if each in copied]
     parts += [*(each.text for each in definitions), "\n".join(aliases), ending]
     text = "\n\n\n".join(part.strip() for part in parts if part) + "\n"
     text = re.sub(r"(?m)^ *# (BEGIN SOLUTION|END SOLUTION|Write your code here, .*)\n", "", text)
     if path.exists() and is_edited(path.read_text(encoding="utf-8", errors="replace")):
-        return (
-            f"Not exported: {path} has been edited, so it is kept. Rename it, and run this again."
-        )
+        return KEPT.format(path)
     replace_file(path, (STAMP.format(unit.notebook.stem, digest(text)) + text).encode())
     return f"Wrote {path}, beside this notebook." + ("" if streams else f"\n{EAGER}")
 
@@ -84,9 +77,7 @@ def made(name: str, value: Any, copied: list[str]) -> str:
     if inspect.ismodule(value) and not is_the_kit_s(value):
         return f"import {own}{renamed}"
     if own and module != "__main__" and not is_the_kit_s(value):
-        cells = "".join(
-            "".join(each[2]) for each in list(linecache.cache.values()) if len(each) == 4
-        )
+        cells = "".join("".join(each[2]) for each in [*linecache.cache.values()] if len(each) == 4)
         said = re.findall(rf"(?m)^from (\w\S*) import .*\b{own}\b", cells)  # os.path, not posixpath
         public = (m for m in said[::-1] if getattr(sys.modules.get(m), own, None) is value)
         return f"from {next(public, module)} import {own}{renamed}"

@@ -46,10 +46,8 @@ class Lesson:
         solutions: bool = True,
         course: Course | str | None = None,
     ):
-        self._course = course = (
-            course if isinstance(course, Course) else read_course(course, number)
-        )
-        self._unit = look_up(course.lessons, number, "lesson")
+        course = course if isinstance(course, Course) else read_course(course, number)
+        self._course, self._unit = course, look_up(course.lessons, number, "lesson")
         self._number, self._solutions = number, solutions
         self._exercises = {**self._unit.exercises, **{each.name: each for each in extra}}
         self._dropped = self._unit.exercises.keys() - course.points(number)
@@ -114,9 +112,8 @@ class Lesson:
         first, *later = self._course.lessons
         if self._number == first:
             lines.append("")
-            lines += [
-                f"Lesson {n}: {progress.passed(n)} of {len(self._course.points(n))}" for n in later
-            ]
+            for n in later:
+                lines.append(f"Lesson {n}: {progress.passed(n)} of {len(self._course.points(n))}")
         return Note("\n".join(lines))
 
     def ask(self, name: str) -> Any:

@@ -85,9 +85,8 @@ def shipped_course() -> Course:
         questions, script = (material.texts.get(key, {}) for key in ("questions", "script"))
         program = getattr(module, "program", None)
         seconds = material.texts.get("seconds", 5)
-        units[number] = Unit(
-            notebook, exercises, questions, material.answers, script, program, seconds
-        )
+        answers = material.answers
+        units[number] = Unit(notebook, exercises, questions, answers, script, program, seconds)
     return Course(units)
 
 
@@ -117,9 +116,8 @@ class Material:
         self.mistakes: dict[str, Any] = dict(earlier.mistakes) if earlier else {}
         for name, own in self.texts.get("mistakes", {}).items():
             before = self.mistakes.get(name, {})
-            self.mistakes[name] = (
-                before | own | {"like": before.get("like", []) + own.get("like", [])}
-            )
+            edits = before.get("like", []) + own.get("like", [])
+            self.mistakes[name] = before | own | {"like": edits}
 
     def exercise(
         self,
@@ -147,10 +145,8 @@ class Material:
             [mistake_from(key, self.mistakes[key], when=sign) for key, sign in group.items()]
             for group in (signs, rules)
         )
-        hints = self.texts["hints"][name]
-        return Exercise(
-            built(used), cases, hints, likes + known, kinds=kinds, rules=broken, **options
-        )
+        hints, answer = self.texts["hints"][name], built(used)
+        return Exercise(answer, cases, hints, likes + known, kinds=kinds, rules=broken, **options)
 
 
 def needed(answers: list[Answer], name: str) -> list[Answer]:

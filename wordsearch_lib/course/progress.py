@@ -47,23 +47,18 @@ class Progress:
                 self.file = None  # A later release wrote it, so leave it alone.
                 return
             for key, each in saved["checks"].items():
-                entry = {
-                    "passed": bool(each["passed"]),
-                    "at": float(each["at"]),
-                    "code": {**each["code"]},
-                }
-                if entry["at"] > self.checks.get(key, {}).get("at", 0):
-                    self.checks[key] = entry
+                passed, at, code = bool(each["passed"]), float(each["at"]), {**each["code"]}
+                if at > self.checks.get(key, {}).get("at", 0):
+                    self.checks[key] = {"passed": passed, "at": at, "code": code}
 
     def note(self, lesson: int, name: str, function: Function, passed: bool) -> None:
         self.read()
         code = digests("\n".join(each.text for each in gathered(function)[0]))
         self.checks[f"{lesson} {name}"] = {"passed": passed, "at": time.time(), "code": code}
-        with suppress(OSError):
-            if self.file:
-                replace_file(
-                    self.file, json.dumps({"version": VERSION, "checks": self.checks}).encode()
-                )
+        if self.file:
+            with suppress(OSError):
+                text = json.dumps({"version": VERSION, "checks": self.checks})
+                replace_file(self.file, text.encode())
 
     def state(self, lesson: int, name: str, names: dict[str, Any]) -> str:
         """How an exercise stands. Its code is that in `names`, or else in the saved notebook."""

@@ -25,7 +25,7 @@ def picture_of(verdict: Verdict) -> Picture | None:
     cell = min(0.38, 3.4 / (max(grid.height, grid.width) + 2))
     width, height = ((n + 2 * border) * cell for n in (grid.width, grid.height))
     half, tall = max(width, 1) + 0.6, height + 0.65
-    figure = Picture(half * len(drawn), tall)
+    figure, said = Picture(half * len(drawn), tall), []
     for i, (title, (matches, marks)) in enumerate(drawn.items()):
         left, full = i * half + 0.4, half * len(drawn)
         ax = figure.add_axes((left / full, 0.1 / tall, width / full, height / tall))
@@ -33,9 +33,7 @@ def picture_of(verdict: Verdict) -> Picture | None:
         if key := ax.get_legend():
             key.remove()  # The results are listed just above.
         ax.set_title(title, size=10, color="black", loc="left")
-    said = (
-        f"{title}: {', '.join(map(str, [*a, *b])) or 'no arrow'}" for title, (a, b) in drawn.items()
-    )
+        said.append(f"{title}: {', '.join(map(str, [*matches, *marks])) or 'no arrow'}")
     figure.set_label("; ".join(said)[:400])
     return figure
 

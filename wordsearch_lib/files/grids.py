@@ -87,29 +87,22 @@ def sized(lines: list[Line], size: Size) -> Found:
         rows, end = [line.text for line in own], first + len(own)
         if sum(" " in line.raw[: size.width] for line in own) > 1 and not uniform(own):
             rows = by_position(own, spaced=False) or rows
-    header = lines[size.start].number
+    header, says = lines[size.start].number, f"the size says {count(size.height, 'row')}"
     if size.width and len({*map(len, rows)}) == 1 and len(rows[0]) == size.height != size.width:
-        block = [
-            line for line in lines[first : first + size.width + 1] if len(line.text) == size.height
-        ]
-        if len(block) == size.width:
+        widths = [len(line.text) for line in lines[first : first + size.width + 1]]
+        if widths.count(size.height) == size.width:
             cause = f"the grid is {count(size.width, 'row')} by {count(size.height, 'column')}"
             raise Problem(header, f"{cause}, so the two numbers look swapped. Rows come first.")
     grid = grid_from([line.number for line in own], rows, size.width) if rows else None
     if not grid or grid.height != size.height:
         if grid:
             require_clean_edges(lines[first:], 0, end - first, grid)
-        raise Problem(
-            header, f"the size says {count(size.height, 'row')}, and there are {len(rows)}."
-        )
+        raise Problem(header, f"{says}, and there are {len(rows)}.")
     extra = next(iter(blocks(lines[end : end + 50])), [])
     if extra and not extra[0].apart and {len(line.text) for line in extra} == {grid.width}:
         if extra[0].kind == "token" and not holds_any(grid, extra):
-            raise Problem(
-                extra[0].number,
-                f"the size says {count(size.height, 'row')}, but this looks like one more. If it "
-                "is a word, put a blank line before it.",
-            )
+            advice = "If it is a word, put a blank line before it."
+            raise Problem(extra[0].number, f"{says}, but this looks like one more. {advice}")
     return grid, size.start, end
 
 
@@ -141,10 +134,8 @@ def require_clean_edges(lines: list[Line], start: int, end: int, grid: Grid) -> 
     """Refuse a line next to the grid that may be a damaged row, and not a title or a word."""
     width = grid.width
     inner = lines[start + 1].gap if end - start > 1 else 0
-    for i, beyond, gap_at, where in (
-        (start - 1, start - 2, start, "after"),
-        (end, end + 1, end, "before"),
-    ):
+    sides = (start - 1, start - 2, start, "after"), (end, end + 1, end, "before")
+    for i, beyond, gap_at, where in sides:
         if not 0 <= i < len(lines) or lines[gap_at].gap > inner or lines[gap_at].ruled:
             continue
         line = lines[i]
@@ -158,14 +149,11 @@ def require_clean_edges(lines: list[Line], start: int, end: int, grid: Grid) -> 
             alike = lower == lines[start].text.islower() and (i == end or lower)
             damaged = alone and alike and len(line.text) == width and not holds_any(grid, [line])
         elif lines[start].kind == "token":
-            between = (
-                not alone and lines[beyond].kind == "token" and len(lines[beyond].text) == width
-            )
-            damaged = near or len(line.raw) == width or between
+            is_row = not alone and (lines[beyond].kind, len(lines[beyond].text)) == ("token", width)
+            damaged = near or len(line.raw) == width or is_row  # It stands between two rows.
         else:
-            damaged = (near and max(sizes) <= 2) or (
-                1 in sizes and width in (sum(sizes), len(sizes))
-            )
+            has_a_cell = 1 in sizes and width in (sum(sizes), len(sizes))
+            damaged = has_a_cell or (near and max(sizes) <= 2)
         if damaged:
             raise Problem(
                 line.number,

@@ -101,17 +101,10 @@ def rows_of_marks(lines: Iterator[Numbered]) -> Iterator[tuple[int, str, bool]]:
     """
     while batch := list(islice(lines, 2 * MAX_SIDE)):
         texts = [raw.strip() for _, raw in batch]
-        marked = {
-            i: {*text} & MARKS
-            for i, text in enumerate(texts)
-            if MARKED.fullmatch(text[: MAX_SIDE + 1])
-        }
-        used = {
-            (m, len(texts[i]))
-            for i, marks in marked.items()
-            if texts[i].strip("".join(MARKS))
-            for m in marks
-        }
+        starts = enumerate(text[: MAX_SIDE + 1] for text in texts)
+        marked = {i: {*texts[i]} & MARKS for i, start in starts if MARKED.fullmatch(start)}
+        lettered = (i for i in marked if texts[i].strip("".join(MARKS)))
+        used = {(mark, len(texts[i])) for i in lettered for mark in marked[i]}
         for i, (number, raw) in enumerate(batch):
             near = [*texts[max(i - 1, 0) : i], *texts[i + 1 : i + 2]] if i in marked else []
             fits = len(texts[i]) in map(len, near)
@@ -147,9 +140,8 @@ def looked_at(lines: Iterator[Numbered], longest: int = MAX_SIDE) -> Iterator[Li
         if len(raw) > 4 * MAX_WORDS:  # Cutting such a line up would take all the memory.
             if len(raw) > 2 * MAX_LETTERS or sum(map(raw.count, ",;|\t ")) > 4 * MAX_WORDS:
                 raise Problem(number, f"this line is far past the limit of {MAX_WORDS:,} words.")
-        if not (is_row or raw.isalpha()) and (
-            (blank := BLANK.fullmatch(raw)) or RULE.fullmatch(raw.strip())
-        ):
+        is_plain = is_row or raw.isalpha()
+        if not is_plain and ((blank := BLANK.fullmatch(raw)) or RULE.fullmatch(raw.strip())):
             if blank:
                 gap += 1
                 hollow += bool(re.search(r"[,;|\t]", raw))

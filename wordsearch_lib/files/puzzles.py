@@ -44,19 +44,14 @@ def plain_puzzle(numbered: Iterator[Numbered]) -> tuple[Puzzle, list[int]]:
     lines = [line for line in every if line.section != "key"]
     grid, start, end = locate(lines)
     for line in (line for line in lines[:start] + lines[end:] if line.kind == "note"):
-        words = re.findall(
-            r"\w\w+", line.text
-        )  # A sentence of words that are in the grid is a list.
+        words = re.findall(r"\w\w+", line.text)  # A sentence of words in the grid is a list.
         if 2 < len(words) < 100 and 2 * sum(bool(find(grid, word)) for word in words) > len(words):
             line.kind = "text"
     below = words_in(lines[end:], grid)
     heading, above = headed(lines[:start], grid, has_words=bool(below))
     titles = [line.text for line in lines if line.kind == "title"] or heading
-    puzzle, own = (
-        Puzzle(grid, (*words_in(above, grid), *below), " / ".join(titles)),
-        lines[start:end],
-    )
-    require_one_grid(puzzle, own, [lines[:start], lines[end:]], len(every))
+    puzzle = Puzzle(grid, (*words_in(above, grid), *below), " / ".join(titles))
+    require_one_grid(puzzle, lines[start:end], [lines[:start], lines[end:]], len(every))
     unused = [line for line in every if line.section == "key" or line.kind == "note"]
     return puzzle, [line.number for line in unused if line.text.strip("# ") not in titles]
 

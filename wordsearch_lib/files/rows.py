@@ -78,13 +78,9 @@ def without_numbering(lines: list[Line], size: tuple[int, int]) -> list[Line]:
         return lines
     if (counts_up(top) or "".join(top) == ascii_uppercase[: len(top)]) and counts_up(firsts[1:]):
         rest = [re.sub(r'^\W*\d+"?\s*?[|│\t;, ]', "", line.raw) for line in lines[1:]]
-        if all(
-            len(line.text) - len(n) == len(top)
-            for line, n in zip(lines[1:], firsts[1:], strict=True)
-        ):
-            return [
-                Line(line.number, raw, "row", "") for line, raw in zip(lines[1:], rest, strict=True)
-            ]
+        body = list(zip(lines[1:], firsts[1:], rest, strict=True))
+        if all(len(line.text) - len(number) == len(top) for line, number, _ in body):
+            return [Line(line.number, raw, "row", "") for line, _, raw in body]
     digits = sum(character.isdecimal() for line in lines[:50] for character in line.text)
     for numbers in (top, firsts):
         if len(numbers) > 2 and counts_up(numbers) and digits == len("".join(numbers[:50])):

@@ -40,28 +40,22 @@ def parse_words(source: Path | str | bytes, name: str, grid: Grid | None = None)
         if FEW < len(bare) <= MAX_WORDS and all(map(str.isalpha, bare)) and bare[0].islower():
             if sum(map(len, bare)) <= MAX_LETTERS and not HEADING.fullmatch(bare[0]):
                 return bare  # A plain dictionary needs none of the rules.
-        found = (
-            line
-            for line in looked_at(word_column(chain(top, lines)), MAX_LETTERS)
-            if line.section != "key"
-        )
-        return words_in(found, grid)
+        found = looked_at(word_column(chain(top, lines)), MAX_LETTERS)
+        return words_in((line for line in found if line.section != "key"), grid)
 
 
 def word_column(lines: Iterator[Numbered]) -> Iterator[Numbered]:
     """Of a table that is headed Word and Clue, or the like, only the words. Else all the lines."""
     top = list(islice(lines, 20))
-    rows = [
-        (i, *split(raw)) for i, (_, raw) in enumerate(top) if len(raw) < 5000 and raw.strip(",; \t")
-    ]
+    short = ((i, raw) for i, (_, raw) in enumerate(top) if len(raw) < 5000)
+    rows = [(i, *split(raw)) for i, raw in short if raw.strip(",; \t")]
     for n, (i, separator, heads) in enumerate(rows[:3]):
         named = [at for at, head in enumerate(heads) if COLUMN.fullmatch(head)]
         below = [len(csv_cells(top[j][1], separator)) for j, *_ in rows[n + 1 :]]
         is_table = {*below} == {len(heads)} or any(map(BESIDE.fullmatch, heads))
         if named and is_table and separator != " " and len(list(filter(None, heads))) > 1:
-            table = csv.reader(
-                (raw + " " for _, raw in chain(top[i + 1 :], lines)), delimiter=separator
-            )
+            rest = (raw + " " for _, raw in chain(top[i + 1 :], lines))
+            table = csv.reader(rest, delimiter=separator)
             words = ("".join(row[named[0] : named[0] + 1]).strip() for row in table)
             return ((top[i][0] + table.line_num, f'"{w}",' if " " in w else w) for w in words)
     return chain(top, lines)

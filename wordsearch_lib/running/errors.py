@@ -99,9 +99,8 @@ def place(frame: FrameType, number: int) -> str:
     """One line of the learner's code, and where it is."""
     lines, shift = cell_of(frame.f_code)
     source = "".join(lines[number - 1 : number]).strip()
-    return f"In {frame.f_code.co_name}, line {number + shift}" + (
-        f":\n    {source}" if source else "."
-    )
+    where = f"In {frame.f_code.co_name}, line {number + shift}"
+    return f"{where}:\n    {source}" if source else f"{where}."
 
 
 def nodes(frame: FrameType) -> list[ast.stmt | ast.expr]:

@@ -17,7 +17,6 @@ from .source import cell_of
 
 MAX_STEPS = 2000
 
-
 Place = tuple[CodeType, int]  # a function, and a line of it
 
 
@@ -99,9 +98,7 @@ def record(
     def note(asked: tuple[int, ...], cell: Cell | None) -> None:
         if len(steps) > MAX_STEPS:
             return
-        stack = takewhile(
-            lambda each: each[0].f_code is not run.__code__, walk_stack(sys._getframe())
-        )
+        stack = takewhile(lambda at: at[0].f_code is not run.__code__, walk_stack(sys._getframe()))
         # A read by an imported function counts as a read by the learner's line that called it.
         outside = [(frame, line) for frame, line in stack if frame.f_code.co_filename != __file__]
         own = [(frame, line) for frame, line in outside if is_learners(frame.f_code)] or outside

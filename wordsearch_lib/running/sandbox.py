@@ -3,7 +3,6 @@
 import ast
 import builtins
 import inspect
-import linecache
 import pickle
 import re
 from collections.abc import Sequence
@@ -30,9 +29,8 @@ class Sandbox:
     def __init__(self, definitions: Sequence[Definition], others: dict[str, Any], inputs: str):
         """Raises ValueError if an edit of the code could do harm, or it cannot be copied."""
         code = " ".join([*(each.text for each in definitions), *map(home, others.values())])
-        if re.search(
-            r"\d{4}" if re.search(r"\*\*|<<|pow", code) else r"\d{7}|maxsize", code + inputs
-        ):
+        huge = r"\d{4}" if re.search(r"\*\*|<<|pow", code) else r"\d{7}|maxsize"
+        if re.search(huge, code + inputs):
             raise ValueError  # One operation on such numbers can take for ever, or all the memory.
         if "itertools" in code and re.search(r"\b(count|cycle|repeat)\(", code):
             raise ValueError
@@ -66,11 +64,9 @@ class Sandbox:
 
 def home(thing: Any) -> str:
     """The package that a module, function or class is from. The kit's answers are harmless."""
-    if getattr(getattr(thing, "__code__", None), "co_filename", "") == str(Path(KIT, "steps.py")):
+    file = getattr(getattr(thing, "__code__", None), "co_filename", "")
+    if file == str(Path(KIT, "steps.py")) or (file.startswith(KIT) and thing.__module__ is None):
         return "builtins"
-    if getattr(getattr(thing, "__code__", None), "co_filename", "") in linecache.cache:
-        if thing.__code__.co_filename.startswith(KIT) and thing.__module__ is None:
-            return "builtins"
     name = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", None)
     return "" if name == "numpy" and not isinstance(thing, type) else str(name).split(".")[0]
 
@@ -93,9 +89,8 @@ def harms(node: ast.AST, has_paths: bool) -> bool:
             harmful = HARMFUL.fullmatch(name) and name not in ("compile", "__name__")
             return bool(harmful or on_paths or isinstance(context, ast.Store))
         case ast.Name(name):
-            return (
-                bool(HARMFUL.fullmatch(name)) and hasattr(builtins, name) or name == "get_ipython"
-            )
+            is_built_in = hasattr(builtins, name) or name == "get_ipython"
+            return is_built_in and bool(HARMFUL.fullmatch(name))
     return False
 
 

@@ -35,10 +35,8 @@ def cell_of(code: CodeType) -> tuple[list[str], int]:
         top = DROPPED.split(typed, 1)[-1]
         body, shift = top.splitlines(True), typed.count("\n") - top.count("\n")
         if lines and "".join(lines[at][:1]).strip() in typed:
-            if shell and shell.transform_cell(typed).strip() == "".join(lines).strip():
-                return lines, len(typed.rstrip().splitlines()) - len(
-                    "".join(lines).rstrip().splitlines()
-                )
+            if shell and shell.transform_cell(typed).strip() == (kept := "".join(lines)).strip():
+                return lines, len(typed.rstrip().splitlines()) - len(kept.rstrip().splitlines())
         elif not lines and "%%" in typed and f"def {code.co_name}(" in "".join(body[at][:1]):
             return body, shift  # Under %%time, Python keeps no source.
     return lines, 0

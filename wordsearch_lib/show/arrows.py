@@ -13,18 +13,8 @@ from ..grid import Cell
 from ..search import Match
 
 # Okabe and Ito's colours for colour-blind readers, then four dark ones. Yellow marks cells.
-COLOURS = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-    "#6A3D9A",
-    "#707070",
-    "#8C510A",
-    "#8F9E00",
-)
+BRIGHT = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+COLOURS = (*BRIGHT, "#6A3D9A", "#707070", "#8C510A", "#8F9E00")
 MARK = "#F0E442"
 OUTLINES = ("solid", "dashed", "dotted")  # for when the colours come round again
 MAX_ARROWS = 2000

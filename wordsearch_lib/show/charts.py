@@ -29,10 +29,9 @@ def draw_curves(curves: Mapping[str, Mapping[int, float]], label: str) -> Figure
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.12g}"))
         axis.set_minor_formatter(NullFormatter())
     ax.grid(color="#e8e8e8")
-    for text in (
-        figure.legend(loc="outside right upper", frameon=False).get_texts() if curves else ()
-    ):
-        text.set_parse_math(False)
+    if curves:
+        for text in figure.legend(loc="outside right upper", frameon=False).get_texts():
+            text.set_parse_math(False)
     return figure
 
 

@@ -90,9 +90,7 @@ def puzzle_chooser(puzzle: AnyGrid | None) -> tuple[dict[str, Puzzle], ipywidget
     first = "thanksgiving"
     if puzzle is not None:
         given = puzzle if isinstance(puzzle, Puzzle) else Puzzle(as_grid(puzzle))
-        first = next(
-            (name for name, known in puzzles.items() if known.grid == given.grid), "your puzzle"
-        )
+        first = next((name for name in puzzles if puzzles[name].grid == given.grid), "your puzzle")
         puzzles[first] = given if given.words or first not in puzzles else puzzles[first]
     return puzzles, ipywidgets.Dropdown(
         options=list(puzzles), value=first, description="Puzzle", style=NARROW

@@ -30,9 +30,8 @@ def stepper(
     @lru_cache(maxsize=1)
     def replay(now: Any, *helpers: object) -> tuple[list[Step], list[str], int]:
         """The steps, what to say at the end, and where to start. A redefinition starts afresh."""
-        result, steps, first = record(
-            now, deepcopy(args), at, blamed if now is function else ("", 0)
-        )
+        opens_at = blamed if now is function else ("", 0)
+        result, steps, first = record(now, deepcopy(args), at, opens_at)
         ending = [f"The replay is cut at {MAX_STEPS:,} steps."] if len(steps) > MAX_STEPS else []
         if not steps and not isinstance(result.error, NotImplementedError):
             ending = ["It read no cell of the puzzle."]

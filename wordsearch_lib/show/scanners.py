@@ -31,9 +31,8 @@ def explore_window(line: str, dictionary: Collection[str]) -> ipywidgets.Box:
         so_far = [line[i:j] for i, j in windows[: position.value] if line[i:j] in dictionary]
         piece = line[start:end]
         hit = [Match(piece, 1, start + 1, Direction.E)] if piece in dictionary else []
-        panel._draw(
-            grid, [*(mark((1, i + 1)) for i in range(start, end)), *arrows(hit, styles(hit))]
-        )
+        window = [mark((1, i + 1)) for i in range(start, end)]
+        panel._draw(grid, [*window, *arrows(hit, styles(hit))])
         return panel._say(
             [
                 f"Lookup {position.value} of {len(windows)}: start is {start}, end is {end}",

@@ -46,9 +46,8 @@ class Source(ipywidgets.VBox):
                         self.take(bytes(file["content"]), file["name"], read)
                 except PuzzleError as error:
                     return self.done(f"{error}\nThe {name} box is as it was.")
-                said.value = html(
-                    "show/widgets.html", "notice", caught[0].message if caught else ""
-                )
+                warning = caught[0].message if caught else ""
+                said.value = html("show/widgets.html", "notice", warning)
                 self.done("")
             return None
 

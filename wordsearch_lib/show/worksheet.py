@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from textwrap import wrap
 from typing import Any
@@ -37,41 +37,26 @@ def worksheet_pdf(puzzle: Puzzle, *, paper: str = "a4", message: str = "") -> by
     for letter in "".join([*puzzle.grid.rows, *puzzle.words, puzzle.title, message]):
         if ord(letter) not in known and not letter.isspace():
             raise PuzzleError(f"no font here has {letter!r}. Try installing Noto Sans CJK.")
-    found = {word: find(puzzle.grid, word) for word in puzzle.words}
-    # A palindrome is one answer, and so is a one-letter word.
-    ranked = {
-        word: sorted(each, key=lambda m: EASIEST.index(m.direction.name))
-        for word, each in found.items()
-    }
-    once = {
-        word: [*{frozenset(m.cells): m for m in each[::-1]}.values()][::-1]
-        for word, each in ranked.items()
-    }
+    once, needed = {}, set[Direction]()
+    for word in puzzle.words:
+        ranked = sorted(find(puzzle.grid, word), key=lambda m: EASIEST.index(m.direction.name))
+        # A palindrome is one answer, and so is a one-letter word.
+        once[word] = [*{frozenset(m.cells): m for m in ranked[::-1]}.values()][::-1]
+        needed.update(match.direction for match in ranked[:1])  # Other finds are by chance.
     matches = [match for each in once.values() for match in each]
-    needed = {each[0].direction for each in ranked.values() if each}  # Other finds are by chance.
     ways = " ".join(sign for way, sign in ARROWS.items() if way in needed)
     asked = [f"Words run {ways}"] if ways else []
     if message:
         lines = wrap("".join("_" if c.isalnum() else c for c in message), BLANKS)
         asked += ["The unused letters, from the top, begin with a message:"]
         asked += [" ".join(line).replace("_", "___").replace("   ", "      ") for line in lines]
-    places = {
-        word: "; ".join(f"{m.row},{m.col} {m.direction.name}" for m in each)
-        for word, each in once.items()
-    }
-    colours = styles(matches)
-    answers = [
-        (f"{word}  {place or 'not found'}", colours.get(word)) for word, place in places.items()
-    ]
+    colours, answers = styles(matches), []
+    for word, each in once.items():
+        places = "; ".join(f"{m.row},{m.col} {m.direction.name}" for m in each)
+        answers.append((f"{word}  {places or 'not found'}", colours.get(word)))
     title, size, data = puzzle.title or "Word search", PAPERS[paper.lower()], io.BytesIO()
-    sheet = pages(
-        puzzle,
-        size,
-        [title, "Name " + "_" * 40],
-        [(word, None) for word in puzzle.words],
-        asked,
-        [],
-    )
+    listed = [(word, None) for word in puzzle.words]
+    sheet = pages(puzzle, size, [title, "Name " + "_" * 40], listed, asked, [])
     told = wrap(f"Message: {message}", 70) if message else []
     key = pages(puzzle, size, [title, "Answer key"], answers, told, matches)
     # Type 42 keeps the letters as text, which can be searched, copied and read aloud.
@@ -85,16 +70,15 @@ def pages(
     puzzle: Puzzle,
     size: tuple[float, float],
     heading: list[str],
-    entries: list[tuple[str, Style | None]],
+    entries: Sequence[tuple[str, Style | None]],
     notes: list[str],
     matches: list[Match],
 ) -> Iterator[Figure]:
     """A page with the grid, the notes and the entries, and more pages if the entries need them."""
     (width, height), grid = size, puzzle.grid
     room = width - 2 * MARGIN
-    columns = max(
-        1, min(4, int(room / (0.085 * max((len(e) for e, _ in entries), default=1) + 0.45)))
-    )
+    longest = max((len(entry) for entry, _ in entries), default=1)
+    columns = max(1, min(4, int(room / (0.085 * longest + 0.45))))
     rows = min(math.ceil(len(entries) / columns), 10)
     notes, more = notes[:8], [(note, None) for note in notes[8:]]
     below = (rows + len(notes) + 2) * LINE
@@ -108,9 +92,8 @@ def pages(
         # Asking the page for a text's size would make a whole new renderer each time.
         look = FontProperties(family=fonts(), size=points)
         wide = text_to_path.get_text_width_height_descent(text, look, ismath=False)[0] / 72
-        page.text(
-            x / width, 1 - y / height, text, size=points * min(1, space / (wide + 0.01)), **font
-        )
+        points *= min(1, space / (wide + 0.01))
+        page.text(x / width, 1 - y / height, text, size=points, **font)
 
     page = Figure(size, facecolor="white")
     write(MARGIN, MARGIN + 0.2, heading[0], 20)
