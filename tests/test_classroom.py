@@ -56,6 +56,15 @@ def in_place_of_name(source):
 
 
 LOOKUP = "NS, WE = 'N S', 'W E'\ndef direction_name(r, c):\n    return (NS[r + 1] + WE[c + 1]).replace(' ', '')\n"
+
+
+def reusing(*later):
+    helper = "def trim(s):\n    return s.replace(' ', '')[: len(s)]\n"
+    notebook = in_place_of_name(helper + LOOKUP.replace("(NS[r + 1] + WE[c + 1]).replace(' ', '')", "trim(NS[r + 1] + WE[c + 1])"))  # fmt: skip
+    notebook.cells += bare(*later).cells
+    return notebook
+
+
 FAIR = {
     "flipped": (instead(worked(3), FLIPPED), 4),
     "two-wrong": (instead(worked(3), FLIPPED, edited(AT, "continue", "pass")), 3),
@@ -71,6 +80,8 @@ FAIR = {
     "exit": (instead(worked(3), edited(MAIN, '", error)', '", error)\n        import sys; sys.exit(1)')), 5),
     "killed": (above_imports("import os; os._exit(9)"), 5),
     "own-helper": (instead(worked(3), edited(NAME, "dc):", "dc, x=0):"), edited(WAY, "name(dr, dc)", "name(dr, dc, 1)")), 5),
+    "names-reused": (reusing("NS = 'north and south'", "len = 5", "def trim(): pass"), 5),
+    "reset": (reusing("%reset -f"), 5),
     "circle": (instead(worked(3), "def search_at(p, w, r, c):\n    return [x for x in find_word(p, w) if f' {r},{c} ' in x]", FIND), 4),
 }  # fmt: skip
 
@@ -84,7 +95,7 @@ def test_fair_marks_and_the_report():
     assert {s: int(row["score"]) for s, row in rows.items()} == {s: m for s, (_, m) in FAIR.items()}
     assert rows["killed"]["note"] == "code cell 2 made Python end"
     page = Path("r.html").read_text(encoding="utf-8")
-    assert re.search(r"direction_name</th>.*?>12</td>.*?>3</td>.*?>0</td>", page, re.S)
+    assert re.search(r"direction_name</th>.*?>14</td>.*?>3</td>.*?>0</td>", page, re.S)
     assert "3 × north and south flipped" in page and "<mark" in page
     assert "<td>killed</td>" in page and "<td>flipped</td>" not in page
 
@@ -148,6 +159,34 @@ def test_canvas_there_and_back_and_again():
     assert again == ["20.00", "20.00", "20.00", "", "EX", "0.00", "20.00"]
     changed = {*zipfile.ZipFile("up/feedback.zip").namelist()} ^ {*before}
     assert changed == {"bob_2_103_feedback.html", "bob_2_109_feedback.html"}
+
+
+def test_a_rerun_keeps_marks_edits_and_lessons_unless_the_export_is_newer():
+    def run(name, export, column="lab"):
+        Path("export.csv").write_text(export, encoding="utf-8")
+        done = wordsearch(
+            "grade", name, "--roster", "export.csv", "--upload", "up", "--column", column
+        )
+        return [row["Lab (71)"] for row in table("up/marks.csv")][1:4], done.stderr
+
+    for name in "a_1_101", "b_2_102", "c_3_103":
+        save(Path("in", f"{name}_0.ipynb"), GOOD)
+    for name in "a_1_104", "b_2_105":
+        save(Path("in", f"{name}_2.ipynb"), worked(2))
+    stale = CANVAS.replace("S,4,,", "S,4,3.00,").replace("S,3,,", "S,3,7.00,")
+    assert run("in", stale)[0] == ["20.00", "20.00", "4.00"]
+    edited_by_hand = Path("up/marks.csv").read_bytes().replace(b"S,3,20.00", b"S,3,11")
+    Path("up/marks.csv").write_bytes(edited_by_hand)
+    assert run("in/c_3_103_0.ipynb", stale)[0] == ["20.00", "11", "4.00"]
+    assert run("in/c_3_103_0.ipynb", stale.replace("3.00", "19"))[0] == ["19", "11", "4.00"]
+    assert b"feedback for Lab (71)" in run("in/c_3_103_0.ipynb", CANVAS, "quiz")[1]
+
+
+def test_a_program_s_helper_files_are_not_programs(tmp_path):
+    files = {"a/main.py": b"import tools", "a/tools.py": b"", "b/Util.java": b"class Util {}"}
+    Path("in.zip").write_bytes(zipped(files | {"b/Main.java": b"class M { void main() {} }"}))
+    found = submissions_in(Path("in.zip"), download.Unpacker(tmp_path, []), shipped_course(), 3)
+    assert [each.file for each in found] == ["main.py", "Main.java"]
 
 
 MOODLE = """Identifier;Full name;Status;Grade;Maximum Grade;Last modified (submission);Last modified (grade);Feedback comments
@@ -266,6 +305,31 @@ def test_the_guide_s_course_is_handed_out_worked_and_graded():
     shutil.copy("counting.py", "in/b")
     a, b = rows_of(wordsearch("grade", "in", "--course", "course.toml").stdout.decode())
     assert (a["score"], a["out_of"], b["score"]) == ("4", "6", "1") and "search_at" not in a
+    assert "give --course" in rows_of(wordsearch("grade", "in/a.ipynb").stdout.decode())[0]["note"]
+
+    Lesson(2).export(learner(2)["main"])  # A script earns nothing for the added exercise.
+    Path("finder.py").rename("bo_2_7_finder.py")
+    Path("export.csv").write_text(CANVAS, encoding="utf-8")
+    options = "--roster", "export.csv", "--upload", "up", "--column", "lab", "--lesson", 2
+    wordsearch("grade", "bo_2_7_finder.py", "--course", "course.toml", *options)
+    assert table("up/marks.csv")[2]["Lab (71)"] == "10.00"
+
+
+@pytest.mark.parametrize(
+    ("answer", "cases", "cause"),
+    [
+        ("n.bit_lenght()", "[(1,)]", "fails on its own cases, with AttributeError"),
+        ("n or nought", "[(0,), (1,)]", "fails on its own cases, with NameError"),
+        ("n", "[(1, 2)]", "fails on its own cases, with TypeError"),
+        ("n", "[]", "has no cases"),
+    ],
+)
+def test_a_fault_in_the_instructor_s_exercise_is_refused(answer, cases, cause):
+    text = f"from wordsearch_lib.course import Exercise\ndef f(n):\n    return {answer}\n"
+    Path("m.py").write_text(f"{text}EXERCISES = [Exercise(f, lambda rng: {cases})]", "utf-8")
+    Path("c.toml").write_text("lessons.3.modules = ['m.py']", encoding="utf-8")
+    with pytest.raises(PuzzleError, match=f"^c.toml: lessons.3.modules: m.py: .* f {cause}"):
+        read_course("c.toml")
 
 
 @pytest.mark.parametrize(

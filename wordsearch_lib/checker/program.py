@@ -60,7 +60,7 @@ def check_program(program: Program, given: Path | Sequence[str]) -> list[Verdict
         try:
             command = built(given, scratch.resolve()) if isinstance(given, Path) else given
         except Unbuilt as error:
-            failed = Verdict("", False, "does not compile", error=str(error))
+            failed = Verdict("", False, error.args[0], error=error.args[1])
             return [replace(failed, name=name) for name in program.checks]
         if isinstance(given, Path):
             given = ["python" if given.suffix.lower() == ".py" else "java", str(given)]

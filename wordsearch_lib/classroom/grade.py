@@ -26,7 +26,7 @@ from .download import BROKEN, Unpacker
 from .roster import Roster
 from .submissions import Submission, own_name, submissions_in
 from .tables import Table
-from .upload import Upload, flag_unusual, owner, set_lessons
+from .upload import Upload, flag_unusual, owner
 
 WORKER = [sys.executable, "-P", "-m", f"{__package__}.worker"]
 PATIENCE = 120  # seconds, for a step that is the kit's own and keeps its own limits
@@ -108,10 +108,10 @@ class Grader:
                 rows = count(len(finished), "row")
                 print(f"{datetime.now():%Y-%m-%d %H:%M}: {rows}, with --seed {self.seed}", file=log)
         if upload:
-            lessons, done = self.lessons or set_lessons(finished), set(map(id, finished))
+            done = set(map(id, finished))
             unfinished = {owner(each) for each in everyone if id(each) not in done}
             whole = [each for each in finished if owner(each) not in unfinished]
-            upload.write(whole, lessons, self.course, self.seed)
+            lessons = upload.write(whole, self.lessons, self.course, self.seed)
             counted = ", ".join(map(str, lessons)) or "those that each student handed in"
             print(f"The lessons that count: {counted}. To choose others, give --lesson.")
             for each in sorted((each for each in whole if each.doubtful), key=lambda s: s.student):

@@ -83,6 +83,15 @@ def page(title: str, own: Iterable[Submission], seed: int, more: str = "") -> by
     return text.encode(errors="replace")
 
 
+def mistakes_in(each: Submission) -> set[str]:
+    """Each named mistake, with its place. One fault fails many of a program's checks."""
+    return {
+        f"{mark.mistake} (lesson {each.lesson}, {'the program' if each.is_program else name})"
+        for name, mark in each.marks.items()
+        if mark.mistake and not mark.helper
+    }
+
+
 def summary(submissions: list[Submission]) -> str:
     """Each lesson's average, and the commonest mistakes."""
     lines, marked = [], [each for each in submissions if each.marks and not each.failed]
@@ -92,12 +101,7 @@ def summary(submissions: list[Submission]) -> str:
         lines.append(f"Lesson {lesson}: {count(len(own), 'submission')}, on average {average}")
     if unmarked := len(submissions) - len(marked):
         lines.append(f"Not marked, for the reason in its note: {unmarked}")
-    mistakes = Counter(
-        f"{mark.mistake} (lesson {each.lesson}, {name})"
-        for each in marked
-        for name, mark in each.marks.items()
-        if mark.mistake and not mark.helper
-    )
+    mistakes = Counter(mistake for each in marked for mistake in mistakes_in(each))
     commonest = sorted(mistakes.items(), key=lambda item: (-item[1], item[0]))[:10]
     if mistakes:
         lines.append("The commonest mistakes:")

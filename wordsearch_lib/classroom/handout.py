@@ -83,8 +83,8 @@ def add_the_instructor_s(notebook: nbformat.NotebookNode, course: Course, number
         f"**Points:** {number_text(sum(points.values()))} in all: {each}",
         f"**Not marked:** {dropped}. Later functions may still call these." if dropped else "",
     ]
-    added, own = [], {a.name for a in unit.answers if a.notebook == unit.notebook.stem}
-    for name in (name for name in unit.exercises if name not in own):
+    added = []
+    for name in unit.added:
         source = ast.parse(textwrap.dedent(inspect.getsource(unit.exercises[name].answer))).body[0]
         assert isinstance(source, ast.FunctionDef)
         said, parameters = ast.get_docstring(source), ", ".join(a.arg for a in source.args.args)

@@ -135,10 +135,11 @@ def handed_in(
     notebooks = [name for name in work if is_notebook(name)]
     notebooks = [name for name in notebooks if Path(name).stem != "playground"] or notebooks
     found = [read(work[name][0], name, work[name][1], course) for name in notebooks]
-    imported = {name for each in found for name in imports(each.path)}
+    imported = {name for _, entry in work.values() for name in imports(entry.path)}
     imported |= {Path(name).name for unit in course.lessons.values() for name in unit.modules}
     programs = [n for n in work if n.lower().endswith((".py", ".java"))]
     programs = [n for n in programs if Path(own_name(n)).name not in imported]
+    programs = [n for n in programs if can_start(work[n][1].path)] or ([] if found else programs)
     if lesson is not None and programs and course.lessons[lesson].program:
         checks, total = course.program(lesson).checks, sum(course.points(lesson).values())
         points = dict.fromkeys(checks, total / len(checks) if course.lessons[lesson].points else 1)
@@ -164,13 +165,23 @@ def handed_in(
     return found
 
 
-def imports(notebook: Path) -> set[str]:
-    """The names of the files that a notebook would import, or run."""
+def can_start(program: Path) -> bool:
+    """Whether it may be a whole program, and is not just a Java class that one uses."""
+    with suppress(OSError):
+        return program.suffix.lower() != ".java" or b"main" in program.read_bytes()
+    return True
+
+
+def imports(file: Path) -> set[str]:
+    """The names of the other files that a notebook or a script would import, or run."""
     with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-        is_small = notebook.is_file() and notebook.stat().st_size < MAX_BYTES
-        code = "\n".join(code_cells(notebook)) if is_small else ""
+        if not file.is_file() or file.stat().st_size > MAX_BYTES:
+            return set()
+        is_script = file.suffix.lower() == ".py"
+        code = file.read_text("utf-8", "replace") if is_script else "\n".join(code_cells(file))
         lines = re.findall(r"^\s*(?:from (\w+)|(?:import|%run) ([\w, ]+))", code, re.M)
-        return {f"{name}.py" for line in lines for name in re.findall(r"\w+", " ".join(line))}
+        names = {f"{name}.py" for line in lines for name in re.findall(r"\w+", " ".join(line))}
+        return names - {own_name(file.name)}
     return set()
 
 
@@ -206,4 +217,6 @@ def read(student: str, name: str, file: Entry, course: Course) -> Submission:
         found.flag(f"{file.name}: it is not one of the lessons")
     else:
         found.lesson, found.points = lesson, course.points(lesson)
+        if not course.file and re.search(r"= Lesson\(.*course=", code):
+            found.flag("it was handed out with a course file: give --course")
     return found

@@ -13,8 +13,9 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from itertools import dropwhile, product, takewhile
+from itertools import dropwhile, takewhile
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -28,13 +29,15 @@ from ..checker.trial import attempt, bookmark
 from ..checker.verdict import Verdict
 from ..course.course_file import read_course
 from ..course.material import code_cells
-from ..running.guard import KIT
+from ..running.guard import KIT, is_learners
 from ..running.source import names_in, undecorated
 from .download import BROKEN, MACHINE
 from .submissions import shipped_cells
 
 SEARCHES = [str(Path(KIT, name)) for name in ("search.py", "dictionary.py")]
 PLAIN_MAGIC = re.compile(r"\A(\s*)%%(time|timeit|capture|prun)\b.*")  # Its cell is just Python.
+
+Names = dict[str, Any]
 
 
 class Worker:
@@ -49,7 +52,7 @@ class Worker:
             name: replace(each, rules=[rule for rule in each.rules if not rule._free])
             for name, each in self.course.in_reach(self.lesson).items()
         }
-        self.versions: dict[str, list[Function]] = {name: [] for name in self.job["unmarked"]}
+        self.moments: list[Names] = []  # the notebook's variables after each cell
 
     def tell(self, **event: Any) -> None:
         print(json.dumps(event), file=self.events)
@@ -67,13 +70,13 @@ class Worker:
             self.tell(name=verdict.name, mark=vars(replace(verdict, call=call)))
 
     def mark_notebook(self) -> None:
-        self.names: dict[str, Any] = {"__name__": "__main__", "get_ipython": self.ipython}
+        self.names: Names = {"__name__": "__main__", "get_ipython": self.ipython}
         self.names |= {"exit": sys.exit, "quit": sys.exit, "display": MagicMock()}
         # What only shows something, or checks it, does nothing here.
         sys.modules[f"{Path(KIT).name}.show"] = vars(course)["Lesson"] = MagicMock()
         sys.path.insert(0, str(Path.cwd()))
         self.run_cells(code_cells(Path(self.job["path"])))
-        for name in self.versions:
+        for name in self.job["unmarked"]:
             self.tell(name=name, mark=vars(self.best(name)))
 
     def ipython(self) -> Any:
@@ -133,49 +136,75 @@ class Worker:
                             raise
                         if cell not in shipped and not isinstance(error, NotImplementedError):
                             self.tell(note=f"code cell {number} raised {type(error).__name__}")
-            for name, versions in self.versions.items():
-                if callable(latest := self.names.get(name)) and latest not in versions:
-                    versions.append(latest)
+            self.moments.append(dict(self.names))
+
+    def versions(self, name: str) -> Iterator[tuple[Function, Names]]:
+        """Each definition, latest first, among the final variables and then among earlier ones.
+
+        A later cell may have used the name of its helper or its constant for something else.
+        """
+        seen = set()
+        for moment in (each for each in reversed(self.moments) if callable(each.get(name))):
+            for names in (self.moments[-1], moment):
+                used = {name} | reach(function := moment[name], names)
+                key = id(function), frozenset((each, id(names.get(each))) for each in used)
+                if key not in seen:
+                    seen.add(key)
+                    yield function, names
 
     def best(self, name: str) -> Verdict:
         """The verdict on the best of a name's definitions, or else on the latest that was tried.
 
         Each is tried with right versions of the exercises before it, and then with the student's.
         """
-        why, failures = "it is not defined", list[tuple[Verdict, Function | None]]()
-        for number, right in product(range(len(self.versions[name]))[::-1], (True, False)):
-            function, step = self.versions[name][number], f"{name}/{number} {right}"
+        why, failures = "it is not defined", list[tuple[Verdict, tuple[Function, Names] | None]]()
+        tries = ((version, right) for version in self.versions(name) for right in (True, False))
+        for number, ((function, names), right) in enumerate(tries):
+            step = f"{name}/{number}"
             if not self.may_begin(step):
                 ended = f"it {self.job['skipped'][step]}"
                 failures.append((Verdict(name, False, advice=f"I{ended[1:]}.", error=ended), None))
                 continue
-            with self.helpers(name, function, right):
+            with self.helpers(name, function, names, right):
                 if is_borrowed(self.exercises[name], function):
                     why = "it comes from the kit"
                 elif verdict := self.checked(name, function, explained=False):
                     return verdict
                 elif right:
-                    failures.append((verdict, function))
+                    failures.append((verdict, (function, names)))
         if not failures or (why != "it is not defined" and not any(v.tried for v, _ in failures)):
             return Verdict(name, False, tried=False, advice=f"Not tried: {name}: {why}.", error=why)
         verdict, culprit = max(failures, key=lambda each: each[0].tried)
         if culprit and self.may_begin(f"{name}/why"):
-            with self.helpers(name, culprit, right=True):
-                return replace(self.checked(name, culprit, explained=True), repair=None)
+            with self.helpers(name, *culprit, right=True):
+                return replace(self.checked(name, culprit[0], explained=True), repair=None)
         return verdict
 
-    def helpers(self, name: str, function: Function, right: bool) -> Any:
-        """A `with` block in which `function` sees right versions of the exercises before it."""
+    @contextmanager
+    def helpers(self, name: str, function: Function, among: Names, right: bool) -> Iterator[None]:
+        """Put `function` `among` some variables, with `right` versions of earlier exercises."""
         names = getattr(undecorated(function), "__globals__", {})
         own = self.course.lessons[self.lesson].exercises
         earlier = takewhile(name.__ne__, self.exercises) if right else ()
-        used = (each for each in earlier if each in names or each in own)
-        return patch.dict(names, {each: self.exercises[each].answer for each in used})
+        with patch.dict(self.names, among, clear=True):
+            used = (each for each in earlier if each in names or each in own)
+            with patch.dict(names, {each: self.exercises[each].answer for each in used}):
+                yield
 
     def checked(self, name: str, function: Function, explained: bool) -> Verdict:
         """The cases that the student saw come first, so that the feedback is what they saw."""
         seen, _ = check(self.exercises, name, function, 0, explained)
         return seen and check(self.exercises, name, function, self.job["seed"], explained)[0]
+
+
+def reach(function: Function, names: Names) -> set[str]:
+    """The variables that a function uses, itself or through the learner's other functions."""
+    used, functions = set[str](), [function]
+    for each in functions:
+        if (code := getattr(undecorated(each), "__code__", None)) and is_learners(code):
+            functions += [names[new] for new in names_in(code) - used if callable(names.get(new))]
+            used |= names_in(code)
+    return used
 
 
 def is_borrowed(exercise: Exercise, function: Function) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 from ..checker.exercise import Exercise
 from ..files.text import opened
 from ..grid import PuzzleError
+from ..running.guard import Stop, run
 from .material import Course, Unit, shipped_course
 
 TOP = {"title": (str, "text in quotes"), "lessons": (dict, "a table, such as [lessons.3]")}
@@ -75,7 +76,8 @@ def changed(unit: Unit, table: dict[str, Any], key: str, folder: Path) -> Unit:
     for name, value in weights.items():
         is_sane = type(value) in (int, float) and 0 < value < 10**6
         require(is_sane, f"{key}.points.{name}".rstrip("."), "it must be a number above 0")
-    return replace(unit, exercises=exercises, points=points, due=table.get("due"), modules=modules)
+    added, due = list(exercises)[len(unit.exercises) :], table.get("due")
+    return replace(unit, exercises=exercises, points=points, due=due, modules=modules, added=added)
 
 
 def exercises_in(folder: Path, name: str, key: str) -> list[Exercise]:
@@ -88,8 +90,20 @@ def exercises_in(folder: Path, name: str, key: str) -> list[Exercise]:
     try:
         spec.loader.exec_module(module)
         found = list(module.EXERCISES)
+        for each in found:
+            try_out(each)
     except Exception as error:
         raise ValueError(f"{key}: {name}: {type(error).__name__}: {error}") from None
-    are_named = all(isinstance(each, Exercise) and each.name.isidentifier() for each in found)
-    require(are_named, key, f"EXERCISES in {name} must be a list of Exercise, each with a def")
     return found
+
+
+def try_out(exercise: Exercise) -> None:
+    """Refuse an exercise whose own faults would be charged to the students."""
+    if not isinstance(exercise, Exercise) or not exercise.name.isidentifier():
+        raise TypeError("EXERCISES must be a list of Exercise, each with a def")
+    errors = [run(exercise.answer, case.fresh()).error for case in exercise._cases(0)]
+    if not errors:
+        raise ValueError(f"{exercise.name} has no cases")
+    for error in errors:
+        if all(errors) or isinstance(error, NameError | AttributeError | Stop):
+            raise ValueError(f"the answer {exercise.name} fails on its own cases, with {error!r}")

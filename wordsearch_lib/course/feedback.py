@@ -31,8 +31,8 @@ class Note(str):
 
 def program_report(verdicts: Sequence[Verdict]) -> str:
     """The named checks of a whole program, with the first failure in full."""
-    if verdicts[0].mistake == "does not compile":
-        return f"It does not compile, so no check was run.\n{verdicts[0].error}"
+    if (first := verdicts[0]).mistake and not first.call:
+        return f"It {first.mistake}, so no check was run.\n{first.error}".rstrip()
     lines = []
     for each in verdicts:
         skipped = "" if each.tried else ": not run, since the program had to be stopped so often"

@@ -38,6 +38,7 @@ class Unit:
     points: Mapping[str, float] = field(default_factory=dict)  # for each exercise that counts
     due: date | None = None
     modules: Sequence[str] = ()
+    added: Sequence[str] = ()  # the names of their exercises
 
 
 @dataclass(frozen=True)

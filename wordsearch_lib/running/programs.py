@@ -18,11 +18,12 @@ MAX_SECONDS, MAX_OUTPUT = 3, 1_000_000  # for one run; in bytes
 PYTHON = [sys.executable, "-B", "-X", "utf8"]
 JAVA = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]  # for a quick start
 NO_JDK = "checking Java needs a JDK, with javac and java on the PATH. adoptium.net has one."
+UNCOMPILED = "does not compile"
 TRACEBACK = re.compile(r"^Traceback \(most recent|^Exception in thread |^\s+at \S+\(.*\)$", re.M)
 
 
 class Unbuilt(Exception):
-    """The program does not compile. The message is the compiler's."""
+    """The program cannot be started. The arguments are why, and what the compiler said."""
 
 
 class Ran(NamedTuple):
@@ -44,7 +45,7 @@ def built(program: Path, scratch: Path) -> list[str]:
         try:
             compile(program.read_bytes(), program.name, "exec")
         except (SyntaxError, ValueError) as error:
-            raise Unbuilt(f"{type(error).__name__}: {error}") from None
+            raise Unbuilt(UNCOMPILED, f"{type(error).__name__}: {error}") from None
         return [*PYTHON, str(program.resolve())]
     if not (shutil.which("javac") and shutil.which("java")):
         raise PuzzleError(f"{program}: {NO_JDK}")
@@ -59,7 +60,7 @@ def built(program: Path, scratch: Path) -> list[str]:
         raise PuzzleError(f"{program}: javac did not work; {NO_JDK}\n{said}")
     mains = [p for p in sorted(scratch.rglob("*.class")) if b"\0\4main" in p.read_bytes()]
     if done.returncode or not mains:
-        raise Unbuilt(said[:3000].rstrip() if done.returncode else "It has no main method.")
+        raise Unbuilt(UNCOMPILED if done.returncode else "has no main method", said[:3000].rstrip())
     main = min(mains, key=lambda path: path.stem != name).relative_to(scratch).with_suffix("")
     return ["java", *JAVA, "-cp", str(scratch), ".".join(main.parts)]
 

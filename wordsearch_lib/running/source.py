@@ -9,6 +9,7 @@ import sys
 import textwrap
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from types import CodeType
 from typing import Any
 
@@ -91,11 +92,12 @@ def latest(function: Any) -> Any:
     return now if callable(now) else function
 
 
-def names_in(code: CodeType) -> set[str]:
+@lru_cache(maxsize=256)
+def names_in(code: CodeType) -> frozenset[str]:
     """The global names that `code` reads."""
     inner = (names_in(each) for each in code.co_consts if isinstance(each, CodeType))
     reads = (i for i in dis.get_instructions(code) if i.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
-    return {i.argval for i in reads}.union(*inner)
+    return frozenset(i.argval for i in reads).union(*inner)
 
 
 def gathered(function: Any, also: tuple[str, ...] = ()) -> tuple[list[Definition], dict[str, Any]]:
