@@ -27,6 +27,9 @@ SLIPS = [
     ("    return lines", "    print(lines)"),
     ("print(line)", "raise NotImplementedError"),
 ]
+MEASURED = """import psutil, wordsearch_lib.cli
+wordsearch_lib.cli.main()
+print(psutil.Process().memory_info().rss // 10**6)"""
 
 
 def run(folder, *command):
@@ -58,6 +61,12 @@ with tempfile.TemporaryDirectory() as name:
         partial(run, course, "wordsearch_lib", "grade", "submitted", "--csv", "marks.csv"),
         partial(run, course, "nbgrader", "autograde", "lab"),
     )
+    shutil.copytree(course / "submitted", course / "few", ignore=shutil.ignore_patterns("s[2-9]?"))
+    for folder in "few", "submitted":
+        command = "grade", folder, "--csv", f"{folder}.csv", "--feedback", "p", "--report", "r.html"
+        said = subprocess.check_output([sys.executable, "-c", MEASURED, *command], cwd=course)
+        size = len(marks(course / f"{folder}.csv", "student"))
+        print(f"With pages and a report for {size}, the grader ends at {int(said.split()[-1])} MB")
     run(course, "nbgrader", "export")
     scores = marks(course / "marks.csv", "student")
     theirs = marks(course / "grades.csv", "student_id")

@@ -6,8 +6,11 @@ put in order.
 """
 
 import random
+import subprocess
 import sys
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import ahocorasick
 import ahocorasick_rs
@@ -72,15 +75,15 @@ WORK = [
     ("The same, a near miss of 999 letters", same, ["a" * 499 + "b" + "a" * 499], 3),
     (f"1,000 by 1,000, 5,000 characters, {len(cut):,} words", wide, cut, 3),
 ]
-print("| Work | Finds | scan | pyahocorasick | ahocorasick_rs | Ratio | scan, listed | Memory |")
+print("| Work | Finds | scan | pyahocorasick | ahocorasick_rs | Ratio | Listed | Memory |")
 for name, grid, sought, rounds in WORK:
     jobs = [partial(f, grid, sought) for f in (ours, with_pyahocorasick, with_ahocorasick_rs)]
     (finds,) = {len(job()) for job in jobs}  # The counts agree, or this fails.
     tuned, *peers = medians(rounds, *jobs)
-    (listed,) = medians(min(rounds, 3), partial(ours_listed, grid, sought))
+    listed, *tuples = medians(min(rounds, 3), partial(ours_listed, grid, sought), *jobs[1:])
     times = " | ".join(f"{ms:,.0f} ms" for ms in (tuned, *peers))
     print(
-        f"| {name} | {finds:,} | {times} | {min(peers) / tuned:.1f} | {listed:,.0f} ms "
+        f"| {name} | {finds:,} | {times} | {min(peers) / tuned:.1f} | {listed / min(tuples):.1f} "
         f"| {megabytes(jobs[0]):,.0f} MB |",
         flush=True,
     )
@@ -93,3 +96,9 @@ first, peer = medians(
     5, lambda: find(next(grids), "turkey"), lambda: with_ahocorasick_rs(large, ["turkey"])
 )
 print(f"find, new 1,000 by 1,000 grid: {first:.0f} ms, {first / peer:.1f} of ahocorasick_rs's time")
+with tempfile.TemporaryDirectory() as folder:
+    (path := Path(folder, "grid.txt")).write_text(f"1000\n1000\n{large}", encoding="utf-8")
+    commands = ["-m", "wordsearch_lib", "scan", source, path, "--diagonals"], ["-c", "import numpy"]
+    start = partial(subprocess.run, stdout=subprocess.DEVNULL, check=True)
+    whole, peer = medians(5, *(partial(start, [sys.executable, *each]) for each in commands))
+print(f"The command: {whole:.0f} ms, {whole / peer:.1f} times the start of Python with NumPy")

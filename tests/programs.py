@@ -455,6 +455,7 @@ WRONG = {
     "whole word missed": [(5, edited(PREFIXES, "n + 1", "n"))],
     "prefix taken for a word": [(5, edited(QUICK, "line[i:j] in words and ", ""))],
     "never gives up": [(5, edited(LINE, "(line, words)", "(line, words, prefixes)")), (5, edited(FROM, "break", "continue"))],
+    "tries every piece": [(5, edited(LINE, "(line, words):", "(line, words, prefixes):\n    words = list(words)"))],
     "no end marks": [(5, edited(TRIE, 'node["$"] = True', "pass"))],
     "branch overwritten": [(5, edited(TRIE, "node = node.setdefault(letter, {})", "node[letter] = {}\n            node = node[letter]"))],
     "not back to the root": [(5, edited(TRIE, "        node = root\n", "", "root = {}", "root = node = {}"))],

@@ -90,6 +90,11 @@ def test_an_edited_script_is_never_replaced(here):
 def test_what_cannot_be_exported_is_named():
     with pytest.raises(PuzzleError, match="uses scratch_file, which is part of the kit"):
         Lesson(3).export(learner(3, edited(MAIN, "open(filename", "open(scratch_file('')"))["main"])
+    with pytest.raises(PuzzleError, match="find_word is only a part"):
+        Lesson(3).export(learner(3)["find_word"])
+    names = learner(3, MAIN)
+    del names["read_rows"]  # as after a restart
+    assert "'read_rows' is not defined" in Lesson(3).export(names["main"]) and not os.listdir()  # noqa: PTH208
     with pytest.raises(PuzzleError, match="lesson 5 has no program"):
         Lesson(5).export(len)
 
@@ -140,6 +145,7 @@ BY_CELL += "scan(r, c, 0, 1), scan(r, c, 0, -1), scan(r, c, 1, 0), scan(r, c, -1
         (("scan(r, c, -1, 0);", ";"), "a pass missed", "columns, upwards"),
         (("argv[1]", "argv[0+2]", "argv[2]", "argv[1]"), "arguments in the wrong order", "rows, left to right"),
         (("    }\n    for (int r", f"}}\n{BY_CELL} for (int r"), "wrong order", "the order of the passes"),
+        (("n >= 2 &&", "n >= 2 && n < 12 &&"), None, "small and large grids"),
         (("r < rows && c < cols", "r < cols && c < rows"), "assumes a square", "oblong grids"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -177,6 +183,7 @@ def test_a_failure_shows_the_smallest_input_the_line_and_a_command_that_repeats_
         (("except ValueError", "except KeyError"), ["a bad size"]),
         (('print("Sorry', 'sys.exit("Sorry'), []),
         (('print("Sorry', 'str("Sorry'), ["a bad size"]),
+        (('if marked[i] ==', 'if i < 13 and marked[i] =='), ["sizes 1 and 20"]),
         (("next(values)", "'puzzle.txt'"), ["the file's name on standard input"]),
         (("in line.split()", "in [line.strip()]"), ["words on one line", "empty lines between words", "the file's name on standard input"]),
         (("import sys", "import sys\nsys.stdout.reconfigure(newline='\\r\\n')"), []),
@@ -196,7 +203,7 @@ def test_each_demand_has_its_own_check(here, changes, failed):
     ],
 )
 def test_a_runaway_is_stopped_with_its_children(here, body, said):
-    child = f"[sys.executable, '-c', 'import time; time.sleep(600) # {here.parent.name}']"
+    child = f"[sys.executable, '-c', 'import time; time.sleep(600) # left by {os.getpid()}']"
     start = f"import subprocess, sys\nsubprocess.Popen({child}, start_new_session=True)\n"
     (here / "wild.py").write_text(start + "open('started', 'w')\n" + body, encoding="utf-8")
     checks = report(1, "wild.py")
@@ -206,7 +213,7 @@ def test_a_runaway_is_stopped_with_its_children(here, body, said):
         and (here / "started").exists()
     )
     lines = (str(each.info["cmdline"]) for each in psutil.process_iter(["cmdline"]))
-    assert not any(f"(600) # {here.parent.name}" in line for line in lines)
+    assert not any(f"(600) # left by {os.getpid()}" in line for line in lines)
 
 
 def test_what_cannot_be_checked_gets_a_clear_message(here):

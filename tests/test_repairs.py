@@ -64,9 +64,8 @@ SEEN = [
 def test_the_line_is_shown_and_no_false_cause(lesson, source, blamed, mistake):
     result = checked(lesson, source)
     assert blamed in source.splitlines()[result.line - 1] and result.mistake == mistake, result
-    assert (
-        f"> {result.line:2} " in str(result) and f'black">{result.line:2} ' in result._repr_html_()
-    )
+    assert f"> {result.line:2} " in str(result)
+    assert re.search(f"<mark[^>]*>{result.line:2} ", result._repr_html_())
     if result.repair:
         assert checked(lesson, result.repair) and result.repair not in str(result)
 
@@ -78,6 +77,25 @@ def test_a_repair_does_not_work_round_the_learner_s_lines():
         3, edited(walked, "i = i + 1", "i = i + 1\n        row += dr\n        col += dc")
     )
     assert (result.mistake, result.repair, result.line) == ("reports the end cell", None, None)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "source", "mended"),
+    [
+        (5, "def is_listed(p, words):\n    for w in words:\n        if p in w:\n            return True\n    return False", "p == w"),
+        (4, "def main(a, b):\n    d = read_dictionary(a)\n    rows = read_grid(open(b).read())\n    for w in scan_grid(rows, d):\n        print(w)", "(open(a).read())"),
+    ],
+)  # fmt: skip
+def test_the_repair_is_the_one_that_was_meant(lesson, source, mended):
+    assert mended in checked(lesson, source).repair
+
+
+def test_slow_wrong_code_is_not_given_every_case(monkeypatch):
+    names = learner(0, "import time\ndef count_letters(r, c):\n    tick()\n    return -1")
+    calls = []
+    names["tick"] = lambda: calls.append(1)
+    monkeypatch.setattr(time, "thread_time", lambda: len(calls) * 0.6)
+    assert not Lesson(0).check(names["count_letters"]) and len(calls) < 5
 
 
 def test_the_case_that_is_shown_reaches_the_blamed_line():

@@ -22,6 +22,7 @@ from .values import call_text, difference, shown
 from .verdict import Verdict
 
 MAX_SHRINKS = 300  # calls
+PATIENCE = 1  # seconds of processor time that wrong code may spend on more cases
 
 Finding = tuple[Verdict, Trial | None]  # with the failing case, for whoever would replay it
 
@@ -68,12 +69,14 @@ def tried(
     quiet: Collection[str],
     to_the_end: bool,
 ) -> list[Trial]:
-    """The trials, up to one that never finishes. Code that is slow but right earns more time."""
-    trials, seconds = [], MAX_SECONDS
+    """The trials, up to one that never finishes. Slow code earns more time while it is right."""
+    trials, seconds, began, failed = [], MAX_SECONDS, time.thread_time(), False
     for case in cases:
         trials.append(trial := attempt(exercise, function, case, quiet, seconds=seconds))
         seconds = max(seconds, 50 * trial.run.seconds)
-        if stop_reason(trial.run) in LOOPS or (trial.fails and not to_the_end):
+        failed = failed or trial.fails
+        is_enough = not to_the_end or time.thread_time() - began > PATIENCE
+        if stop_reason(trial.run) in LOOPS or (failed and is_enough):
             break
     return trials
 
@@ -202,7 +205,7 @@ def shrink(
 ) -> Trial:
     """The smallest case that we can reach from this one, and that still fails and is `bad`."""
     for made, case in enumerate(islice(trial.case.smaller(), calls), 1):
-        if stop_reason((less := try_case(case)).run) in LOOPS:
+        if stop_reason((less := try_case(case)).run) in LOOPS or less.run.seconds > PATIENCE / 20:
             break
         # A case on which the right answer starts to raise has left the exercise's rules.
         alike = isinstance(less.expected, Raised) == isinstance(trial.expected, Raised)

@@ -7,14 +7,16 @@ import builtins
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import accumulate, combinations, islice, pairwise, permutations, product
 from typing import Any, NamedTuple
 
 Change = tuple[str, str]  # a kind, and the new text
 LOOPS = (ast.For, ast.While)
-SIGNS = [["<=", ">=", "==", "!=", "<", ">"], ["not in", "in"], ["is not", "is", "==", "!="]]
+SIGNS = [["<=", ">=", "==", "!=", "<", ">"], ["not in", "in"], ["is not", "is"]]
 SIGNS += [["and", "or"], ["+=", "-=", "=", "*="], ["+", "-", "*", "//", "/", "%"]]
+FOR_EQUALS = {"in": ["=="], "is": ["=="], "not in": ["!="], "is not": ["!="]}
 METHODS = [["append", "extend", "add"], ["split", "splitlines"], ["lower", "upper"]]
 FUNCTIONS = [["min", "max"], ["any", "all"], ["list", "tuple", "set", "sorted"]]
 STARTS = ["0", "[]", "False", '""', "()", "set()"]
@@ -65,6 +67,16 @@ def role(parent: Any, place: str, node: Any) -> str:
     return "value" if whole else place if place in ("iter", "slice", "exc", "type") else "part"
 
 
+def written_out(answer: str) -> Iterator[tuple[Any, str, Any]]:
+    """The answer's `if`s, for a learner who has no variable for the piece that they test."""
+    for name, value in re.findall(r"(?m)^ +(\w+) = (\w+\[.*\])$", answer):
+        with suppress(SyntaxError):
+            tree = ast.parse(re.sub(rf"\b{name}\b(?! =[^=])", value.replace("\\", r"\\"), answer))
+            for slot in slots(tree):
+                if isinstance(slot[2], ast.If) and value in ast.unparse(slot[2].test):
+                    yield slot
+
+
 def borrowed(answer: str, tree: ast.AST) -> dict[str, list[str]]:
     """The pieces of the answer by role, in each likely naming with the learner's variables."""
     theirs, whole = variables(tree), ast.parse(answer)
@@ -73,7 +85,7 @@ def borrowed(answer: str, tree: ast.AST) -> dict[str, list[str]]:
     fixed = dict(zip(*given, strict=False))
     free = [name for name in theirs if name not in fixed.values()]
     body = [node for _, place, node in slots(whole) if place == "body"][1:]
-    for parent, place, node in slots(whole):
+    for parent, place, node in [*slots(whole), *written_out(answer)]:
         text = ast.unparse(node)
         is_all = len(body) == 1 and body[0] in (node, parent)  # That would be no repair.
         is_large = text.count("\n") > 1 or isinstance(node, (ast.FunctionDef, *LOOPS))
@@ -224,7 +236,8 @@ class Editor:
             before, gap, after = self.text[start:b], self.text[b:c], self.text[c:end]
             sign = gap.strip("() \n\\")
             compares_text = sign in ("==", "!=") and re.search("['\"]", after + before)
-            for other in dict.fromkeys(s for group in SIGNS if sign in group for s in group):
+            alike = [each for group in SIGNS if sign in group for each in group]
+            for other in alike + FOR_EQUALS.get(sign, []):
                 if other != sign and not (other[0] in "<>" and compares_text):
                     kind = "comparison" if isinstance(node, ast.Compare) else "operator"
                     yield kind, before + gap.replace(sign, other) + after
@@ -305,6 +318,7 @@ class Editor:
             outer = dict.fromkeys(["list", "len", "str", *self.functions])
             yield from (("missing call", f"{name}({old})") for name in outer if name != "print")
             yield from (("missing call", f"{atom}.{name}()") for name in self.methods)
+            yield from [("missing call", f"open({old}).read()")] if "open" in outer else []
             yield from (("slice", atom + new) for new in ("[0]", "[1]", "[::-1]"))
         if place == "iter":
             yield from (("missing call", new) for new in (f"range({old})", f"range(len({old}))"))

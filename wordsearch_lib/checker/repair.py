@@ -99,7 +99,8 @@ class Search:
         trial = attempt(
             self.exercise, function, case, (), self.expected[id(case)], lines=lines, seconds=0.3
         )
-        self.spend(trial.run.lines + 120 + case.size[1] / 2 + 400 * self.exercise.prints)
+        again = 1 + len(self.exercise.rules)  # A rule may run the function once more.
+        self.spend(trial.run.lines * again + 120 + case.size[1] / 2 + 400 * self.exercise.prints)
         if stop_reason(trial.run) in ("memory", "endless") and trial.run.lines <= lines:
             self.spend(EFFORT / 6)  # Its few lines were slow ones.
         if len(shown := repr(trial.got)) > 5000 or "<a huge" in shown:

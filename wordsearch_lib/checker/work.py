@@ -6,6 +6,7 @@ from functools import partial
 from operator import length_hint
 from typing import Any
 
+from ..grid import PuzzleError
 from .exercise import Function
 
 
@@ -85,7 +86,9 @@ def work_of(function: Function, *args: Any, through: Function | None = None) -> 
         counting(function, own, *args)
     finally:
         names.update(found)
-    total = inner if inner or inner.loops else own
+    if through and not (inner or inner.loops):
+        raise PuzzleError(f"no work was counted in {through.__name__}. Does your function call it?")
+    total = inner if through else own
     total["steps"] += sum(length - length_hint(loop) for length, loop in total.loops)
     return total
 

@@ -14,7 +14,7 @@ from ..checker.exercise import Exercise, Function
 from ..checker.trial import attempt, bookmark
 from ..files.save import replace_file
 from ..grid import PuzzleError
-from ..running.errors import not_tried
+from ..running.errors import explain, not_tried
 from ..running.guard import KIT
 from ..running.source import Definition, gathered
 from .material import Answer, Unit, needed
@@ -36,6 +36,8 @@ def export(unit: Unit, main: Function) -> str:
         first = attempt(unit.exercises["main"], main, unit.exercises["main"]._cases(0)[0]).run
     if isinstance(first.error, NotImplementedError):
         return not_tried(first)
+    if isinstance(first.error, NameError):  # Its script could not work either.
+        return f"Not exported. {explain(first)}"
     own = {each.name for each in definitions}
     kit = [v.__name__ for v in others.values() if is_the_kit_s(v) and inspect.isfunction(v)]
     earlier = [each for each in unit.answers if each.notebook != unit.notebook.stem]

@@ -150,12 +150,16 @@ class Lesson:
         """Write `main`, and all that it uses, as a script beside the notebook."""
         require_function(main, "export")
         self._script()
+        if (name := name_of(main)) != "main" and name in self._in_reach:
+            raise PuzzleError(f"{name} is only a part of the program. Run lesson.export(main).")
         return Note(export(self._unit, main))
 
     def run(self, *arguments: str, typed: str = "") -> str:
         """What the script prints, given these arguments and with `typed` as its standard input."""
         if not (script := self._script()).exists():
             return Note(NOT_EXPORTED.format(script))
+        if not isinstance(typed, str):
+            raise PuzzleError('typed must be one string, such as "cat dog"')
         did = ran([*PYTHON, str(script), *map(str, arguments)], typed, seconds=30)
         stopped = f"\nIt {did.stopped}, so it was stopped." if did.stopped else ""
         return Note((did.output + did.errors)[:20_000] + stopped)

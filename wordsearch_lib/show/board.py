@@ -69,4 +69,5 @@ def board(ax: Axes, grid: Grid, border: bool, cell_inches: float) -> None:
         if puzzle[row][col] != UNUSED and (shape := glyph(puzzle[row][col]))
     ]
     letters = PathCollection(outlines, facecolors="black", linewidths=0, zorder=3, gid="letters")
+    letters.set_snap(False)  # Else an i or an l is thin in one cell and thick in the next.
     ax.add_collection(letters, autolim=False)

@@ -109,7 +109,8 @@ def asking(rows: str, words: str) -> tuple[File, list[str]]:
 
 def program(main: Exercise, rng: Random, **more: Check) -> Program:
     def words_for(rows: list[str]) -> tuple[list[str]]:
-        return ([word for n in (2, 3, 4) for word in dict.fromkeys(letters(rng, 3, n, "abc"))],)
+        short = [word for n in (2, 3, 4) for word in dict.fromkeys(letters(rng, 3, n, "abc"))]
+        return ([*short, rows[-1]] if len(rows[-1]) > 4 else short,)
 
     square, rim = "abc def ghi", "abc cba adg gda ghi ihg cfi ifc aei iea ceg gec"
     past_the_edge = "bca acb dga agd eia aie abcd ghij cfia"

@@ -119,9 +119,8 @@ def program(main: Exercise, rng: Random) -> Program:
         dictionary = File("".join(f"{word}\n" for word in words.split()))
         return Check(named, [(dictionary, File(spaced(rows.split()))) for rows in each])
 
-    def of_sizes(*sizes: tuple[int, int]) -> Check:
-        return check(*(" ".join(letters(rng, *size, "acot")) for size in sizes))
-
+    shapes, long = ((1, 1), (1, 23), (23, 1), (25, 25)), "pneumonoultramicroscopic"
+    sizes = check(*(" ".join(letters(rng, *shape, "acot")) for shape in shapes))
     checks = {
         "rows, left to right": check("cat xxx xxx", "xxxx xxxx xxxx xcot"),
         "rows, right to left": check("xxx xxx toc"),
@@ -134,7 +133,7 @@ def program(main: Exercise, rng: Random) -> Program:
         "oblong grids": check(
             "catx xcot", "cx ac to xt", "coatx otaco tacot", "cot oac ata tcx xot"
         ),
-        "small and large grids": of_sizes((1, 1), (1, 23), (23, 1), (25, 25)),
+        "small and large grids": Check(named, [*sizes.cases, *check(long, words=long).cases]),
         "capitals in the grid": check("CAT xxx tOc"),
         "capitals in the dictionary": check("cat xxx toc", words="Cat COT"),
     }

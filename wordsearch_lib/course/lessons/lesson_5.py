@@ -12,6 +12,7 @@ from .lesson_1 import letters
 from .lesson_4 import SCAN_SIGNS, SET_SIGNS, WORDS, lines, scans
 
 LONG = sorted(word for word in WORDS if len(word) > 2)
+DEAD = "x" * 80
 
 
 def too_much(times: int, spare: int) -> Sign:
@@ -51,6 +52,12 @@ def compares_every_word(trial: Trial) -> bool:
     return trial.got == trial.expected and sum(misses) > len(words) ** 2
 
 
+def tries_every_piece(trial: Trial) -> bool:
+    """Lookups in a copy of a set cannot be counted, but the lines that make them can."""
+    is_dead = trial.case.get("line") == DEAD and trial.got == trial.expected
+    return is_dead and trial.run.lines > len(DEAD) ** 2 / 3
+
+
 def word_lists(rng: Random) -> list[tuple[list[str]]]:
     pairs = [["cat", other] for other in ("cot", "dog", "cats", "cat")]
     chosen = [["cat"], *pairs, ["cats", "cat"], LONG]
@@ -65,8 +72,8 @@ def starts(rng: Random, build_trie: Function) -> list[tuple[str, int, Any]]:
 
 
 def with_prefixes(rng: Random, all_prefixes: Function) -> Iterator[tuple[str, set[str], set[str]]]:
-    """Lesson 4's lines and a long dead one, each with few enough words to read."""
-    for line, words in [*lines(rng), ("x" * 40, {"cat"})]:
+    """Lesson 4's lines and long dead ones, each with few enough words to read."""
+    for line, words in [*lines(rng), ("x" * 40, {"cat"}), (DEAD, {"cat"})]:
         few = {word for word in words if word in line} | {"cats"}
         yield line, few, all_prefixes(few)
 
@@ -113,7 +120,7 @@ def exercises(lesson: Material) -> list[Exercise]:
             lambda rng: with_prefixes(rng, prefixes.answer),
             "line constant constant",
             SCAN_SIGNS,
-            rules={"never gives up": too_much(6, 30)},
+            rules={"never gives up": too_much(6, 30), "tries every piece": tries_every_piece},
         ),
         trie,
         lesson.exercise(
