@@ -47,11 +47,23 @@ def supervise(
                 why = f"did not finish in {seconds} s"
         return 1, why
     finally:
-        for pid in set(psutil.pids()) - older:
-            with suppress(psutil.Error, OSError):
-                if (each := psutil.Process(pid)) in family or mark in each.environ():
-                    each.kill()
+        kill_all(family, mark, older)
         process.wait()
+
+
+def kill_all(family: set[psutil.Process], mark: str, older: set[int]) -> None:
+    """Kill the family and all that has the mark. Look again, for one may have just had a child."""
+    killed: set[int] = set()
+    for _ in range(10):
+        before = len(killed)
+        for pid in set(psutil.pids()) - older - killed:
+            with suppress(psutil.Error, OSError):
+                each = psutil.Process(pid)
+                if each in family or each.ppid() in killed or mark in each.environ():
+                    each.kill()
+                    killed.add(pid)
+        if len(killed) == before:
+            return
 
 
 def usage(process: psutil.Process) -> tuple[float, float]:
