@@ -135,9 +135,10 @@ def handed_in(
     notebooks = [name for name in work if is_notebook(name)]
     notebooks = [name for name in notebooks if Path(name).stem != "playground"] or notebooks
     found = [read(work[name][0], name, work[name][1], course) for name in notebooks]
-    imported = {name for _, entry in work.values() for name in imports(entry.path)}
-    imported |= {Path(name).name for unit in course.lessons.values() for name in unit.modules}
     programs = [n for n in work if n.lower().endswith((".py", ".java"))]
+    code = [n for n in work if is_notebook(n) or n in programs]
+    imported = {name for n in code for name in imports(work[n][1].path)}
+    imported |= {Path(name).name for unit in course.lessons.values() for name in unit.modules}
     programs = [n for n in programs if Path(own_name(n)).name not in imported]
     programs = [n for n in programs if can_start(work[n][1].path)] or ([] if found else programs)
     if lesson is not None and programs and course.lessons[lesson].program:

@@ -89,10 +89,10 @@ class Worker:
         """Each statement of a cell that compiles, with the editor's line numbers."""
         plain, place = PLAIN_MAGIC.sub(r"\1", cell), f"<cell {number}>"
         try:
-            source = ast.parse(plain) and plain
+            ast.parse(source := plain)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             source = self.ipython().transform_cell(plain)
-        lines = str(source).rstrip().splitlines(True)
+        lines = source.rstrip().splitlines(True)
         blank = "".join(takewhile(str.isspace, plain)).count("\n")  # IPython drops these.
         lines = ["\n"] * blank + list(dropwhile(str.isspace, lines))
         linecache.cache[place] = (0, None, lines, place)
