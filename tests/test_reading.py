@@ -82,6 +82,12 @@ def test_a_size_header_in_any_spelling(header, grid):
         ("GRID\n(Over,Down,Direction)\nplum(1,1,E)\nfig (3,2,E)\npear(1,1,S)", ""),
         ("Fruit\nSolution: 9 letters\n\nGRID\nplum\nfig\npear", "Fruit"),
         ("GRID\nplum, fig, and pear.", ""),
+        ("GRID\nplum/fig/pear", ""),
+        ("GRID\nplum - fig - pear", ""),
+        ("GRID\nplum - a stone fruit\nfig: small, sweet\npear (1,1) S", ""),
+        ("GRID\n1. plum 1,1 E\n2. fig 2,3 E\n3. pear 1,1 S", ""),
+        ("GRID\nplum\nfig\npear\n\nSolution\nGRID", ""),
+        ("GRID\nplum\nfig\npear\n\nANSWERS\nplum 1,1 E\nfig 2,3 E", ""),
         ("GRID\nplum and fig & pear.", ""),
         ("GRID\nWords to find:\nplum\nfig\npear\nAnswer Key\n\n\tl\n\t\tf\n\nGRID", ""),
         ("GRIDplum, fig, pear", ""),
@@ -110,6 +116,7 @@ def test_a_size_header_in_any_spelling(header, grid):
         ("GRID\nKey words: plum / fig / pear", ""),
         ("W O R D  S E A R C H\n\nGRID\nplum\nfig\npear", "WORDSEARCH"),
         ("Fruit\n\nplum\nfig\npear\n\nGRID", "Fruit"),
+        ("Title: Fruit\nWord list\nplum\nfig\npear\n\nGRID", "Fruit"),
         ("Fruit\n=====\nGRID\nplum\tfig\tpear", "Fruit"),
         (
             "Title: Fruit\nName ______\n\nGRID\nFind these words\n[ ] plum\n[ ] fig\n[ ] pear",
@@ -154,6 +161,7 @@ def test_titles_and_word_lists(layout, title, grid):
         ('"cat",,\n"dog",,', ("cat", "dog")),
         ("grid = [\n  'c a t',  # top\n  'd o g',  # bottom\n]\n", ("cat", "dog")),
         ("(('c', 'a'), ('d', 'o'))", ("ca", "do")),
+        ("const grid: string[][] = [['c', 'a'], ['d', 'o']];", ("ca", "do")),
         ("猫　犬\n鳥　魚", ("猫犬", "鳥魚")),
         ("\ufeffa\u200b b\u2028c d\x1a", ("ab", "cd")),
         ("a", ("a",)),
@@ -178,6 +186,11 @@ def test_shapes_digits_and_other_layouts(text, rows):
     [
         ("\nplum\npear\nkiwi", ("plum", "pear", "kiwi")),
         ("\nplum q", ("plum q",)),
+        ("\nSolution\nAcid\nfig", ("Solution", "Acid", "fig")),
+        ("\nWord\nfig", ("fig",)),
+        ("\nKey\n\nPage 1", ("Key",)),
+        ("\n-----\nt-rex\nfig", ("t-rex", "fig")),
+        ("\nplum\n\nSolution\nplum.\n.....\n.....\n.....", ("plum",)),
         ("\nplum fig\ncow hen", ("plum", "fig", "cow", "hen")),
         ("\nice cream\nhot dog", ("ice cream", "hot dog")),
         ("\nplum\n1984\n<b>\n$x$\nfig", ("plum", "1984", "<b>", "$x$", "fig")),
@@ -189,6 +202,36 @@ def test_shapes_digits_and_other_layouts(text, rows):
 )
 def test_what_is_a_word(tail, words):
     assert parse_puzzle(JOINED + tail) == Puzzle(Grid(ROWS), words)
+
+
+@settings(max_examples=300)
+@given(
+    rows=st.lists(st.text("..........ab", min_size=5, max_size=5), min_size=2, max_size=5),
+    mark=st.sampled_from(".-_*+"),
+    header=st.sampled_from(["", "Pets\n\n", "{} 5\n"]),
+    words=st.sampled_from([("word", "dog"), ("Word", "Dog"), ("DOG", "WORD")]),
+)
+def test_a_grid_of_any_unused_cells_reads_back(rows, mark, header, words):
+    rows = [row.replace(".", mark) for row in (*rows, "word.", ".dog.")]
+    text = header.format(len(rows)) + "\n".join([*rows, "", *words])
+    puzzle = parse_puzzle(text)
+    assert (puzzle.grid.rows, puzzle.words) == (tuple(rows), words)
+
+
+def test_a_label_that_is_in_the_grid_is_still_a_label():
+    assert parse_puzzle("wordsx\nnamexx\n\nName: ____\nWords: cow, pig").words == ("cow", "pig")
+
+
+def test_a_row_that_spells_a_heading_is_still_a_row():
+    rows = ("abcdefgh", "ijklmnop", "qrstuvwx", "SOLUTION", "yzabcdef")
+    assert parse_puzzle("\n\n".join(map(" ".join, rows))).grid.rows == rows
+
+
+def test_a_list_above_the_grid_may_hold_the_word_puzzle():
+    puzzle = parse_puzzle("puzzle, cat, dog\n\np u z z l e\nc a t d o g")
+    assert (puzzle.title, puzzle.words) == ("", ("puzzle", "cat", "dog"))
+    puzzle = parse_puzzle("puzzle\ncat\ndog\n\np u z z l e\nc a t d o g")
+    assert (puzzle.title, puzzle.words) == ("", ("puzzle", "cat", "dog"))
 
 
 def test_a_spaced_title_and_a_phrase_of_initials():
@@ -229,6 +272,7 @@ def test_two_lists_in_python():
             f"4 5\n{JOINED}\n{JOINED.replace('i', 'o').replace('a', 'e').replace('u', 'y')}",
             "line 7: .* two puzzles",
         ),
+        ("3\n2 3\ncat\ndog\n1 4\nfish\n2 2\nab\ncd", "line 5: the file holds two puzzles"),
         ("2\n3\n1\ncats\ncat\ndog", "line 3: a third number follows the size"),
         ("apple\nbanana\ncherry\nfig", "line 1: this looks like a list of words"),
         (f"Fruit\n\nSolution:\n\n{JOINED}", "line 1: .* looks like a title"),
@@ -260,7 +304,7 @@ def test_two_lists_in_python():
         ('{"cells": [{}]}', "line 1: the file holds no grid"),
         ("किक\nकिक", "line 1: a letter here takes two characters"),
         ("ab\nc\0", "line 2: this is not text"),
-        ("éa\n".encode() + "éb".encode("cp1252"), "line 2: this is not text: .* UTF-8"),
+        ("éa\n".encode("utf-8-sig") + b"\xe9b\n", "line 2: this is not text: .* UTF-8"),
         ("Some words about nothing", "line 1: the file holds no grid"),
     ],
     ids=lambda value: ascii(value[:24]),
@@ -289,6 +333,7 @@ def zipped(member):
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "a Word or Excel"),
         (b"{\\rtf1 a b}", "a Word"),
         (b"<!DOCTYPE html>", "a web page"),
+        (b"<?xml version='1.0'?>\n<grid>cat</grid>", "a web page, or its markup"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -48,7 +48,7 @@ def require_one_grid(puzzle: Puzzle, own: list[Line], others: list[list[Line]], 
         twins = [b for b in blocks(lines) if len(b) == grid.height > 1 and b[0].section != "words"]
         twins = [b for b in twins if {len(line.text) for line in b} == {grid.width}]
         second = next((b[0] for b in twins if len(b) > 3 and not holds_any(grid, b)), None)
-        if (size := size_in(lines)) and size.height > 1 and size.width > 1:
+        if (size := size_in(lines)) and size.width > 1:
             with suppress(Problem):
                 second = lines[sized(lines, size)[1]]
         if second:
@@ -70,7 +70,8 @@ def sized(lines: list[Line], size: Size) -> Found:
         if not any(line.text.isdecimal() for line in lines[first + 1 : first + 3]):
             cause = "a third number follows the size. If it counts the words, take it out, and"
             raise Problem(lines[first].number, f"{cause} put the words below the grid.")
-    if any(line.kind == "row" for line in lines[first : first + 2]) and size.width != 1:
+    top = lines[first : first + min(size.height, 2)]
+    if any(line.kind == "row" for line in top) and size.width != 1:
         start, end = separated_run(lines[first:], size.height)
         own, rows = separated(lines[first + start : first + end], (size.height, size.width))
         end += first

@@ -15,6 +15,8 @@ BARS = str.maketrans("│┃║、，；", "|||,,;")
 RULE = re.compile(r"(?=.*[-=_~*`─━═]{2})[-=_~*+|:`\s─-╿]+|```\w+|\|(\s*:?-:?\s*\|)+|\+(-\+)+")
 MARKS = {*"-=_~*+#"}  # that stand for an unused cell in some grids
 MARKED = re.compile(r"[^\W_]*[-=_~*+#][-=_~*+#\w]*")
+DASHED = re.compile(r"[^\W_]([-/·_])([^\W_]\1)+[^\W_]")  # as in C-A-T
+HYPHENATED = rf"{DASHED.pattern}|[^\W_]+(-[^\W_]+)+"  # or as in t-rex: its marks are no cells
 BLANK = re.compile(r'[\s,;|"]*')
 LABEL = re.compile(r"([^:,;]{1,60}):(?:[\s,;\"*]+|$|(?<=[Ww]ords:))(.*)")
 HEADING = re.compile(
@@ -65,7 +67,7 @@ def split(raw: str) -> tuple[str, list[str]]:
             if len(filled) != 1 or len(filled[0]) == 1:
                 return separator, fields
             return split(filled[0])  # The separators were only margins.
-    if re.fullmatch(r"\w([-/·_])(\w\1)+\w", raw.strip()):
+    if DASHED.fullmatch(raw.strip()):
         return raw.strip()[1], list(raw.strip()[::2])
     return " ", all_unquoted(unquoted(raw.strip()).split(), raw)
 
@@ -104,7 +106,8 @@ def rows_of_marks(lines: Iterator[Numbered]) -> Iterator[tuple[int, str, bool]]:
         starts = enumerate(text[: MAX_SIDE + 1] for text in texts)
         marked = {i: {*texts[i]} & MARKS for i, start in starts if MARKED.fullmatch(start)}
         lettered = (i for i in marked if texts[i].strip("".join(MARKS)))
-        used = {(mark, len(texts[i])) for i in lettered for mark in marked[i]}
+        joined = (i for i in lettered if not re.fullmatch(HYPHENATED, texts[i]))
+        used = {(mark, len(texts[i])) for i in joined for mark in marked[i]}
         for i, (number, raw) in enumerate(batch):
             near = [*texts[max(i - 1, 0) : i], *texts[i + 1 : i + 2]] if i in marked else []
             fits = len(texts[i]) in map(len, near)
@@ -135,7 +138,7 @@ def look(number: int, raw: str, first: bool) -> Line:
 def looked_at(lines: Iterator[Numbered], longest: int = MAX_SIDE) -> Iterator[Line]:
     """The lines that are not blank or rules, each knowing what stands above it."""
     gap = hollow = kept = letters = rows = 0
-    section, ruled, listed, inline, brief = "", False, False, False, False
+    section, above, ruled, listed, inline, brief = "", "", False, False, False, False
     for number, raw, is_row in rows_of_marks(lines):
         if len(raw) > 4 * MAX_WORDS:  # Cutting such a line up would take all the memory.
             if len(raw) > 2 * MAX_LETTERS or sum(map(raw.count, ",;|\t ")) > 4 * MAX_WORDS:
@@ -150,10 +153,9 @@ def looked_at(lines: Iterator[Numbered], longest: int = MAX_SIDE) -> Iterator[Li
             if number > 4 * MAX_WORDS:
                 raise Problem(number, f"the file is past the limit of {4 * MAX_WORDS:,} lines.")
             continue
-        first = not kept or gap > 0 or ruled or (longest == MAX_SIDE and "nswer" in raw.lower())
-        line = look(number, raw, first)
-        if is_row and line.kind != "row":
-            line = Line(number, raw, "token", raw.strip())
+        first = above in ("", "title", "note") or gap > 0 or ruled
+        first = first or (longest == MAX_SIDE and "nswer" in raw.lower())
+        line = Line(number, raw, "token", raw.strip()) if is_row else look(number, raw, first)
         if line.section in ("note", "title"):
             line.kind = line.section
         if line.kind == "label":
@@ -164,7 +166,7 @@ def looked_at(lines: Iterator[Numbered], longest: int = MAX_SIDE) -> Iterator[Li
             section = ""  # So does a key that starts on its label's line.
         brief = bool(line.text) if line.kind == "label" else brief
         rows += line.kind in ("row", "token")
-        inline = line.kind == "label" and bool(line.text)
+        inline, above = line.kind == "label" and bool(line.text), line.kind
         listed = listed or inline or line.kind != "label"
         line.gap, line.hollow, line.ruled, line.section = gap, hollow, ruled, section
         gap, hollow, ruled, kept, letters = 0, 0, False, kept + 1, letters + len(line.text)

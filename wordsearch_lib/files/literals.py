@@ -47,6 +47,7 @@ def assignments(text: str) -> list[tuple[str, ast.expr]]:
     """Each value in Python or JSON with its name, which is "" for a bare one."""
     text = re.sub(r",( *\w+ *=)(?=\s*[\"'\[])", r";\1", text)  # board = [...], word = "cat"
     text = re.sub(r"^[\w ]* (?=\w+ *(:.*)?=)|(?<=\]),$(?=\s*\w+ *=)", "", text, flags=re.M)
+    text = re.sub(r"(?<=\w)(\[\])+(?= *=)", "", text)  # grid: string[][] = [...]
     found = []
     for node in ast.parse(re.sub(r"\b(null|true|false)(?=\s*[,\]}])", "None", text)).body:
         match node:

@@ -162,5 +162,6 @@ def joined_grid(run: list[Line]) -> Grid:
 
 
 def holds_any(grid: Grid, lines: list[Line]) -> bool:
-    """Whether one of the first few lines is a word in the grid."""
-    return any(find(grid, line.text) for line in lines[:20] if len(line.text) > 1)
+    """Whether one of the first few lines is a word in the grid. A row such as "..cat" is none."""
+    texts = (line.text for line in lines[:20] if len(line.text) > 1)
+    return any(find(grid, text) for text in texts if (text[0] + text[-1]).isalnum())

@@ -35,7 +35,7 @@ NOT_TEXT = {
     ZIP + rb"|\x1f\x8b": f"a zip, Word or Excel file. Unpack it, or open it. {SAVE}",
 }
 MARKUP = re.compile(
-    r"^\W*<(!doctype html|html|head|body|meta|table|tbody|tr|td|div)\b", re.I | re.M
+    r"^\W*<(!doctype html|\?xml|html|head|body|meta|table|tbody|tr|td|div|pre)\b", re.I | re.M
 )
 INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")
 UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ufffd\ud800-\udfff]")

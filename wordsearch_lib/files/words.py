@@ -15,7 +15,7 @@ from .text import MAX_LETTERS, Numbered, Problem, as_path, opened
 
 MARKER = r"\(?[0-9]{1,7}[.)](?![0-9])|[•·▪◦●○☐□✓]|\[[ x]?\]"  # 1. and bullets
 PARTING = re.compile(rf"[,;|│\t、，]|(?:^|\s\s|(?<=\s\s))[-*+–]\s|\s/\s|\s\s|(?<!\S)(?:{MARKER})")
-CROWDED = re.compile(r"[,;&.!?]|\band\s")
+CROWDED = re.compile(r"[,;&.!?/]|\band\s|\s[-–]\s")
 COLUMN = re.compile(r"words?|terms?|answers?|vocab(ulary)?", re.I)
 BESIDE = re.compile(r"(clue|hint|definition|meaning|translation|description|question)s?", re.I)
 FEW = 500  # The grid is asked about the spaces in a list only if that has at most so many entries.
@@ -81,12 +81,17 @@ def uncrowded(entry: str, alone: bool, grid: Grid | None) -> list[str]:
     """The words in an entry that may be a whole list, or the end of a sentence."""
     if grid and entry.count(".") <= entry.endswith("."):
         entry = entry.rstrip(".!?") if find(grid, entry.rstrip(".!?")) else entry
-    joints = r"[,;]|(?:^|\s)(?:and|&)\s" if grid and not find(grid, "and") else r"[,;]|^and\s|\s&\s"
+    joints = r"[,;]|^and\s|\s&\s" + (r"|/|\s[-–]\s" if grid else "")
+    joints += r"|\sand\s" if grid and not find(grid, "and") else ""
     parts = [part.strip() for part in re.split(joints, entry) if part.strip()]
     several = grid and not find(grid, entry) and any(find(grid, part) for part in parts)
     if parts != [entry] and (several or (alone and len(parts) > 2)):
         return [word for part in parts for word in uncrowded(part, False, grid)]
     return [entry]
+
+
+def mostly_in(grid: Grid, words: list[str]) -> bool:
+    return 2 * sum(bool(find(grid, word)) for word in words) > len(words)
 
 
 def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
@@ -95,7 +100,9 @@ def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
     plain, fewest, used = True, MAX_WORDS, 0
     for line in lines:
         own = entries(line)
-        if not own or (not found and own in (["Words"], ["WORDS"], ["Word"])):
+        if not own or (not found and own in (["Words"], ["WORDS"])):
+            continue
+        if not found and own == ["Word"] and not (grid and find(grid, "word")):
             continue
         found += own
         used += 1
@@ -112,9 +119,7 @@ def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
     asked = grid if plain and len(found) <= FEW else None
     phrases = {entry for entry in found if asked and " " in entry and find(asked, entry)}
     spaced = (entry.split() for entry in found if " " in entry and entry not in phrases)
-    apart = asked and any(
-        2 * sum(bool(find(asked, w)) for w in words) > len(words) for words in spaced
-    )
+    apart = asked and any(mostly_in(asked, words) for words in spaced)
     if not (plain and (used == 1 or fewest >= 3)) and not (apart and not phrases):
         return found
     return [word for entry in found for word in ([entry] if entry in phrases else entry.split())]
