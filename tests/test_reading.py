@@ -304,7 +304,7 @@ def test_two_lists_in_python():
         ('{"cells": [{}]}', "line 1: the file holds no grid"),
         ("किक\nकिक", "line 1: a letter here takes two characters"),
         ("ab\nc\0", "line 2: this is not text"),
-        ("éa\n".encode("utf-8-sig") + b"\xe9b\n", "line 2: this is not text: .* UTF-8"),
+        ("éa\n".encode() + b"\x81b\n", "line 2: this is not text: .* UTF-8"),
         ("Some words about nothing", "line 1: the file holds no grid"),
     ],
     ids=lambda value: ascii(value[:24]),
