@@ -87,6 +87,38 @@ def test_an_edited_script_is_never_replaced(here):
     assert "has been edited" in lesson.export(learner(3)["main"]) and script.read_bytes() == mine
 
 
+def test_a_script_that_is_behind_the_notebook_says_so(here):
+    names = learner(3, MAIN)
+    lesson = eval("Lesson(3)", names, {"Lesson": Lesson})
+    lesson.export(names["main"])
+    assert "latest" not in lesson.run("absent.txt")
+    names["main"] = learner(3, edited(MAIN, "No good", "Bad"))["main"]
+    for said in lesson.run("absent.txt"), lesson.check_program():
+        assert said.startswith("solver.py does not hold your latest main. ")
+    lesson.export(names["main"])
+    assert "latest" not in lesson.run("absent.txt")
+    lesson.export(learner(3, edited(MAIN, "def main(", "def other("))["other"])
+    assert "latest" not in lesson.run("absent.txt")
+    del names["main"]  # as after a restart
+    assert "latest" not in lesson.run("absent.txt")
+
+
+@pytest.mark.parametrize(
+    ("program", "passes"),
+    [
+        ("print('Hello')", False),
+        ("print('That size is no good.')", False),
+        ("print('File: ', end='')\nif GOOD: print('a grid')", False),
+        ("print('File: ', end='')\nif not GOOD: print('no')", True),
+    ],
+)
+def test_what_a_program_always_prints_is_no_message_about_a_size(here, program, passes):
+    size = "import sys\nsize = open(sys.argv[1]).read().split()[:2]\n"
+    good = "GOOD = all(1 <= int(side) <= 20 for side in size)\n"
+    (here / "lazy.py").write_text(size + good + program, encoding="utf-8")
+    assert ("a bad size" not in failures(report(1, "lazy.py"))) == passes
+
+
 def test_what_cannot_be_exported_is_named():
     with pytest.raises(PuzzleError, match="uses scratch_file, which is part of the kit"):
         Lesson(3).export(learner(3, edited(MAIN, "open(filename", "open(scratch_file('')"))["main"])

@@ -18,9 +18,11 @@ from ..running.errors import explain, not_tried
 from ..running.guard import KIT
 from ..running.source import Definition, gathered
 from .material import Answer, Unit, needed
+from .progress import digests
 
 STAMP = "# Exported from {}. The kit never replaces it once it is edited. ({})\n"
 KEPT = "Not exported: {} has been edited, so it is kept. Rename it, and run this again."
+BEHIND = "{} does not hold your latest {}. To update it, run lesson.export(main) again.\n\n"
 EAGER = (
     "Your main needs all of its words at once, so the program prints nothing until the input ends. "
     "To have each word answered as it is typed, loop with: for word in words"
@@ -59,6 +61,15 @@ def export(unit: Unit, main: Function) -> str:
         return KEPT.format(path)
     replace_file(path, (STAMP.format(unit.notebook.stem, digest(text)) + text).encode())
     return f"Wrote {path}, beside this notebook." + ("" if streams else f"\n{EAGER}")
+
+
+def behind(script: Path, names: dict[str, Any]) -> str:
+    """A warning, if the notebook's functions have changed since they were exported."""
+    text = script.read_text(encoding="utf-8", errors="replace")
+    then, now = digests(text), digests("\n".join(d.text for d in gathered(names.get("main"))[0]))
+    changed = ", ".join(name for name in now if now[name] != then.get(name))
+    is_export_of_main = "main" in then and not is_edited(text)
+    return BEHIND.format(script, changed) if changed and is_export_of_main else ""
 
 
 def is_the_kit_s(value: Any) -> bool:

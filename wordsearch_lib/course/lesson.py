@@ -22,7 +22,7 @@ from ..running.guard import Run
 from ..running.programs import PYTHON, ran
 from ..running.source import name_of, undecorated
 from .course_file import read_course
-from .export import export
+from .export import behind, export
 from .feedback import Note, Result, program_report
 from .material import Course
 from .progress import Progress
@@ -162,13 +162,14 @@ class Lesson:
             raise PuzzleError('typed must be one string, such as "cat dog"')
         did = ran([*PYTHON, str(script), *map(str, arguments)], typed, seconds=30)
         stopped = f"\nIt {did.stopped}, so it was stopped." if did.stopped else ""
-        return Note((did.output + did.errors)[:20_000] + stopped)
+        return Note(behind(script, self._names) + (did.output + did.errors)[:20_000] + stopped)
 
     def check_program(self) -> str:
         """Check the script, as `wordsearch check` does."""
         if not (script := self._script()).exists():
             return Note(NOT_EXPORTED.format(script))
-        return Note(program_report(check_program(self._course.program(self._number), script)))
+        verdicts = check_program(self._course.program(self._number), script)
+        return Note(behind(script, self._names) + program_report(verdicts))
 
     def _script(self) -> Path:
         self._course.program(self._number)  # raises if the lesson has none

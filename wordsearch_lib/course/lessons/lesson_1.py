@@ -65,11 +65,14 @@ def is_polite(trial: Trial) -> bool:
 
 
 def ends_gracefully(trial: Trial) -> bool:
-    """A program may say anything true about a bad size, on either stream."""
+    """A program may say anything true about a bad size, on either stream, but it must say it."""
     said, rows = trial.run.output, trial.case.get("text").split()[2:]
     prints_grid = bool({*rows} & {line.replace(" ", "") for line in said.splitlines()})
-    wrong = trial.run.error or prints_grid or blames_the_file(trial)
-    return has_bad_size(trial) and bool(said.strip()) and not wrong
+    if not has_bad_size(trial) or trial.run.error or prints_grid or blames_the_file(trial):
+        return False
+    good = trial.case.having(text=File(as_text(["xq", "qx"])))
+    anyway = trial.again(good).run.output if trial.again else ""  # such as a greeting
+    return any(line.strip() not in anyway for line in said.splitlines())
 
 
 def refuses(trial: Trial) -> bool:
@@ -170,7 +173,8 @@ def program(
     sample = (PUZZLES / "thanksgiving.txt").read_text(encoding="utf-8")
     words = (PUZZLES / "thanksgiving.words").read_text(encoding="utf-8").split()
     bad = [(File(text), *([] for _ in words_for(["a"]))) for text in bad_texts(rng)[:7]]
-    rule = "A size below 1 or above 20 must end it with a message, and with no grid or traceback."
+    rule = "A size below 1 or above 20 must end it with a message that a good size does not get,"
+    rule += " and with no grid or traceback."
     checks = {
         "square grids": check((2, 2), (3, 3), (5, 5)),
         "oblong grids": check((2, 3), (3, 2), (3, 7), (6, 4)),
