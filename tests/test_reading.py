@@ -253,6 +253,19 @@ def test_a_kata_s_grid_and_word(text):
     assert parse_puzzle(text) == Puzzle(Grid(["cat", "dog"]), ("cat",))
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "char[][] g = {{'c', 'a', 't'}, {'d', 'o', 'g'}};",
+        "char g[2][3] = {{'c', 'a', 't'}, {'d', 'o', 'g'}};",
+        'private static final String[] GRID = new String[] {\n    "cat",\n    "dog",\n};',
+    ],
+)
+def test_arrays_in_java_and_c(code):
+    puzzle = parse_puzzle(code + '\nString[] words = {"dog", "cat"};')
+    assert (puzzle.grid.rows, puzzle.words) == (("cat", "dog"), ("dog", "cat"))
+
+
 def test_two_lists_in_python():
     text = "words = ['plum', \"o'clock\"]\nboard: list[str] = " + repr(list(ROWS))
     assert parse_puzzle(text) == Puzzle(Grid(ROWS), ("plum", "o'clock"))
@@ -305,6 +318,8 @@ def test_two_lists_in_python():
         ("किक\nकिक", "line 1: a letter here takes two characters"),
         ("ab\nc\0", "line 2: this is not text"),
         ("éa\n".encode() + b"\x81b\n", "line 2: this is not text: .* UTF-8"),
+        ("\\begin{tabular}{cc}\nA & B \\\\\n\\end{tabular}", "line 1: this is LaTeX"),
+        ("char[][] g = {\n{'c', 'a'},\n{'d', 'o'},\n{'x'}\n};", "line 4: this row has 1 letter"),
         ("Some words about nothing", "line 1: the file holds no grid"),
     ],
     ids=lambda value: ascii(value[:24]),
@@ -353,6 +368,12 @@ def test_other_kinds_of_file_are_named(tmp_path, read, data, what):
         ('"Washington, D.C.",Paris', ["Washington, D.C.", "Paris"]),
         ('Rome;"a; b"\n"Washington, D.C."', ["Rome", "a; b", "Washington, D.C."]),
         ('Word,Clue\ncat,"It purrs,\nand it sleeps."\nred fox,Sly', ["cat", "red fox"]),
+        ("cat,A small pet\ndog,Barks when people call\nhen,Lays eggs", ["cat", "dog", "hen"]),
+        ('"cat";"A small; furry pet"\n"red fox";"It is sly"', ["cat", "red fox"]),
+        ("Title: Pets\n\n1. cat: A pet\n2. red fox: It is sly, too", ["cat", "red fox"]),
+        ("- cat – feline pet\n- t-rex – big dinosaur", ["cat", "t-rex"]),
+        ("Ohio, Isle of Man\nUtah, New York", ["Ohio", "Isle of Man", "Utah", "New York"]),
+        ("Pets: cat, dog, ox\nFruit: fig, pear", ["cat", "dog", "ox", "fig", "pear"]),
         ("No.;Term;Page\n1;cat;4\n2;dog;9", ["cat", "dog"]),
         ("word, cat, dog", ["word", "cat", "dog"]),
         ('"cat, dog, hen"', ["cat", "dog", "hen"]),

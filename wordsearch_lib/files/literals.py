@@ -1,4 +1,4 @@
-"""Read puzzles and word lists that are written as JSON or as Python lists. Nothing is run."""
+"""Read puzzles and word lists that are written as JSON, or as arrays in code. Nothing is run."""
 
 import ast
 import json
@@ -15,7 +15,7 @@ from .lines import MAX_WORDS, split
 from .rows import grid_from, joined
 from .text import PIECE, UNREADABLE, Numbered, Problem
 
-NAME = r"(?:[\w :\[\]]{1,60}?=\s*)?"  # as in: grid = [
+NAME = r"(?:[\w :\[\]]{1,60}?=\s*(?:new \w+[][ ]+)?)?"  # as in: grid = [
 OPENING = re.compile(rf"\s*{NAME}(\[(?!\s?[x ]?\] *\w)\s*([\[(\"'\]#]|$)|\{{|\(\s*([\[(\"']|$))")
 NO_COMMA = re.compile(r"""\w['"]\s+['"]\w""")  # Python would join the two strings.
 GRID_KEYS = ("puzzle", "grid", "board", "rows", "letters", "matrix", "")
@@ -46,8 +46,10 @@ def source_of(lines: Iterator[Numbered]) -> str:
 def assignments(text: str) -> list[tuple[str, ast.expr]]:
     """Each value in Python or JSON with its name, which is "" for a bare one."""
     text = re.sub(r",( *\w+ *=)(?=\s*[\"'\[])", r";\1", text)  # board = [...], word = "cat"
+    text = re.sub(r"(?<=\w)(\[\d*\])+(?=[\w ]*=)|(?<==) *new \w+[][ ]+", "", text)  # char[][] g =
     text = re.sub(r"^[\w ]* (?=\w+ *(:.*)?=)|(?<=\]),$(?=\s*\w+ *=)", "", text, flags=re.M)
-    text = re.sub(r"(?<=\w)(\[\])+(?= *=)", "", text)  # grid: string[][] = [...]
+    if ":" not in text:  # Then braces hold no keys: they are an array's, in Java or C.
+        text = re.sub(r"""(?<!["'])\{|\}(?!["'])""", lambda m: "[]"[m[0] == "}"], text)
     found = []
     for node in ast.parse(re.sub(r"\b(null|true|false)(?=\s*[,\]}])", "None", text)).body:
         match node:

@@ -65,6 +65,8 @@ def opened(source: Path | str | bytes, name: str) -> Iterator[Iterator[Numbered]
             raise PuzzleError(f"{name} must be text, not a {type(source).__name__}")
         if MARKUP.search(source[:2000]):
             raise Problem(0, f"this is a web page, or its markup. Open it. {COPY}.")
+        if latex := re.search(r"\\begin\{\w+\}", source[:2000]):
+            raise Problem(source.count("\n", 0, latex.start()) + 1, f"this is LaTeX. {COPY}.")
         yield numbered(source)
     except csv.Error as error:
         raise PuzzleError(f"{name}: {error}") from None

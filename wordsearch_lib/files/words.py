@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..grid import Grid, PuzzleError
 from ..search import find
-from .lines import HEADING, MAX_WORDS, Line, csv_cells, looked_at, split, unquoted
+from .lines import HEADING, MAX_WORDS, Line, csv_cells, look, looked_at, split, unquoted
 from .literals import is_literal, literal_words
 from .text import MAX_LETTERS, Numbered, Problem, as_path, opened
 
@@ -18,6 +18,10 @@ PARTING = re.compile(rf"[,;|│\t、，]|(?:^|\s\s|(?<=\s\s))[-*+–]\s|\s/\s|\s
 CROWDED = re.compile(r"[,;&.!?/]|\band\s|\s[-–]\s")
 COLUMN = re.compile(r"words?|terms?|answers?|vocab(ulary)?", re.I)
 BESIDE = re.compile(r"(clue|hint|definition|meaning|translation|description|question)s?", re.I)
+CLUED = re.compile(
+    rf'\s*+(?:(?:{MARKER}|[-*]) +)?(?P<word>"[^"]+"|[^,;\t]+?) *'
+    r'(?P<mark>[,;\t]|: | [-–—=] )\s*(?P<rest>"[^"]*"|[^,;\t]*)'
+)
 FEW = 500  # The grid is asked about the spaces in a list only if that has at most so many entries.
 
 
@@ -40,7 +44,7 @@ def parse_words(source: Path | str | bytes, name: str, grid: Grid | None = None)
         if FEW < len(bare) <= MAX_WORDS and all(map(str.isalpha, bare)) and bare[0].islower():
             if sum(map(len, bare)) <= MAX_LETTERS and not HEADING.fullmatch(bare[0]):
                 return bare  # A plain dictionary needs none of the rules.
-        found = looked_at(word_column(chain(top, lines)), MAX_LETTERS)
+        found = looked_at(without_clues(word_column(chain(top, lines))), MAX_LETTERS)
         return words_in((line for line in found if line.section != "key"), grid)
 
 
@@ -57,8 +61,34 @@ def word_column(lines: Iterator[Numbered]) -> Iterator[Numbered]:
             rest = (raw + " " for _, raw in chain(top[i + 1 :], lines))
             table = csv.reader(rest, delimiter=separator)
             words = ("".join(row[named[0] : named[0] + 1]).strip() for row in table)
-            return ((top[i][0] + table.line_num, f'"{w}",' if " " in w else w) for w in words)
+            return ((top[i][0] + table.line_num, as_entry(w)) for w in words)
     return chain(top, lines)
+
+
+def as_entry(word: str) -> str:
+    return f'"{word}",' if " " in word else word
+
+
+def without_clues(lines: Iterator[Numbered]) -> Iterator[Numbered]:
+    """Only the words, if half the lines or more are a word, a mark and a clue. Else all lines."""
+    top = list(islice(lines, 20))
+    pairs = [CLUED.match(raw[:200]) for _, raw in top if raw.strip(",; \t")]
+    marks = [pair["mark"] for pair in pairs if pair and is_clue(**pair.groupdict())]
+    mark = next((mark for mark in marks if 2 * marks.count(mark) >= max(len(pairs), 4)), None)
+    for number, raw in chain(top, lines):
+        if mark and (pair := CLUED.match(raw[:200])) and pair["mark"] == mark:
+            is_label = look(number, raw[:200], False).section not in ("", "other")
+            raw = raw if is_label else as_entry(unquoted(pair["word"]))
+        yield number, raw
+
+
+def is_clue(word: str, mark: str, rest: str) -> bool:
+    """A clue is longer than its word. Where more words could follow, it must read as prose too."""
+    words = rest.strip('"').lower().split()
+    is_prose = any(len(each) < 3 or each == "the" for each in words[:-1] if each.isalpha())
+    is_prose = is_prose or (len(words) > 3 and mark != ": " and mark not in rest)
+    is_dash = mark.startswith(" ") and mark not in rest
+    return len(words) > len(word.split()) and (is_dash or is_prose)
 
 
 def entries(line: Line) -> list[str]:
