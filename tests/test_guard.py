@@ -1,5 +1,6 @@
 """No mistake in a learner's function may hang the kernel."""
 
+import gc
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -78,3 +79,18 @@ def test_a_check_outlasts_its_scratch_folder():
 def test_the_user_s_own_interrupt_gets_through():
     with pytest.raises(KeyboardInterrupt):
         Lesson(3).check(runaway("raise KeyboardInterrupt"))
+
+
+def test_collecting_the_kernel_s_garbage_is_not_on_the_learner_s_clock():
+    pauses = []
+
+    def crowd():
+        pauses.clear()
+        return len([[] for _ in range(20_000)]), len(pauses)
+
+    gc.callbacks.append(lambda phase, info: pauses.append(phase))
+    try:
+        assert run(crowd, []).value == (20_000, 0)
+        assert crowd()[1] > 0  # Collection is back on.
+    finally:
+        gc.callbacks.pop()

@@ -7,6 +7,7 @@ platform. It cannot stop a loop inside C, such as `sum(itertools.count())`.
 
 import builtins
 import dis
+import gc
 import io
 import sys
 import sysconfig
@@ -74,8 +75,10 @@ def run(
     guard.spy, printed = spy, guard.printed
     stand_ins = guard.stand_ins(getattr(function, "__globals__", {}))
     originals = [(names, name, names[name]) for names, name, _ in stand_ins]
-    earlier = sys.gettrace()  # coverage's, or the debugger's
+    earlier, collects = sys.gettrace(), gc.isenabled()  # The tracer may be the debugger's.
     try:
+        gc.disable()  # In a large kernel, one collection could use up the learner's time.
+        guard.started = time.thread_time()
         for names, name, value in stand_ins:
             names[name] = value
         sys.settrace(guard.on_call)
@@ -90,8 +93,11 @@ def run(
         sys.settrace(earlier)
         for names, name, value in originals:
             names[name] = value
+        result.seconds = time.thread_time() - guard.started
+        if collects:
+            gc.enable()
         SWAPPING.release()
-    result.error, result.seconds = guard.stop or result.error, time.thread_time() - guard.started
+    result.error = guard.stop or result.error
     result.output, result.own_output = (b.decode(errors="replace") for b in printed.kept)
     return result
 
