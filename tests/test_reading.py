@@ -371,6 +371,7 @@ def test_other_kinds_of_file_are_named(tmp_path, read, data, what):
         ("cat,A small pet\ndog,Barks when people call\nhen,Lays eggs", ["cat", "dog", "hen"]),
         ('"cat";"A small; furry pet"\n"red fox";"It is sly"', ["cat", "red fox"]),
         ("Title: Pets\n\n1. cat: A pet\n2. red fox: It is sly, too", ["cat", "red fox"]),
+        ("Pets,\n,\ncat,A small pet\nhen,\ndog,It can bark", ["cat", "hen", "dog"]),
         ("- cat – feline pet\n- t-rex – big dinosaur", ["cat", "t-rex"]),
         ("Ohio, Isle of Man\nUtah, New York", ["Ohio", "Isle of Man", "Utah", "New York"]),
         ("Pets: cat, dog, ox\nFruit: fig, pear", ["cat", "dog", "ox", "fig", "pear"]),

@@ -75,11 +75,13 @@ def without_clues(lines: Iterator[Numbered]) -> Iterator[Numbered]:
     pairs = [CLUED.match(raw[:200]) for _, raw in top if raw.strip(",; \t")]
     marks = [pair["mark"] for pair in pairs if pair and is_clue(**pair.groupdict())]
     mark = next((mark for mark in marks if 2 * marks.count(mark) >= max(len(pairs), 4)), None)
+    is_title = bool(mark)  # until the first word with a clue
     for number, raw in chain(top, lines):
         if mark and (pair := CLUED.match(raw[:200])) and pair["mark"] == mark:
-            is_label = look(number, raw[:200], False).section not in ("", "other")
-            raw = raw if is_label else as_entry(unquoted(pair["word"]))
-        yield number, raw
+            if look(number, raw[:200], False).section in ("", "other"):
+                raw, is_title = as_entry(unquoted(pair["word"])), is_title and not pair["rest"]
+        if not is_title:
+            yield number, raw
 
 
 def is_clue(word: str, mark: str, rest: str) -> bool:
