@@ -18,7 +18,7 @@ from ..running.errors import explain, not_tried
 from ..running.guard import KIT
 from ..running.source import Definition, gathered
 from .material import Answer, Unit, needed
-from .progress import digests
+from .progress import digests, digests_of
 
 STAMP = "# Exported from {}. The kit never replaces it once it is edited. ({})\n"
 KEPT = "Not exported: {} has been edited, so it is kept. Rename it, and run this again."
@@ -66,7 +66,7 @@ def export(unit: Unit, main: Function) -> str:
 def behind(script: Path, names: dict[str, Any]) -> str:
     """A warning, if the notebook's functions have changed since they were exported."""
     text = script.read_text(encoding="utf-8", errors="replace")
-    then, now = digests(text), digests("\n".join(d.text for d in gathered(names.get("main"))[0]))
+    then, now = digests(text), digests_of(names.get("main"))
     changed = ", ".join(name for name in now if now[name] != then.get(name))
     is_export_of_main = "main" in then and not is_edited(text)
     return BEHIND.format(script, changed) if changed and is_export_of_main else ""

@@ -29,6 +29,11 @@ def digests(source: str) -> dict[str, str]:
     return {}
 
 
+def digests_of(function: Any) -> dict[str, str]:
+    """The same for a learner's function, and for those of theirs that it uses."""
+    return digests("\n".join(each.text for each in gathered(function)[0]))
+
+
 class Progress:
     """The latest check of each exercise, in every lesson."""
 
@@ -53,7 +58,7 @@ class Progress:
 
     def note(self, lesson: int, name: str, function: Function, passed: bool) -> None:
         self.read()
-        code = digests("\n".join(each.text for each in gathered(function)[0]))
+        code = digests_of(function)
         self.checks[f"{lesson} {name}"] = {"passed": passed, "at": time.time(), "code": code}
         if self.file:
             with suppress(OSError):
