@@ -57,6 +57,18 @@ def test_the_grid_comes_first_and_each_word_is_answered_as_it_is_typed():
             assert process.stdout.readline() == answer
 
 
+@pytest.mark.parametrize("first", ["cat dog", "a", "zebra", "the quick brown fox"])
+def test_accents_may_be_typed_after_plain_words(tmp_path, first):
+    (tmp_path / "grid.txt").write_text("café\n", encoding="utf-8")
+    with start("find", tmp_path / "grid.txt") as process:
+        process.stdin.write(f"{first}\n".encode())
+        process.stdin.flush()
+        assert b"".join(process.stdout.readline() for _ in range(3)).startswith(b"c a f")
+        process.stdin.write("café\n".encode())
+        process.stdin.close()
+        assert process.stdout.read().decode().endswith("café at 1,1 E\n")
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("21 1\n" + "a\n" * 21, b"1 to 20"), ("0 3\n", b"bad.txt"), ("2 3\ncat\ndo\n", b"bad.txt")],

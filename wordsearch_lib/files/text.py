@@ -17,7 +17,7 @@ MAX_BYTES = 400_000_000
 MAX_LETTERS = 60_000_000  # in the grid and the words together
 PIECE = 1_000_000  # characters split at once, so that a file past a limit is refused early
 # With the Greek or Cyrillic code pages here too, chardet misreads Western grids.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 NOT_UNICODE = "{} was read as Windows-1252. If its letters look wrong, save it as UTF-8."
 
 Numbered = tuple[int, str]
@@ -90,9 +90,10 @@ def encoding_of(data: bytes, name: str) -> str:
     import chardet  # It is slow to load, and much of the kit reads no file.
 
     found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
-    if found == "Windows-1252" and not data.isascii():
+    if found == "Windows-1252":
         warnings.warn(NOT_UNICODE.format(name), UnicodeWarning, stacklevel=1)
-    return found or "utf-8"  # To chardet, a grid whose first letters are BM is a picture.
+    # More than ASCII may yet be typed. To chardet, a grid whose first letters are BM is a picture.
+    return found if found and found != "ascii" else "utf-8"
 
 
 def typed_values(stream: io.BufferedReader) -> Iterator[str]:
