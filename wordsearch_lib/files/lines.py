@@ -12,7 +12,7 @@ from .text import MAX_LETTERS, Numbered, Problem
 MAX_WORDS = 2_000_000
 
 BARS = str.maketrans("│┃║、，；", "|||,,;")
-RULE = re.compile(r"(?=.*[-=_~*`─━═]{2})[-=_~*+|:`\s─-╿]+|```\w+|\|(\s*:?-:?\s*\|)+|\+(-\+)+")
+RULE = re.compile(r"(?=[-=_~*+|:`\s─-╿]++$).*[-=_~*`─━═]{2}.*|```\w+|\|(\s*:?-:?\s*\|)+|\+(-\+)+")
 MARKS = {*"-=_~*+#"}  # that stand for an unused cell in some grids
 MARKED = re.compile(r"[^\W_]*[-=_~*+#][-=_~*+#\w]*")
 DASHED = re.compile(r"[^\W_]([-/·_])([^\W_]\1)+[^\W_]")  # as in C-A-T

@@ -48,6 +48,9 @@ def separated(lines: list[Line], size: tuple[int, int]) -> tuple[list[Line], lis
     """The rows in lines whose cells have separators, and the lines that they came from."""
     if any(character.isdecimal() for character in lines[-1].text[:1] + lines[0].text[:1]):
         lines = without_numbering(lines, size)
+    rows = [line.text for line in lines]
+    if len({*map(len, rows)}) == 1 and rows == [line.raw.rstrip()[::2] for line in lines]:
+        return lines, rows  # Each letter has one separator after it, so no cell is blank.
     separators = {split(line.raw)[0] for line in lines[:20]}
     if separators == {" "} and (shape := by_position(lines, spaced=True)):
         return lines, shape
