@@ -62,6 +62,18 @@ def test_a_few_words_in_a_large_grid(seed):
     assert list(map(str, found)) == plain_scan(rows, words, PASSES, 2) != []
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_short_and_long_words_at_the_edges_of_a_narrow_grid(seed):
+    rng = Random(seed)
+    height, width = (rng.randint(35, 90), rng.randint(1, 3))[:: rng.choice([1, -1])]
+    letters = ["x"] * (height * width)
+    letters[rng.choice([0, width - 1, -width, -1])] = "a"
+    rows = ["".join(letters[i : i + width]) for i in range(0, len(letters), width)]
+    words = ["a", "ax", "a" + "x" * rng.randint(20, 34), "b" * 30]
+    found = scan(rows, words, directions=Direction, min_length=1)
+    assert list(map(str, found)) == plain_scan(rows, words, PASSES, 1)
+
+
 def test_case_in_any_alphabet():
     found = scan(Grid(["ßİΣΟΦΟΣe\u0301TÉ"]), ["σοφος", "E\u0301té", "ssi", "", "a\nb"])
     assert [(m.word, m.col, len(m.cells)) for m in found] == [

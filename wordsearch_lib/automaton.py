@@ -7,7 +7,7 @@ backwards, so the state at a cell knows the words that start there, and finds ne
 
 import math
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -52,6 +52,11 @@ class Words:
             self.ends = np.cumsum([len(word) + 1 for word in self.words], dtype=np.intp) - 1
         self.lengths = np.diff(self.ends, prepend=-1) - 1
         self.longest = int(self.lengths.max(initial=0))
+
+    @cached_property
+    def lower(self) -> NDArray[np.object_]:
+        """The words as a scan gives them."""
+        return np.array(list(map(str.lower, self.words)), object)
 
     def possible(self, chosen: NDArray[np.intp], grid: Grid) -> NDArray[np.intp]:
         """Those of the `chosen` words whose last few letters may stand in a line in the grid."""
@@ -156,10 +161,8 @@ class Automaton:
         A word has one of a byte's bits in each sieve. Gives None if too many cells get through.
         """
         longest, width = max(map(len, self.few)), cells.shape[1] + 1
-        if longest > 32:
-            return None
-        flat, first = np.pad(cells, ((32, 33), (0, 1))).tobytes(), 32 * width + 32
-        flat, size = bytes(32) + flat, len(cells) * width
+        flat = bytearray(np.pad(cells, ((5, 5), (0, 1))).data)  # It translates faster than bytes.
+        first, size = 5 * width, len(cells) * width
         sieves = np.zeros((4, 256), np.uint8)
         for i, word in enumerate(sorted(self.few, key=len)):
             bit = 1 << i * 8 // len(self.few)
@@ -175,7 +178,7 @@ class Automaton:
                 return None
             state = np.zeros(len(at), np.int32)
             for n in reversed(range(longest)):
-                state = self.table.take(state + letters.take(at + n * step))
+                state = self.table.take(state + letters.take(at + n * step, mode="clip"))
             rows, cols = np.divmod(at[state < 0] - first, width)
             line = cols - rows * way.dr * way.dc if way.dr else rows
             order = np.lexsort((rows * way.dr + cols * way.dc, line))
@@ -212,21 +215,20 @@ class Automaton:
 
     def walk(self, board: Digits, edges: list[int]) -> list[list[Numbers]]:
         """Read down every column. Between each two edges: the places of finds, and their states."""
-        found = [[np.zeros((2, 0), np.int32)] for _ in edges[1:]]
+        found: list[list[Numbers]] = [[] for _ in edges[1:]]
         state = np.zeros(edges[-1], np.int32)
         rows = BLOCK // edges[-1] + 1
         for top in range(0, len(board), rows):
             block = board[top : top + rows].astype(np.int32)
             for digits in block.reshape(-1, edges[-1]):  # Each row is replaced by its states.
                 state = self.table.take(digits + state, None, digits, "wrap")
-            lowest = np.minimum.reduceat(block[:, -1].min(axis=0), edges[:-1])
-            for i in np.flatnonzero(lowest < 0):
-                part = block[:, -1, edges[i] : edges[i + 1]]
+            for own, (left, right) in zip(found, pairwise(edges), strict=True):
+                part = block[:, -1, left:right].ravel()
                 # NumPy is three times as quick at this if over a tenth of the flags are set.
                 flags = np.ones(part.size + (extra := part.size // 8 + 1), bool)
-                np.less(part, 0, out=flags[:-extra].reshape(part.shape))
+                np.less(part, 0, out=flags[:-extra])
                 hits = np.flatnonzero(flags)[:-extra]
-                found[i].append(np.array([hits + top * part.shape[1], part.take(hits)], np.int32))
+                own.append(np.array([hits + top * (right - left), part.take(hits)], np.int32))
         return found
 
     def words_at(self, states: Numbers) -> Numbers:

@@ -12,7 +12,7 @@ from .grid import AnyGrid, PuzzleError, as_grid, count
 from .search import MAX_FINDS, Match
 
 if TYPE_CHECKING:
-    from .automaton import Automaton
+    from .automaton import Automaton, Words
 
 PASSES = [Direction[name] for name in ("E", "W", "S", "N", "SE", "NW", "SW", "NE")]
 STRAIGHT = tuple(PASSES[:4])
@@ -55,16 +55,14 @@ def scan(
         automaton = known._automaton.__wrapped__(min_length, longest, grid)
     passes, total = [], 0
     for way, rows, cols, states in automaton.run(grid, sorted(set(ways), key=PASSES.index)):
-        ends = automaton.finds.take(states).cumsum() + total  # the finds up to each cell
-        total = int(ends[-1]) if len(ends) else total
+        total += int(automaton.finds.take(states).sum())
         if total > MAX_FINDS:
             raise PuzzleError(
                 f"there are more finds than the limit of {MAX_FINDS:,}. Scan a smaller grid, in "
                 "fewer directions, or for longer words."
             )
-        if len(ends):
-            passes.append((way, rows, cols, states, ends))
-    return Finds(known._words.words, automaton, passes, total)
+        passes.append((way, rows, cols, states, total))
+    return Finds(known._words, automaton, passes, total)
 
 
 def matches_of(way: Direction, words: list[str], *numbers: Iterable[int]) -> list[Match]:
@@ -83,8 +81,9 @@ def matches_of(way: Direction, words: list[str], *numbers: Iterable[int]) -> lis
 class Finds(Sequence[Match]):
     """The result of a scan. It keeps arrays, and makes each Match only when it is asked for."""
 
-    def __init__(self, words: list[str], automaton: "Automaton", passes: list[Any], total: int):
+    def __init__(self, words: "Words", automaton: "Automaton", passes: list[Any], total: int):
         self._words, self._automaton, self._passes, self._total = words, automaton, passes, total
+        self._ends: dict[Direction, Any] = {}  # for each cell of a pass, the finds up to its last
 
     def __len__(self) -> int:
         return self._total
@@ -93,9 +92,12 @@ class Finds(Sequence[Match]):
         chosen = range(self._total)[index]
         if isinstance(chosen, range):
             return [self[i] for i in chosen]
-        way, rows, cols, states, ends = next(p for p in self._passes if chosen < p[-1][-1])
+        way, rows, cols, states, total = next(p for p in self._passes if chosen < p[-1])
+        if (ends := self._ends.get(way)) is None:
+            times = self._automaton.finds.take(states)
+            ends = self._ends[way] = times.cumsum() + (total - times.sum())
         i = ends.searchsorted(chosen, side="right")
-        word = self._words[self._automaton.words_at(states[i : i + 1])[chosen - ends[i]]]
+        word = self._words.words[self._automaton.words_at(states[i : i + 1])[chosen - ends[i]]]
         return Match(word.lower(), int(rows[i]), int(cols[i]), way, len(word))
 
     def _columns(self) -> Iterator[tuple[Direction, list[str], Any, Any, Iterable[int]]]:
@@ -104,10 +106,9 @@ class Finds(Sequence[Match]):
         for way, rows, cols, states, _ in self._passes:
             for part in (slice(i, i + CHUNK) for i in range(0, len(states), CHUNK)):
                 times, numbers = index.finds[states[part]], index.words_at(states[part])
-                words = list(map(self._words.__getitem__, numbers.tolist()))
+                words, lengths = self._words.lower[numbers], self._words.lengths[numbers]
                 places = rows[part].repeat(times).data, cols[part].repeat(times).data
-                is_lower = (whole := "".join(words)) == whole.lower()
-                yield way, words if is_lower else [*map(str.lower, words)], *places, map(len, words)
+                yield way, words.tolist(), *places, lengths.data
 
     def __iter__(self) -> Iterator[Match]:
         return chain.from_iterable(starmap(matches_of, self._columns()))
