@@ -377,6 +377,10 @@ def test_other_kinds_of_file_are_named(tmp_path, read, data, what):
         ("Pets: cat, dog, ox\nFruit: fig, pear", ["cat", "dog", "ox", "fig", "pear"]),
         ("No.;Term;Page\n1;cat;4\n2;dog;9", ["cat", "dog"]),
         ("word, cat, dog", ["word", "cat", "dog"]),
+        ("answer, question, key", ["answer", "question", "key"]),
+        ("word,count\ncat,4\ndog,9", ["cat", "dog"]),
+        ("Word,Spanish\ncat,gato\ndog,perro", ["cat", "dog"]),
+        ("cat - gato\ndog - perro", ["cat", "gato", "dog", "perro"]),
         ('"cat, dog, hen"', ["cat", "dog", "hen"]),
         ("a, b, ice cream", ["a", "b", "ice cream"]),
         ('["cat", "ice cream"]', ["cat", "ice cream"]),
@@ -387,6 +391,34 @@ def test_other_kinds_of_file_are_named(tmp_path, read, data, what):
 def test_word_lists(tmp_path, text, words, encoding):
     (tmp_path / "words").write_bytes(text.encode(encoding))
     assert read_words(tmp_path / "words") == words
+
+
+def test_a_heading_alone_is_no_word_list(tmp_path):
+    (tmp_path / "words").write_text("Word,Clue\n", encoding="utf-8")
+    with pytest.raises(PuzzleError, match="holds no words"):
+        read_words(tmp_path / "words")
+
+
+@pytest.mark.parametrize("text", ["word, letter, page\nbook, pen, ink", "term;class\npen;ink"])
+def test_a_first_line_that_may_be_words_is_not_taken_for_a_heading(tmp_path, text):
+    (tmp_path / "words").write_text(text, encoding="utf-8")
+    with pytest.raises(PuzzleError, match="line 1: this may head a table, or be words"):
+        read_words(tmp_path / "words")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Animals: cat dog hen", "cat dog hen"),
+        ("Animals:\xa0cat\xa0dog", "cat dog"),
+        ("Animals: cat dog cow", "cat dog cow"),
+        ("Pets: cat dog\nFarm birds: hen", "cat dog hen"),
+        ("Words: 2, cat, dog", "2 cat dog"),
+        ("1\ncat", "cat"),
+    ],
+)
+def test_the_grid_tells_a_word_from_a_label_or_a_count(text, words):
+    assert parse_puzzle(f"c a t 2\nd o g x\nh e n x\n\n{text}").words == tuple(words.split())
 
 
 @pytest.mark.parametrize(

@@ -55,9 +55,13 @@ def plain_puzzle(numbered: Iterator[Numbered]) -> tuple[Puzzle, list[int]]:
     for line in lines[end : end + FEW]:  # A word in the grid may have its clue or place after it.
         word, *remark = REMARK.split(line.raw[:200].strip(" -"))
         is_entry = line.kind == "text" or line.section == "other" or line.text.endswith(".")
-        if remark and is_entry and find(grid, re.sub(MARKER, "", word)):
-            if not mostly_in(grid, re.findall(r"\w{3,}", " ".join(remark))):
+        if remark and is_entry:
+            is_word = find(grid, re.sub(MARKER, "", word))
+            are_words = mostly_in(grid, re.findall(r"\w{3,}", " ".join(remark)))
+            if is_word and not are_words:
                 line.kind, line.raw, line.text = "text", word, word
+            elif are_words and not is_word and line.text.startswith(f"{word}:"):
+                line.kind, line.text = "label", line.text.removeprefix(f"{word}:").strip()
     below = words_in(lines[end:], grid)
     heading, above = headed(lines[:start], grid, has_words=bool(below))
     titles = [line.text for line in lines if line.kind == "title"] or heading

@@ -16,6 +16,7 @@ from .text import MAX_LETTERS, Numbered, Problem, as_path, opened
 MARKER = r"\(?[0-9]{1,7}[.)](?![0-9])|[•·▪◦●○☐□✓]|\[[ x]?\]"  # 1. and bullets
 PARTING = re.compile(rf"[,;|│\t、，]|(?:^|\s\s|(?<=\s\s))[-*+–]\s|\s/\s|\s\s|(?<!\S)(?:{MARKER})")
 CROWDED = re.compile(r"[,;&.!?/]|\band\s|\s[-–]\s")
+SPACE = re.compile(r"(?<=\w) [-–—=/] (?=\w)| ")
 COLUMN = re.compile(r"words?|terms?|answers?|vocab(ulary)?", re.I)
 BESIDE = re.compile(r"(clue|hint|definition|meaning|translation|description|question)s?", re.I)
 CLUED = re.compile(
@@ -55,9 +56,14 @@ def word_column(lines: Iterator[Numbered]) -> Iterator[Numbered]:
     rows = [(i, *split(raw)) for i, raw in short if raw.strip(",; \t")]
     for n, (i, separator, heads) in enumerate(rows[:3]):
         named = [at for at, head in enumerate(heads) if COLUMN.fullmatch(head)]
-        below = [len(csv_cells(top[j][1], separator)) for j, *_ in rows[n + 1 :]]
-        is_table = {*below} == {len(heads)} or any(map(BESIDE.fullmatch, heads))
+        below = [csv_cells(top[j][1], separator) for j, *_ in rows[n + 1 :]]
+        has_clues, is_small = any(map(BESIDE.fullmatch, heads)), "".join(heads).islower()
+        is_table = {*map(len, below)} == {len(heads)} or (has_clues and (below or not is_small))
         if named and is_table and separator != " " and len(list(filter(None, heads))) > 1:
+            cells = [cell.strip() for row in [heads, *below] for cell in row]
+            if is_small and not has_clues and all(map(str.isalpha, cells)):
+                cause = "this may head a table, or be words. If it is a heading, give it capitals;"
+                raise Problem(top[i][0], f"{cause} if not, put each word on a line of its own.")
             rest = (raw + " " for _, raw in chain(top[i + 1 :], lines))
             table = csv.reader(rest, delimiter=separator)
             words = ("".join(row[named[0] : named[0] + 1]).strip() for row in table)
@@ -143,7 +149,7 @@ def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
             fewest = min(fewest, own[0].count(" ") + 1)
         if len(found) > MAX_WORDS:
             raise Problem(line.number, f"the file is past the limit of {MAX_WORDS:,} words.")
-    if len(found) > 1 and found[0] == str(len(found) - 1):
+    if len(found) > 1 and found[0] == str(len(found) - 1) and not (grid and find(grid, found[0])):
         del found[0]  # It counts the words.
     if len(found) <= FEW:
         parts = (uncrowded(e, len(found) == 1, grid) if CROWDED.search(e) else [e] for e in found)
@@ -154,4 +160,4 @@ def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
     apart = asked and any(mostly_in(asked, words) for words in spaced)
     if not (plain and (used == 1 or fewest >= 3)) and not (apart and not phrases):
         return found
-    return [word for entry in found for word in ([entry] if entry in phrases else entry.split())]
+    return [word for each in found for word in ([each] if each in phrases else SPACE.split(each))]
