@@ -99,6 +99,13 @@ def test_leftover_letters_and_the_cells_ahead():
     ]
 
 
+@pytest.mark.parametrize("cell", [None, "qu", "", 10])
+def test_a_cell_that_is_not_one_letter_is_refused(cell):
+    with pytest.raises(PuzzleError, match=f"row 1 has '{cell}' where one letter belongs"):
+        find([["c", cell], [cell, "a"]], "one")
+    assert find([["cat"], ["dog"]], "dog") and find([[1, "e\u0301"]], "1é")
+
+
 def test_a_list_of_lists_with_or_without_its_border():
     grid = Grid(["cat", "dog"])
     assert as_grid(grid.bordered()) == as_grid([list("cat"), list("dog")]) == grid
