@@ -188,6 +188,28 @@ def test_code_that_writes_files_is_not_searched(tmp_path, effect):
     assert result.repair is None and 10 <= len(path.read_bytes()) < 30  # the check's own calls
 
 
+@pytest.mark.parametrize("name", ["n", "vars", "help", "eval", "power", "maxsize", "count"])
+@pytest.mark.parametrize("remark", ["Student 20271234", "**2027**, itertools.count()"])
+def test_no_name_or_remark_turns_the_search_off(name, remark):
+    source = f'def count_letters(r, c):\n    "{remark}"\n    {name} = r + c  # {remark}\n    return {name}\n'
+    assert checked(0, source).repair == edited(source, "r + c", "r * c")
+
+
+@pytest.mark.parametrize("line", ["help = 0", "def help(): return 0"])
+def test_nor_does_a_global_that_hides_a_built_in(line):
+    source = "def count_letters(r, c):\n    help\n    return r + c\n"
+    assert "r * c" in checked(0, f"{line}\n{source}").repair
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["n = 0xFFFFFFFF", "n = 10_000_000", "n = int('10000000')", "n = 2**1000", "n = pow(2, 1000)",
+     "from sys import maxsize", "import itertools as it; n = it.count()", "n = eval('1')"],
+)  # fmt: skip
+def test_code_that_an_edit_could_make_unstoppable_is_not_searched(line):
+    assert checked(0, f"def count_letters(r, c):\n    {line}\n    return r + c\n").repair is None
+
+
 def test_trying_edits_leaves_the_learner_s_variables_alone():
     source = "deep = [[]]\ndef count_letters(r, c):\n    deep[0].append(1)\n    return r + c"
     names = learner(0, source)
@@ -204,6 +226,18 @@ def test_a_function_may_be_allowed_to_change_its_arguments():
 
     assert lesson(may_change=True).check(ordered)
     assert lesson().check(ordered).mistake == "changes its input"
+
+
+@pytest.mark.parametrize(
+    ("words", "test"),
+    [({"cat"}, lambda p, w: {p} & w), ({"cat"}, lambda p, w: w & {p}), ({"cat"}, lambda p, w: {p} <= w),
+     ({"cat"}, lambda p, w: not {p} - w), ({"cat"}, lambda p, w: p in w | {"x"}), ({"cat"}, lambda p, w: w == {p}),
+     (["cat"], lambda p, w: p in w + ["x"]), (["cat"], lambda p, w: p in ["x"] + w)],
+)  # fmt: skip
+def test_counted_words_take_the_operators_that_real_ones_do(words, test):
+    results = []
+    assert count_work(lambda p, w: results.append(bool(test(p, w))), "cat", words) > 0
+    assert results == [True]
 
 
 def test_keys_are_counted_as_the_dict_is():

@@ -1,9 +1,9 @@
 """Count a function's work on its lists, sets and tries. Unlike a time, a count is repeatable."""
 
+import operator
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
-from operator import length_hint
+from functools import partial, partialmethod
 from typing import Any
 
 from ..grid import PuzzleError
@@ -70,6 +70,18 @@ class Counted:
     def __getattr__(self, name: str) -> Any:
         return getattr(self.real, name)
 
+    def operated(self, sign: str, flipped: bool, other: Any) -> Any:
+        """`&`, `<=` and the like look up each item of the smaller side. `+` and `|` copy both."""
+        sides = [self.real, other.real if isinstance(other, Counted) else other]
+        lengths = [operator.length_hint(side) for side in sides]
+        self.total["steps"] += sum(lengths) if sign in ("add", "or", "xor") else min(lengths)
+        return getattr(operator, f"__{sign}__")(*sides[:: -1 if flipped else 1])
+
+
+for sign in ("add", "and", "or", "sub", "xor", "eq", "lt", "le", "gt", "ge"):
+    setattr(Counted, f"__{sign}__", partialmethod(Counted.operated, sign, False))
+    setattr(Counted, f"__r{sign}__", partialmethod(Counted.operated, sign, True))
+
 
 def work_of(function: Function, *args: Any, through: Function | None = None) -> Work:
     """The work that a call does in its arguments after the first, or in those of `through`."""
@@ -89,7 +101,7 @@ def work_of(function: Function, *args: Any, through: Function | None = None) -> 
     if through and not (inner or inner.loops):
         raise PuzzleError(f"no work was counted in {through.__name__}. Does your function call it?")
     total = inner if through else own
-    total["steps"] += sum(length - length_hint(loop) for length, loop in total.loops)
+    total["steps"] += sum(length - operator.length_hint(loop) for length, loop in total.loops)
     return total
 
 

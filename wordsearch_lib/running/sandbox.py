@@ -11,7 +11,7 @@ from types import CodeType
 from typing import Any
 
 from .guard import KIT
-from .source import Definition
+from .source import Definition, names_in
 
 # Modules that change nothing outside themselves, or whose parts that do are in HARMFUL.
 PURE = """bisect builtins collections copy functools heapq itertools math operator _operator pathlib
@@ -21,6 +21,7 @@ HARMFUL = re.compile(
     r"|write(?!$)\w*|unlink|rename|rmdir|mkdir|touch|\w*(link_to|chmod)|move\w*|copy_into|path"
     r"|modules|set(trace|profile|recursionlimit)|attrgetter|methodcaller"
 )
+BARRED = {name for name in [*dir(builtins), "get_ipython"] if HARMFUL.fullmatch(name)}
 
 
 class Sandbox:
@@ -28,20 +29,24 @@ class Sandbox:
 
     def __init__(self, definitions: Sequence[Definition], others: dict[str, Any], inputs: str):
         """Raises ValueError if an edit of the code could do harm, or it cannot be copied."""
-        code = " ".join([*(each.text for each in definitions), *map(home, others.values())])
-        huge = r"\d{4}" if re.search(r"\*\*|<<|pow", code) else r"\d{7}|maxsize"
-        if re.search(huge, code + inputs):
+        nodes = [node for each in definitions for node in ast.walk(ast.parse(each.text))]
+        read = set().union(*(names_in(compile(each.text, "", "exec")) for each in definitions))
+        read -= {each.name for each in definitions}
+        uses = {*read, *(use for node in nodes for use in used(node))}
+        numbers = " ".join([inputs, *filter(str.isdecimal, uses)])
+        huge = r"\d{4}" if uses & {"Pow", "LShift", "pow"} else r"\d{7}"
+        if re.search(huge, numbers) or "maxsize" in uses:
             raise ValueError  # One operation on such numbers can take for ever, or all the memory.
-        if "itertools" in code and re.search(r"\b(count|cycle|repeat)\(", code):
-            raise ValueError
         self.definitions, self.compiled = definitions, dict[str, CodeType]()
         self.shared = {k: v for k, v in others.items() if inspect.ismodule(v) or callable(v)}
         self.aliases = {k: v.name for k, v in others.items() if isinstance(v, Definition)}
         data = {k: v for k, v in others.items() if k not in self.shared | self.aliases}
-        nodes = [node for each in definitions for node in ast.walk(ast.parse(each.text))]
         modules = {*map(home, self.shared.values()), *(m for n in nodes for m in imported(n))}
         modules |= {home(type(value)) for value in data.values()}
         if modules - {*PURE, "numpy"} or any(harms(node, "pathlib" in modules) for node in nodes):
+            raise ValueError
+        is_endless = "itertools" in modules and uses & {"count", "cycle", "repeat"}
+        if is_endless or BARRED & (read - {*data}):
             raise ValueError
         try:
             self.data = pickle.dumps(data)
@@ -52,7 +57,8 @@ class Sandbox:
 
     def made(self, texts: Sequence[str]) -> Any:
         """The function, among fresh copies of all that it uses."""
-        names = self.shared | pickle.loads(self.data) | {"open": read_only, "range": short_range}
+        names = dict.fromkeys(BARRED) | self.shared | pickle.loads(self.data)
+        names |= {"open": read_only, "range": short_range}
         for text in texts:
             code = self.compiled.get(text) or compile(text, f"<edit {hash(text)}>", "exec")
             if text in (each.text for each in self.definitions):
@@ -69,6 +75,16 @@ def home(thing: Any) -> str:
         return "builtins"
     name = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", None)
     return "" if name == "numpy" and not isinstance(thing, type) else str(name).split(".")[0]
+
+
+def used(node: ast.AST) -> list[str]:
+    """The number, operator, attribute or import that a node is. Comments and prose are none."""
+    match node:
+        case ast.Constant(value):
+            return [str(value).strip()] if str(value).strip().isdecimal() else []
+        case ast.Attribute(_, name) | ast.alias(name):
+            return [name]
+    return [type(node).__name__] if isinstance(node, ast.operator) else []
 
 
 def imported(node: ast.AST) -> list[str]:
@@ -88,9 +104,6 @@ def harms(node: ast.AST, has_paths: bool) -> bool:
             on_paths = has_paths and name in ("open", "replace", "copy")
             harmful = HARMFUL.fullmatch(name) and name not in ("compile", "__name__")
             return bool(harmful or on_paths or isinstance(context, ast.Store))
-        case ast.Name(name):
-            is_built_in = hasattr(builtins, name) or name == "get_ipython"
-            return is_built_in and bool(HARMFUL.fullmatch(name))
     return False
 
 
