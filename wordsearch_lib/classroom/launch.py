@@ -8,6 +8,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+from ipykernel.kernelspec import write_kernel_spec
 from jupyterlab.labapp import LabApp
 
 NUMBERED = {"@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": True}}}
@@ -24,11 +25,7 @@ def open_lab(folder: Path, first: str, arguments: list[str]) -> None:
     """Run JupyterLab, open on the notebook `first`, until the user stops it."""
     with tempfile.TemporaryDirectory() as data:
         # The user may have a "python3" kernel of another environment. JUPYTER_PATH outranks it.
-        argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-        kernel = {"argv": argv, "display_name": "Python 3", "language": "python"}
-        spec = Path(data, "kernels", "python3", "kernel.json")
-        spec.parent.mkdir(parents=True)
-        spec.write_text(json.dumps(kernel | {"metadata": {"debugger": True}}), encoding="utf-8")
+        write_kernel_spec(Path(data, "kernels", "python3"), {"display_name": "Python 3"})
         # Checks name lines by their numbers. This is a default, which the user may still change.
         settings = Path(data, "settings", "overrides.json")
         settings.parent.mkdir()
