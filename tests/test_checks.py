@@ -310,6 +310,15 @@ def test_an_instructor_s_own_exercise():
     assert lesson.check(lambda n: n + n, "double") and "2 * number" in lesson.solution("double")
 
 
+@pytest.mark.parametrize("cases", [["abc", "de"], [("a",), ()], [("a", "b")], [3, 4]])
+def test_an_instructor_s_faulty_cases_are_not_blamed_on_the_learner(cases):
+    def shout(word):
+        return word.upper()
+
+    with pytest.raises(PuzzleError, match="each case of shout must be a tuple"):
+        Lesson(0, extra=[Exercise(shout, lambda rng: cases)]).check(shout)
+
+
 def test_work_is_counted_through_a_function_that_is_given_a_new_set():
     names, words = learner(5), ["cat", "dog", "hen"]
     assert count_work(names["scan_with_set"], ["cats"], words) == 3

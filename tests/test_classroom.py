@@ -198,6 +198,16 @@ Participant 15;Vi V;Submitted for grading;;10,00;-;-;
 """
 
 
+def test_no_file_at_the_top_of_a_download_goes_unmentioned(tmp_path):
+    for name in "lab_0_1001_ann.ipynb", "lab_0_1002_bob.ipynb", "lab_0_1003_cy.pdf":
+        save(Path("in", name), GOOD)
+    save(Path("in/ann.py"), b"import sys\n")
+    save(Path("in/bob.py"), b"import os, sys as ann\n")
+    found = submissions_in(Path("in"), download.Unpacker(tmp_path, []), shipped_course(), 3)
+    assert [each.student for each in found] == ["ann", "bob", "lab_0_1001_ann", "lab_0_1002_bob"]
+    assert "not marked: lab_0_1003_cy" in found[2].notes
+
+
 def test_moodle_with_notebooks_and_programs():
     Lesson(3).export(learner(3)["main"])
     files = {
@@ -320,7 +330,8 @@ def test_the_guide_s_course_is_handed_out_worked_and_graded():
     [
         ("n.bit_lenght()", "[(1,)]", "fails on its own cases, with AttributeError"),
         ("n or nought", "[(0,), (1,)]", "fails on its own cases, with NameError"),
-        ("n", "[(1, 2)]", "fails on its own cases, with TypeError"),
+        ("n", "[(1, 2)]", "must be a tuple of its arguments"),
+        ("len(n)", "[(1,)]", "fails on its own cases, with TypeError"),
         ("n", "[]", "has no cases"),
     ],
 )

@@ -15,7 +15,7 @@ from ..running.source import name_of, undecorated, variables_of
 from .arguments import Case
 from .blame import blamed
 from .diagnosis import diagnose, items, when
-from .exercise import Exercise, Function, Mistake, Raised, Sign, Trial
+from .exercise import Exercise, Function, Mistake, Raised, Sign, Trial, takes
 from .repair import Repair, repaired
 from .trial import Undo, attempt, bookmark, outside_variables
 from .values import call_text, difference, shown
@@ -171,17 +171,6 @@ def drawable(result: Any) -> list[Any]:
     parts = [list(part) if isinstance(part, tuple) else part for part in items(result)[:200]]
     cells: list[Any] = [p for p in parts if isinstance(p, list) and [*map(type, p)] == [int, int]]
     return cells or [part[:300] for part in parts if isinstance(part, str)]
-
-
-def takes(function: Function, number: int) -> bool:
-    """Whether `function` can be called with so many values."""
-    try:
-        inspect.signature(function).bind(*range(number))
-    except TypeError:
-        return False
-    except ValueError:  # Some of Python's own functions do not say.
-        pass
-    return True
 
 
 def left_over_state(

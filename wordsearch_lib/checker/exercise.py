@@ -1,11 +1,13 @@
 """An exercise is data: a right answer, cases to try, hints, and the mistakes that we know."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from random import Random
 from typing import Any
 
+from ..grid import PuzzleError
 from ..running.guard import Run
 from .arguments import Case
 
@@ -37,6 +39,17 @@ class Mistake:
     _free: bool = False  # as a rule, it costs no mark
 
 
+def takes(function: Function, number: int) -> bool:
+    """Whether `function` can be called with so many values."""
+    try:
+        inspect.signature(function).bind(*range(number))
+    except TypeError:
+        return False
+    except ValueError:  # Some of Python's own functions do not say.
+        pass
+    return True
+
+
 def mistake_from(name: str, text: Mapping[str, Any], **test: Any) -> Mistake:
     """A mistake of the kit's own, from its entry in a file of texts."""
     extras = {f"_{key}": text[key] for key in ("why", "line", "free") if key in text}
@@ -66,7 +79,12 @@ class Exercise:
     def _cases(self, seed: int) -> list[Case]:
         """The cases, smallest first."""
         if seed not in self._made:
-            cases = [Case.of(values, self.kinds) for values in self.cases(Random(seed))]
+            given = list(self.cases(Random(seed)))
+            for values in given:
+                if not isinstance(values, Sized) or not takes(self.answer, len(values)):
+                    cause = f"each case of {self.name} must be a tuple of its arguments"
+                    raise PuzzleError(f"{cause}, but {values!r:.60} is not")
+            cases = [Case.of(values, self.kinds) for values in given]
             self._made[seed] = sorted(cases, key=lambda case: case.size)
         return self._made[seed]
 

@@ -18,6 +18,7 @@ PASSED_OVER = re.compile(r"(.*/)?puzzles(/.*)?|(?!.*ipynb).*\.(txt|csv|md|xlsx|t
 # The start that Moodle, and Canvas, give to a name.
 MOODLE = re.compile(r"(?P<start>.*_(?P<id>\d+)_assignsubmission_(file|onlinetext)(_|$))")
 CANVAS = re.compile(r"(?P<start>[^_]*_(?P<late>LATE_)?(?P<id>\d+)_(\d+_|(?=(text|link)\.html)))")
+MODULE = re.compile(r"(?:^|,) *(\w+)")  # among those of one import, and not what it is called
 
 Files = dict[str, tuple[str, Entry]]  # by name, each with the student's name at the top
 
@@ -163,6 +164,10 @@ def handed_in(
         notes = notes or [f"the folder holds no notebook{f', only {names}' if names else ''}"]
     for note in notes:
         found[0].flag(note)
+    # Names that only look like a course system's may be those of several students.
+    rowless = {student for student, _ in work.values()} - {work[name][0] for name in code}
+    if rowless and found[0].file:
+        found[0].notes.append(f"not marked: {', '.join(sorted(rowless))}")
     return found
 
 
@@ -181,7 +186,7 @@ def imports(file: Path) -> set[str]:
         is_script = file.suffix.lower() == ".py"
         code = file.read_text("utf-8", "replace") if is_script else "\n".join(code_cells(file))
         lines = re.findall(r"^\s*(?:from (\w+)|(?:import|%run) ([\w, ]+))", code, re.M)
-        names = {f"{name}.py" for line in lines for name in re.findall(r"\w+", " ".join(line))}
+        names = {f"{name}.py" for line in lines for name in re.findall(MODULE, "".join(line))}
         return names - {own_name(file.name)}
     return set()
 
