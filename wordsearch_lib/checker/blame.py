@@ -33,14 +33,12 @@ def blamed(repair: Repair | None, trial: Trial) -> tuple[dict[str, Any], str]:
     if not fields:
         own = getattr(undecorated(trial.function), "__code__", None)
         whole = own and definition(own)
-        listing = pointed(whole, "", whole.first + 12, "")["listing"] if whole else []
-        return {"listing": listing}, ""
+        return {"listing": whole.near(whole.first, 24) if whole else []}, ""
     return fields, f"{kind}: {dict(fields['listing']).get(fields['line'], '').strip()}"
 
 
 def pointed(where: Definition | None, name: str, line: int, look: str) -> dict[str, Any]:
-    lines = enumerate(where.text.splitlines(), where.first) if where else ()
-    listing = [[number, text] for number, text in lines if abs(number - line) <= 12]
+    listing = where.near(line, 12) if where else []
     return {"line": line, "where": where.name if where else name, "listing": listing, "look": look}
 
 

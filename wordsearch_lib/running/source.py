@@ -27,6 +27,11 @@ class Definition:
     first: int  # the editor's number for its first line
     code: CodeType
 
+    def near(self, line: int, reach: int) -> list[list[Any]]:
+        """Its lines within `reach` of this one, each after its number."""
+        lines = enumerate(self.text.splitlines(), self.first)
+        return [[number, text] for number, text in lines if abs(number - line) <= reach]
+
 
 def cell_of(code: CodeType) -> tuple[list[str], int]:
     """The lines that `code` was made from, and what to add to get the editor's line numbers."""

@@ -61,9 +61,7 @@ def stepper(
         lines += ending if number == len(steps) else ending[:-1]
         code, line = step.places[-1]  # the function that was checked
         own, _, shift = source(code)
-        listing = enumerate(own.text.splitlines(), own.first) if own else ()
-        near = [each for each in listing if abs(each[0] - line - shift) <= 8]
-        return panel._say(lines, (), near, line + shift)
+        return panel._say(lines, (), own.near(line + shift, 8) if own else [], line + shift)
 
     for button in buttons[:2]:  # A press at either end moves nothing, but must notice new code.
         button.on_click(lambda _: update())

@@ -173,8 +173,8 @@ def program(
     sample = (PUZZLES / "thanksgiving.txt").read_text(encoding="utf-8")
     words = (PUZZLES / "thanksgiving.words").read_text(encoding="utf-8").split()
     bad = [(File(text), *([] for _ in words_for(["a"]))) for text in bad_texts(rng)[:7]]
-    rule = "A size below 1 or above 20 must end it with a message that a good size does not get,"
-    rule += " and with no grid or traceback."
+    rule = "A size below 1 or above 20 must end it with no grid or traceback,\n"
+    rule += "and with a message that a good size does not get."
     checks = {
         "square grids": check((2, 2), (3, 3), (5, 5)),
         "oblong grids": check((2, 3), (3, 2), (3, 7), (6, 4)),
