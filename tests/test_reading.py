@@ -434,6 +434,12 @@ def test_a_file_past_the_limits_is_refused_in_little_more_than_its_own_room(tmp_
     assert peak < len(piece) * 6000 * 3
 
 
+@pytest.mark.parametrize("end", [b"\f", b"\x1a"])
+def test_ascii_with_a_page_break_or_an_end_mark_gets_no_warning(end, recwarn):
+    assert parse_puzzle(b"c a t\nd o g\n\n" + b"cat\ndog\nhorse\n" * 20 + end).grid.height == 2
+    assert not recwarn
+
+
 def test_a_file_that_is_not_unicode_is_read_with_a_warning(recwarn):
     for first in "BM", "MZ", "éa":  # The first two start a picture and a program, too.
         assert parse_puzzle(f"{first}\ncd".encode()).grid.rows == (first, "cd")

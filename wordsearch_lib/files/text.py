@@ -90,7 +90,7 @@ def encoding_of(data: bytes, name: str) -> str:
     import chardet  # It is slow to load, and much of the kit reads no file.
 
     found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
-    if found == "Windows-1252":
+    if found == "Windows-1252" and not data.isascii():
         warnings.warn(NOT_UNICODE.format(name), UnicodeWarning, stacklevel=1)
     # More than ASCII may yet be typed. To chardet, a grid whose first letters are BM is a picture.
     return found if found and found != "ascii" else "utf-8"
