@@ -83,8 +83,8 @@ def as_grid(thing: AnyGrid) -> Grid:
         return thing.grid if isinstance(thing, Puzzle) else thing
     if isinstance(thing, list) and thing and all(isinstance(row, list) for row in thing):
         for number, row in enumerate(thing, 1):
-            cells = [composed(str(cell)) for cell in row if cell != BORDER]
-            if cells[1:] and (odd := [cell for cell in cells if len(cell) != 1]):
+            odd = [cell for cell in map(composed, dict.fromkeys(map(str, row))) if len(cell) != 1]
+            if odd and len(row) - row.count(BORDER) > 1:  # One string may be the whole row.
                 raise PuzzleError(f"row {number} has {odd[0][:20]!r} where one letter belongs")
         rows = ["".join(map(str, row)) for row in thing]
         has_border = set(rows[0]) == {BORDER}

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from random import Random
 from typing import Any
 
@@ -79,9 +79,9 @@ class Exercise:
     def _cases(self, seed: int) -> list[Case]:
         """The cases, smallest first."""
         if seed not in self._made:
-            given = list(self.cases(Random(seed)))
+            given, fits = list(self.cases(Random(seed))), cache(partial(takes, self.answer))
             for values in given:
-                if not isinstance(values, Sized) or not takes(self.answer, len(values)):
+                if not isinstance(values, Sized) or not fits(len(values)):
                     cause = f"each case of {self.name} must be a tuple of its arguments"
                     raise PuzzleError(f"{cause}, but {values!r:.60} is not")
             cases = [Case.of(values, self.kinds) for values in given]

@@ -9,6 +9,8 @@ from typing import Any
 from ..grid import PuzzleError
 from .exercise import Function
 
+REFLECTED = ("add", "and", "or", "sub", "xor")  # the operators that have a twin such as __radd__
+
 
 class Work(Counter[str]):
     """A call's own "steps", and what Python "searched" for it. Loops over lists are added last."""
@@ -78,8 +80,9 @@ class Counted:
         return getattr(operator, f"__{sign}__")(*sides[:: -1 if flipped else 1])
 
 
-for sign in ("add", "and", "or", "sub", "xor", "eq", "lt", "le", "gt", "ge"):
+for sign in (*REFLECTED, "eq", "lt", "le", "gt", "ge"):
     setattr(Counted, f"__{sign}__", partialmethod(Counted.operated, sign, False))
+for sign in REFLECTED:
     setattr(Counted, f"__r{sign}__", partialmethod(Counted.operated, sign, True))
 
 

@@ -186,7 +186,7 @@ def imports(file: Path) -> set[str]:
         is_script = file.suffix.lower() == ".py"
         code = file.read_text("utf-8", "replace") if is_script else "\n".join(code_cells(file))
         lines = re.findall(r"^\s*(?:from (\w+)|(?:import|%run) ([\w, ]+))", code, re.M)
-        names = {f"{name}.py" for line in lines for name in re.findall(MODULE, "".join(line))}
+        names = {f"{name}.py" for line in lines for name in MODULE.findall("".join(line))}
         return names - {own_name(file.name)}
     return set()
 

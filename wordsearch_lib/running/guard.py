@@ -111,7 +111,7 @@ class Guard:
         self.spy: Callable[[FrameType], None] | None = None
         self.depth = self.memory = 0
         self.printed = Printed(sys.stdout)
-        self.started, self.next_look = time.thread_time(), time.perf_counter() + 0.005
+        self.started, self.next_look = 0.0, time.perf_counter() + 0.005
         self.tracers: dict[int, tuple[CodeType, Any]] = {}  # by id, since code is slow to hash
 
     def stand_ins(self, own: dict[str, Any]) -> list[tuple[Any, str, Any]]:
