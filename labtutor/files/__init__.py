@@ -1,0 +1,1 @@
+"""Read, save and lend files."""

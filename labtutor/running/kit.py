@@ -1,0 +1,31 @@
+"""Tell the learner's code from the kit's, Python's and the libraries'."""
+
+import inspect
+import sysconfig
+from collections.abc import Iterable
+from pathlib import Path
+from types import CodeType
+
+TUTOR = Path(__file__).resolve().parent.parent
+STANDARD = str(Path(inspect.__file__).parent)  # It may be a zip, of which sysconfig knows nothing.
+INSTALLED = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+# Where Python is installed at the root, as in a browser, sysconfig doubles the first slash.
+PYTHON_S = ("<frozen", STANDARD, *(path.replace("//", "/") for path in INSTALLED))
+
+# A trace function is told only a file's name, so this is the whole process's, as sys.path is.
+ROOTS = {str(TUTOR)}
+
+
+def add_to_kit(paths: Iterable[Path]) -> None:
+    """Count these files and folders as the kit's. Loading a course adds its own."""
+    ROOTS.update(map(str, paths))
+
+
+def is_in_kit(filename: str) -> bool:
+    """Whether a file is the tutor's, a subject's or a course's."""
+    return filename.startswith(tuple(ROOTS))
+
+
+def is_learners(code: CodeType) -> bool:
+    """Whether `code` is a learner's own."""
+    return not code.co_filename.startswith(PYTHON_S) and not is_in_kit(code.co_filename)

@@ -1,0 +1,145 @@
+"""Find the source of a learner's functions, numbered as their editor shows it."""
+
+import ast
+import dis
+import inspect
+import linecache
+import re
+import sys
+import textwrap
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+from .kit import is_learners
+
+DROPPED = re.compile(r"(\s*\n)?(%%.*\n(\s*\n)?)?")  # what IPython takes off the top of a cell
+
+
+@dataclass(frozen=True)
+class Definition:
+    """The statement that makes a function, or those that make a table above it."""
+
+    name: str
+    text: str
+    first: int  # the editor's number for its first line
+    code: CodeType | None = None  # of a function
+
+    def near(self, line: int, reach: int) -> list[list[Any]]:
+        """Its lines within `reach` of this one, each after its number."""
+        lines = enumerate(self.text.splitlines(), self.first)
+        return [[number, text] for number, text in lines if abs(number - line) <= reach]
+
+
+def cell_of(code: CodeType) -> tuple[list[str], int]:
+    """The lines that `code` was made from, and what to add to get the editor's line numbers."""
+    lines = linecache.getlines(code.co_filename)
+    at = slice(code.co_firstlineno - 1, None)
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    for typed in reversed(shell.history_manager.input_hist_raw if shell else []):
+        top = DROPPED.split(typed, 1)[-1]
+        body = top.splitlines(True)
+        shift = typed.count("\n") - top.count("\n")
+        if lines and "".join(lines[at][:1]).strip() in typed:
+            if shell and shell.transform_cell(typed).strip() == (kept := "".join(lines)).strip():
+                return lines, len(typed.rstrip().splitlines()) - len(kept.rstrip().splitlines())
+        elif not lines and "%%" in typed and f"def {code.co_name}(" in "".join(body[at][:1]):
+            return body, shift  # Under %%time, Python keeps no source.
+    return lines, 0
+
+
+def definition(code: CodeType) -> Definition | None:
+    """The `def`, or the `name = lambda`, that `code` was made from or lies in."""
+    lines, shift = cell_of(code)
+    with suppress(SyntaxError, ValueError):
+        for node in reversed(list(ast.walk(ast.parse("".join(lines))))):
+            match node:
+                case ast.FunctionDef(name) | ast.Assign([ast.Name(name)], ast.Lambda()):
+                    first = min(n.lineno for n in [node, *getattr(node, "decorator_list", [])])
+                    if first <= code.co_firstlineno <= (node.end_lineno or 0):
+                        text = textwrap.dedent("".join(lines[first - 1 : node.end_lineno]))
+                        return Definition(name, text.rstrip() + "\n", first + shift, code)
+    return None
+
+
+def undecorated(function: Any) -> Any:
+    """The function that the learner wrote, inside any decorators."""
+    function = inspect.unwrap(function)
+    if inspect.isfunction(function) and "<locals>" in function.__qualname__:
+        for inner in variables_of(function, closed=True).values():
+            if inspect.isfunction(inner) and inner is not function:
+                if (found := definition(inner.__code__)) and found.text.startswith("@"):
+                    return undecorated(inner)
+    return function
+
+
+def variables_of(function: Any, closed: bool = False) -> dict[str, Any]:
+    """The variables outside `function` that it can see: all, or those that it has `closed` over."""
+    if not inspect.isfunction(function):
+        return {}
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    own = {name: cell.cell_contents for name, cell in cells if "empty" not in repr(cell)}
+    return own if closed else function.__globals__ | own
+
+
+def name_of(function: Any) -> str:
+    """What the learner calls a function, which may be a lambda or have a decorator."""
+    inner = undecorated(function)
+    own = getattr(inner, "__name__", type(inner).__name__)
+    names = [k for k, v in variables_of(inner).items() if v is function and k[0] != "_"]
+    return names[0] if names and own == "<lambda>" else own
+
+
+def latest(function: Any) -> Any:
+    """The function of this one's name, if the learner has run its cell again since."""
+    inner = undecorated(function)
+    now = variables_of(inner).get(getattr(inner, "__qualname__", ""))
+    return now if callable(now) else function
+
+
+@lru_cache(maxsize=256)
+def names_in(code: CodeType) -> frozenset[str]:
+    """The global names that `code` reads."""
+    inner = (names_in(each) for each in code.co_consts if isinstance(each, CodeType))
+    reads = (i for i in dis.get_instructions(code) if i.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
+    return frozenset(i.argval for i in reads).union(*inner)
+
+
+def gathered(function: Any, also: tuple[str, ...] = ()) -> tuple[list[Definition], dict[str, Any]]:
+    """The learner's functions that `function` uses, with itself last, and all else that they use.
+
+    `also` names more to take, if the learner has them.
+    """
+    found: dict[int, Definition | None] = {}
+    others: dict[str, Any] = {}
+
+    def visit(value: Any, more: tuple[str, ...] = ()) -> Definition | None:
+        inner = undecorated(value) if callable(value) else None
+        if not inspect.isfunction(inner) or not is_learners(inner.__code__):
+            return None
+        if id(value) not in found and (own := definition(inner.__code__)):
+            found[id(value)] = own
+            around = variables_of(inner)
+            for name in sorted({*more, *names_in(compile(own.text, "", "exec"))} & {*around}):
+                theirs = visit(around[name])
+                is_ipython_s = name in ("open", "exit", "quit") and not theirs
+                if name != own.name and not is_ipython_s and (not theirs or theirs.name != name):
+                    others[name] = theirs or around[name]
+            found[id(value)] = found.pop(id(value))  # after what it uses
+        return found.get(id(value))
+
+    with suppress(SyntaxError):  # `nonlocal`, outside the function that it was in
+        visit(function, also)
+        return list(filter(None, found.values())), others
+    return [], {}
+
+
+def signature_of(function: Any) -> inspect.Signature:
+    """A function's parameters, even if its annotations name something that is not there."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.STRING)
+    return inspect.signature(function)

@@ -1,0 +1,1 @@
+"""What every widget and page is made of."""
