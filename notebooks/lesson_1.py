@@ -1,0 +1,210 @@
+"""Lesson 1: read a puzzle, give it a border, and print it."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from random import Random
+from string import ascii_lowercase
+from typing import Any
+
+from labtutor.checker.cases import File
+from labtutor.checker.diagnosis import items
+from labtutor.checker.exercise import Exercise, Raised, Sign, Trial
+from labtutor.checker.program import Check, Program, says_missing
+from labtutor.course.material import Material
+from labtutor.running.errors import stop_reason
+from wordsearch_lib.course.mistakes import content
+from wordsearch_lib.files.shipped import PACKAGE, PUZZLES
+from wordsearch_lib.grid import Grid
+
+SIZES = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3), (1, 20), (20, 1), (20, 20)]
+BAD_SIZES = [(0, 1), (1, 0), (0, 0), (-1, 2), (2, -1), (21, 1), (1, 21), (21, 21), (100, 2)]
+BAD_SIZES += [(10, 101)]
+# Causes that a program's output cannot tell from a row or a column that is missed.
+UNSEEN = ("cuts at line ends", "border incomplete")
+REFUSED = Raised(ValueError)
+
+
+def letters(rng: Random, height: int, width: int, alphabet: str = ascii_lowercase) -> list[str]:
+    """Rows of random letters."""
+    return ["".join(rng.choices(alphabet, k=width)) for _ in range(height)]
+
+
+def grids(rng: Random, alphabet: str = ascii_lowercase) -> Iterator[list[str]]:
+    """Grids of every shape: tiny, wide, tall, square, and the largest."""
+    sides = [(rng.randint(1, 12), rng.randint(1, 12)) for _ in range(8)]
+    for height, width in [*SIZES, *sides, *((side, side) for side in (2, 3, 4, 5, 7, 10))]:
+        yield letters(rng, height, width, alphabet)
+
+
+def as_text(rows: list[str], gap: str = " ") -> str:
+    """A puzzle file of the first assignment."""
+    return f"{len(rows)}{gap}{len(rows[0])}\n" + "".join(f"{row}\n" for row in rows)
+
+
+def good_texts(rng: Random) -> list[str]:
+    """Puzzle files with the size on one line or two, and with or without a last line end."""
+    texts = [as_text(rows, gap) for rows in grids(rng) for gap in " \n"]
+    return [*texts, "1 2\nab", "2 2\nab\nab\n", "1 3\ncat\n\n"]
+
+
+def bad_texts(rng: Random) -> list[str]:
+    """Puzzle files whose size is outside 1 to 20."""
+    return [f"{h} {w}\n" + "".join(f"{row}\n" for row in letters(rng, h, w)) for h, w in BAD_SIZES]
+
+
+def has_bad_size(trial: Trial) -> bool:
+    return not all(1 <= int(side) <= 20 for side in trial.case.get("text").split()[:2])
+
+
+def is_polite(trial: Trial) -> bool:
+    """For a bad size any one line will do, so long as it is not the grid. `exit` may follow it."""
+    said = trial.got
+    if trial.run.error and stop_reason(trial.run) == "exit":
+        said = trial.run.output + "".join(a for a in trial.run.error.args[-1:] if type(a) is str)
+    if not has_bad_size(trial) or not isinstance(said, str):
+        return False
+    grid = content("".join(trial.case.get("text").split()[2:]))
+    return len(said.strip().splitlines()) == 1 and content(said.lower()) not in (grid, [])
+
+
+def blames_the_file(trial: Trial) -> bool:
+    """It says that the file is missing, and not that its size is."""
+    return says_missing(trial) and not re.search("size|rows", trial.run.output, re.I)
+
+
+def ends_gracefully(trial: Trial) -> bool:
+    """A program may say anything true about a bad size, on either stream, but it must say it."""
+    said = trial.run.output
+    rows = trial.case.get("text").split()[2:]
+    prints_grid = bool({*rows} & {line.replace(" ", "") for line in said.splitlines()})
+    if not has_bad_size(trial) or trial.run.error or prints_grid or blames_the_file(trial):
+        return False
+    good = trial.case.having(text=File(as_text(["xq", "qx"])))
+    anyway = trial.again(good).run.output if trial.again else ""  # such as a greeting
+    return any(line.strip() not in anyway for line in said.splitlines())
+
+
+def refuses(trial: Trial) -> bool:
+    """One line came in place of a grid."""
+    return (
+        isinstance(trial.got, str)
+        and len(trial.got.strip().splitlines()) == 1
+        and max(map(len, trial.got.split())) > 3
+        and content(trial.got.lower())[:2] != content(trial.expected)[:2]
+    )
+
+
+def refuses_a_limit(trial: Trial) -> bool:
+    """Its own `raise`, and not a failed `int`, turned away a side of 1 or 20."""
+    own = trial.got == REFUSED and not re.search("literal|unpack", str(trial.run.error))
+    return own and bool({1, 20} & set(trial.expected))
+
+
+def shares_rows(trial: Trial) -> bool:
+    rows = trial.run.value
+    lists = [id(row) for row in rows if isinstance(row, list)] if isinstance(rows, list) else []
+    return len(set(lists)) < len(lists)
+
+
+def has_long_cell(trial: Trial) -> bool:
+    rows = [row for row in items(trial.got) if isinstance(row, list)]
+    return any(isinstance(cell, str) and len(cell) > 1 for row in rows for cell in row)
+
+
+def prints_a_list(trial: Trial) -> bool:
+    """A line of its output is a list and nothing else."""
+    return any(re.fullmatch(r"\s*\[.*\]\s*", str(line)) for line in items(trial.got))
+
+
+LIST_PRINTED: dict[str, Sign] = {
+    "prints a list": prints_a_list,
+    "list inside a line": lambda t: "['" in str(t.got) and not prints_a_list(t),
+}
+MAIN_SIGNS: dict[str, Sign] = {
+    "bad size not handled": has_bad_size,
+    "refuses a good size": refuses,
+    **LIST_PRINTED,
+}
+
+
+def exercises(lesson: Material) -> list[Exercise]:
+    return [
+        lesson.exercise(
+            "read_size",
+            lambda rng: [(text,) for text in good_texts(rng) + bad_texts(rng)],
+            "text",
+            {
+                "bad size accepted": lambda t: t.expected == REFUSED and not t.run.error,
+                "limits off by one": refuses_a_limit,
+                "size on one line only": lambda t: " " not in t.case.get("text"),
+                "size on two lines only": lambda t: " " in t.case.get("text") and t.run.error,
+                "one digit only": lambda t: max(map(len, t.case.get("text").split()[:2])) > 1,
+            },
+        ),
+        lesson.exercise("read_rows", lambda rng: [(text,) for text in good_texts(rng)], "text"),
+        lesson.exercise(
+            "add_border",
+            lambda rng: [(rows,) for rows in [*grids(rng), ["ab", "ab"]]],
+            "rows",
+            {"letters not apart": has_long_cell},
+            rules={"rows are one list": shares_rows},
+        ),
+        lesson.exercise(
+            "format_puzzle",
+            lambda rng: [(Grid(rows).bordered(),) for rows in grids(rng)],
+            signs={
+                "slash for backslash": lambda t: "/n" in str(t.got),
+                "border printed": lambda t: isinstance(t.got, str) and "=" in t.got,
+            },
+        ),
+        lesson.exercise(
+            "main",
+            lambda rng: [(File(text),) for text in good_texts(rng) + bad_texts(rng)],
+            "text",
+            MAIN_SIGNS,
+            prints=True,
+            accepts=is_polite,
+        ),
+    ]
+
+
+def by_argument(name: str, words: Any = ()) -> tuple[list[str], str]:
+    return [name], "".join(f"{word}\n" for word in words)
+
+
+def on_standard_input(name: str, words: Any = ()) -> tuple[list[str], str]:
+    return [], (" " if len(words) % 2 else "\n").join([name, *words]) + "\n"
+
+
+def program(
+    main: Exercise,
+    rng: Random,
+    words_for: Callable[[list[str]], tuple[Any, ...]] = lambda rows: (),
+    **more: Check,
+) -> Program:
+    """The first assignment's checks. Later lessons add words to each grid, and `more` checks."""
+
+    def check(*sizes: tuple[int, int], invoke: Any = by_argument) -> Check:
+        each = [letters(rng, *size, "abc") for size in sizes]
+        return Check(invoke, [(File(as_text(rows)), *words_for(rows)) for rows in each])
+
+    sample = (PUZZLES / "thanksgiving.txt").read_text(encoding="utf-8")
+    words = (PUZZLES / "thanksgiving.words").read_text(encoding="utf-8").split()
+    bad = [(File(text), *([] for _ in words_for(["a"]))) for text in bad_texts(rng)[:7]]
+    rule = "A size below 1 or above 20 must end it with no grid or traceback,\n"
+    rule += "and with a message that a good size does not get."
+    checks = {
+        "square grids": check((2, 2), (3, 3), (5, 5)),
+        "oblong grids": check((2, 3), (3, 2), (3, 7), (6, 4)),
+        "sizes 1 and 20": check((1, 1), (1, 20), (20, 1), (20, 20)),
+        **more,
+        "the assignment's puzzle": Check(by_argument, [(File(sample), words)[: len(bad[0])]]),
+        "the file's name on standard input": check((2, 2), (3, 3), invoke=on_standard_input),
+        "a bad size": Check(by_argument, bad, rule),
+    }
+    likes = [mistake for mistake in main.mistakes if mistake.like and mistake.name not in UNSEEN]
+    whole = replace(main, mistakes=likes, accepts=ends_gracefully)
+    # With no words to find, to read and print the grid is the whole of the work.
+    solvers = [] if more else [PACKAGE / "grid.py"]
+    return Program(whole, checks, ["puzzle.txt"], blames_the_file, solvers)
