@@ -1,0 +1,1 @@
+"""Hand the lessons out, open them, and grade them."""
