@@ -1,0 +1,1 @@
+"""Search for a small change that mends a learner's function."""

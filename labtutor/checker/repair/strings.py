@@ -1,0 +1,56 @@
+"""Edits of the text in a string. The learner's own words stay."""
+
+import ast
+import re
+
+from .code import Spot
+from .expressions import Texts, constant
+
+MAX_WORDS = 8  # in a string, of which one may be meant as a variable
+
+
+def is_string(spot: Spot) -> bool:
+    return constant(spot, str) or isinstance(spot.node, ast.JoinedStr)
+
+
+def add_the_f(spot: Spot) -> Texts:
+    if constant(spot, str) and "{" in spot.text:
+        yield f"f{spot.text}"
+
+
+def other_string(spot: Spot) -> Texts:
+    """A slash the other way, other capitals, or one of the answer's strings."""
+    if constant(spot, str):
+        yield spot.text.replace("/", "\\")
+        yield spot.text.swapcase()
+        yield from (spot.code.literal(each) for each in spot.model.constants if type(each) is str)
+
+
+def other_spaces(spot: Spot) -> Texts:
+    """A space less, or one more at an end or beside a curly bracket."""
+    if is_string(spot):
+        text = spot.text
+        yield from (text[: gap.start()] + text[gap.end() :] for gap in re.finditer(" ", text))
+        for edge in re.finditer(r"""(?<=["'}])(?=[^ ])|(?<=[^ f])(?=[{]|["']$)|(?=\\n)""", text):
+            yield f"{text[: edge.start()]} {text[edge.start() :]}"
+
+
+def mend_a_typo(spot: Spot) -> Texts:
+    """Where the result differs from the expected one, in text that this string has too."""
+    if is_string(spot):
+        for typo in spot.code.typos:
+            if typo.got.strip("'\"") == typo.got and typo.got in spot.text[1:-1]:
+                yield spot.text[0] + spot.text[1:].replace(typo.got, typo.expected, 1)
+
+
+def variable_for_word(spot: Spot) -> Texts:
+    """A word in a string is meant as a variable: it has no brackets, or it is from an example."""
+    words = (
+        list(re.finditer(r"(?<![{\w\\])\w+(?![\w}\"']*})", spot.text)) if is_string(spot) else []
+    )
+    prefix = "f" if constant(spot, str) else ""
+    wrong = " ".join(typo.got for typo in spot.code.typos)
+    for word in (each for each in words[:MAX_WORDS] if each.start() > 0):
+        copied = spot.variables(str, int) if word[0] in wrong else []
+        for name in [word[0]] if word[0] in spot.code.variables else copied:
+            yield f"{prefix}{spot.text[: word.start()]}{{{name}}}{spot.text[word.end() :]}"

@@ -1,0 +1,87 @@
+"""The tests that a learner may have left out: of an `if` or a `while`, or round a statement."""
+
+import ast
+from collections.abc import Iterator
+
+from .code import Spot
+from .expressions import SEQUENCES, Texts
+from .seen import types_of
+from .trees import names_under
+
+PAIRS = {"==": "!=", "<": ">=", ">": "<=", "and": "or"}
+OPPOSITES = PAIRS | {new: old for old, new in PAIRS.items()} | {"in": "not in", "not_in": "in"}
+
+
+def lookups(spot: Spot) -> Iterator[ast.Subscript]:
+    for node in ast.walk(spot.node):
+        if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice | ast.Constant):
+            yield node
+
+
+def in_range(spot: Spot) -> Texts:
+    for node in lookups(spot):
+        if dict not in types_of(node.value, spot.code.types):
+            yield f"{spot.code.of(node.slice)} < len({spot.code.of(node.value)})"
+
+
+def key_is_there(spot: Spot) -> Texts:
+    """That a key which is read is there, or that one which is set is not there yet."""
+    for node in lookups(spot):
+        if dict in types_of(node.value, spot.code.types):
+            word = "not in" if isinstance(node.ctx, ast.Store) else "in"
+            yield f"{spot.code.of(node.slice)} {word} {spot.code.of(node.value)}"
+
+
+def used_here(spot: Spot, *kinds: type) -> list[str]:
+    named = {name.id for name in names_under(spot.node)}
+    return [name for name in spot.variables(*kinds) if name in named]
+
+
+def not_empty(spot: Spot) -> Texts:
+    """That a string or a list which is used here has something in it."""
+    for name in used_here(spot, *SEQUENCES):
+        is_text = spot.code.variable_types[name] == {str}
+        yield f"{name} != {spot.code.literal('')}" if is_text else f"len({name}) > 0"
+
+
+def long_enough(spot: Spot) -> Texts:
+    for name in used_here(spot, *SEQUENCES):
+        numbers = (each for each in spot.model.constants if type(each) is int and each > 1)
+        yield from (f"len({name}) >= {number}" for number in numbers)
+
+
+def flags(spot: Spot) -> Texts:
+    for name in spot.variables(bool):
+        if spot.code.variable_types[name]:
+            yield from (name, f"not {name}")
+
+
+def usual_tests(spot: Spot) -> Texts:
+    for tests in (key_is_there, flags, not_empty, long_enough):
+        yield from tests(spot)
+
+
+def add_a_usual_test(spot: Spot) -> Texts:
+    """An index is tested only here. Round a statement, that test would hide a slip elsewhere."""
+    if spot.place in ("test", "ifs"):
+        old = f"({spot.text})" if " or " in spot.text else spot.text
+        yield from (f"{test} and {old}" for test in [*in_range(spot), *usual_tests(spot)])
+
+
+def opposite_of_a_borrowed_test(spot: Spot) -> Texts:
+    """The answer says when to go on, and the learner when to stop; or the other way round."""
+    if spot.place in ("test", "ifs"):
+        for piece in spot.code.pieces.get("test", []):
+            words = piece.replace("not in", "not_in").split(" ")
+            if isinstance(ast.parse(piece, mode="eval").body, ast.Compare | ast.BoolOp):
+                yield " ".join(OPPOSITES.get(word, word) for word in words)
+
+
+def add_a_borrowed_test(spot: Spot) -> Texts:
+    """One of the answer's simple tests, joined to the learner's. `and` and `or` are never mixed."""
+    if spot.place in ("test", "ifs"):
+        for piece in spot.code.pieces.get("test", []):
+            if " or " not in piece + spot.text:
+                yield from (f"{spot.text} and {piece}", f"{piece} and {spot.text}")
+            if " and " not in piece + spot.text:
+                yield f"{spot.text} or {piece}"
