@@ -1,0 +1,81 @@
+"""The tables and constants that a learner makes in the same cell as the function that uses them."""
+
+import ast
+import inspect
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from .source import Definition, cell_of, gathered, names_in, undecorated, variables_of
+
+FILLING = ("append", "extend", "add", "update", "insert", "sort", "reverse", "remove")
+
+
+def names_set_by(statement: ast.stmt) -> set[str]:
+    """The variables that a statement at the top of a cell makes, or fills."""
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return set()
+    found = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.Subscript(ast.Name(name), _, ast.Store()):
+                found.add(name)
+            case ast.Attribute(ast.Name(name), method) if method in FILLING:
+                found.add(name)
+    return found
+
+
+def table_above(user: Definition, name: str) -> Definition | None:
+    """The neighbouring statements in a function's cell that make `name`, if there are such."""
+    lines, shift = cell_of(user.code) if user.code else ([], 0)
+    with suppress(SyntaxError, ValueError):
+        body = ast.parse("".join(lines)).body
+        places = [i for i, statement in enumerate(body) if name in names_set_by(statement)]
+        if places and places[-1] - places[0] < len(places):
+            first = body[places[0]].lineno
+            text = "".join(lines[first - 1 : body[places[-1]].end_lineno])
+            return Definition(name, text.rstrip() + "\n", first + shift)
+    return None
+
+
+def with_tables(
+    function: Any, also: tuple[str, ...] = ()
+) -> tuple[list[Definition], dict[str, Any]]:
+    """As `gathered`, but a value that is made in a function's own cell is given as its source."""
+    functions, others = gathered(function, also)
+    around = variables_of(undecorated(function))
+    tables: dict[str, Definition] = {}  # by text, each after those that it uses
+
+    def visit(name: str, user: Definition, seen: frozenset[str]) -> None:
+        is_data = not callable(others[name]) and not inspect.ismodule(others[name])
+        table = table_above(user, name) if is_data else None
+        if not table or isinstance(others[name], Definition):
+            return
+        for used in sorted(names_of(table) & {*around} - seen):
+            theirs, more = gathered(around[used]) if callable(around[used]) else ([], {})
+            functions[:0] = [each for each in theirs if each not in functions]
+            others.update(more if theirs else {used: around[used]})
+            if not theirs:
+                visit(used, user, seen | {used})
+        tables.setdefault(table.text, table)
+
+    for user, name in list(uses(functions, others)):
+        visit(name, user, frozenset([name]))
+    return in_order([*tables.values(), *functions], functions[-1:]), others
+
+
+def names_of(definition: Definition) -> frozenset[str]:
+    """The outside names that it reads."""
+    return names_in(compile(definition.text, "", "exec"))
+
+
+def uses(functions: list[Definition], others: dict[str, Any]) -> Iterator[tuple[Definition, str]]:
+    for function in functions:
+        for name in sorted(names_of(function) & {*others}):
+            yield function, name
+
+
+def in_order(definitions: list[Definition], last: list[Definition]) -> list[Definition]:
+    """Helpers, then the tables that may hold them, and then the function itself."""
+    rest = [each for each in definitions if each not in last]
+    return [*sorted(rest, key=lambda each: each.code is None), *last]
