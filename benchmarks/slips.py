@@ -1,0 +1,77 @@
+"""The line and the change for wrong answers: python benchmarks/slips.py FILE [--read] [ENTRY ...]
+
+Each entry has a wrong answer, a teacher's right one, and the lines that a teacher could point at.
+Whether a change is fit takes a reader: --read prints each one that differs from the teacher's.
+"""
+
+import ast
+import statistics
+import sys
+import time
+import tomllib
+from collections import Counter
+from difflib import ndiff
+from pathlib import Path
+
+from cells import run_cell
+
+from wordsearch_lib import steps
+from wordsearch_lib.cli import the_course
+from wordsearch_lib.course import Lesson
+
+
+def learner(lesson, source):
+    """The names in a notebook that imports the earlier answers, and has this lesson's own right."""
+    names = {name: getattr(steps, name) for name in steps.__all__}
+    unit = the_course().lessons[lesson]
+    for answer in (each for each in unit.answers if each.notebook == unit.notebook.stem):
+        run_cell(answer.source, names)
+    return run_cell(source, names)
+
+
+def statements(source):
+    return {ast.unparse(node) for node in ast.parse(source).body}
+
+
+def changed(old, new):
+    lines = ndiff(old.splitlines(), new.splitlines())
+    return [f"{line[0]} {line[1:].strip()}" for line in lines if line[0] in "+-"]
+
+
+def read(number, slip, result, verdict, seconds):
+    print(f"{number}: {verdict} ({result.line}), {seconds:.2f} s, {slip['mistakes']}")
+    if result.repair and not statements(result.repair) <= statements(slip["right"]):
+        kept = {line.strip() for line in slip["wrong"].splitlines()}
+        print(
+            "    kit    ",
+            [x for x in changed(slip["wrong"], result.repair) if x[0] == "+" or x[2:] in kept][:8],
+        )
+        print("    teacher", changed(slip["wrong"], slip["right"]))
+
+
+if __name__ == "__main__":
+    slips = tomllib.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))["slip"]
+    chosen = [int(word) for word in sys.argv[2:] if word.isdecimal()] or range(len(slips))
+    tally = Counter()
+    times = []
+    for number in chosen:
+        slip = slips[number]
+        lesson = Lesson(slip["lesson"])
+        function = learner(slip["lesson"], slip["wrong"])[slip["exercise"]]
+        began = time.thread_time()
+        result = lesson.check(function)
+        times.append(time.thread_time() - began)
+        verdict = "faulty" if result.line in slip["lines"] else "innocent" if result.line else "no"
+        tally[f"With {len(slip['mistakes'])} wrong, {verdict} line"] += 1
+        tally["A change shown"] += bool(result.repair)
+        is_teacher_s = bool(result.repair) and statements(result.repair) <= statements(
+            slip["right"]
+        )
+        tally["The teacher's very change"] += is_teacher_s
+        if "--read" in sys.argv and not (is_teacher_s and verdict == "faulty"):
+            read(
+                number, slip, result, verdict + ("" if result.repair else ", no change"), times[-1]
+            )
+    for name, number in sorted(tally.items()):
+        print(f"{name}: {number}")
+    print(f"A check: median {statistics.median(times):.2f} s, at most {max(times):.2f} s")
