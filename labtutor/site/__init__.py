@@ -1,0 +1,1 @@
+"""A course as a static site, which runs in the browser with JupyterLite."""

@@ -1,0 +1,89 @@
+"""Build a course's site: a start page, over JupyterLite with the lessons and the kit."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Mapping
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from ..classroom.handout import write_files
+from ..course.course import Course
+from . import lite, pyodide
+from .place import earlier_files, place
+from .start import Kit, opening_picture, site_page
+from .wheels import pack, repack
+
+HERE = Path(__file__).resolve().parent
+BROUGHT = ("chardet", "comm", "ipywidgets")  # what the kit imports and Pyodide lacks
+AT_START = "labtutor.running.browser.kernel"  # so that even the first cell's loop can be stopped
+LAB_SCRIPTS = ("loading.js", "work.js")
+PICTURE = "picture.png"
+COURSE_VERSION = 1
+# JupyterLite's own name for its store. With the site's path in it, it outlives a rebuild, and
+# keeps two sites on one host apart.
+STORAGE = "JupyterLite Storage - {path}"
+MEGABYTE = 1_000_000
+
+
+def write_site(
+    folder: Path, course: Course, kit: Kit, files: Mapping[str, bytes], own_pyodide: Path | None
+) -> str:
+    """Build the site of an edition's `files` in `folder`, and say what was done."""
+    lite.require()
+    earlier_files(folder)  # to refuse a folder before the wait, and not after it
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name).resolve()
+        extras = scratch / "extras"
+        address = pyodide.ADDRESS
+        if own_pyodide:
+            pyodide.copy_pyodide(own_pyodide, extras / "pyodide")
+            address = "./pyodide/"
+        wheels = [repack(package, extras / "wheels") for package in BROUGHT]
+        wheels.append(pack(kit.project, kit.sources, extras / "wheels", AT_START))
+        within = [wheel.relative_to(extras).as_posix() for wheel in wheels]
+        title = kit.title
+
+        draft = scratch / "site"
+        write_files(scratch / "contents", course, dict(files))
+        settings = lite.page_settings(title, address + pyodide.ENTRY, within)
+        lite.build_lite(scratch / "lite", scratch / "contents", draft, settings)
+        shutil.copytree(extras, draft, dirs_exist_ok=True)
+        add_pages(draft, course, kit, files)
+        size = place(draft, folder)
+    return (
+        f"{folder.resolve()}: built a site of {size / MEGABYTE:.0f} MB. "
+        "To try it, run this there: python -m http.server --bind 127.0.0.1"
+    )
+
+
+def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) -> None:
+    """Add the start page, and the scripts that it and the lab run."""
+    title = kit.title
+    picture = opening_picture(course)
+    if picture:
+        (site / PICTURE).write_bytes(picture)
+    (site / "index.html").write_bytes(site_page(course, kit, files, PICTURE if picture else ""))
+    (site / "course.json").write_bytes(json.dumps(described(course, title, files)).encode())
+    (site / ".nojekyll").touch()  # Else GitHub Pages drops each file whose name starts with _.
+    for name in LAB_SCRIPTS:
+        shutil.copyfile(HERE / name, site / name)
+    shutil.copytree(HERE / "work", site / "work")
+
+    lab = site / "lab" / "index.html"
+    scripts = "".join(f'<script defer src="../{name}"></script>' for name in LAB_SCRIPTS)
+    page = lab.read_text(encoding="utf-8").replace("</head>", f"{scripts}</head>")
+    page = page.replace("<title>JupyterLite<", f"<title>{escape(title)}<")
+    lab.write_bytes(page.encode())
+
+
+def described(course: Course, title: str, files: Mapping[str, bytes]) -> dict[str, Any]:
+    """What the site's scripts know of the course."""
+    return {
+        "version": COURSE_VERSION,
+        "title": title,
+        "storage": STORAGE,
+        "extras": [name for name in course.own_files(course.lessons) if name in files],
+        "notebooks": [path.name for path in course.notebooks if path.name in files],
+    }

@@ -1,0 +1,93 @@
+"""Run JupyterLite's builder, with the settings that the lab needs."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from jupyter_core.paths import jupyter_path
+
+from ..classroom.launch import NUMBERED
+from ..errors import InputError
+from .pyodide import PACKAGES
+
+REQUIREMENTS = ("jupyterlite-core~=0.8.8", "jupyterlite-pyodide-kernel~=0.8.8")  # the extra "site"
+KERNEL = "@jupyterlite/pyodide-kernel-extension"
+EXTENSIONS = (
+    KERNEL,
+    "@jupyter-widgets/jupyterlab-manager",
+)  # Whatever else is installed stays out.
+DRIVERS = ("asyncStorage", "memoryStorageDriver")  # The second is for where storage is blocked.
+# A wheel's address counts from the kernel's worker, in extensions/KERNEL/static.
+WORKER_TO_ROOT = "../../../.."
+
+
+def require() -> None:
+    """Say what to install, unless JupyterLite and its kernel are here."""
+    if all(map(find_spec, ("jupyterlite_core", "jupyterlite_pyodide_kernel"))):
+        return
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    wanted = " ".join(f'"{each}"' for each in REQUIREMENTS)
+    command = f"{python} -m pip install {wanted}"
+    raise InputError(f"A site needs JupyterLite. Install it, and run this again:\n{command}")
+
+
+def extension_folder(name: str) -> Path:
+    """Where one of JupyterLab's extensions is installed."""
+    for folder in jupyter_path("labextensions"):
+        if Path(folder, name, "package.json").is_file():
+            return Path(folder, name)
+    raise InputError(f"JupyterLab's extension {name} is missing. Install the kit again.")
+
+
+def page_settings(title: str, pyodide: str, wheels: Sequence[str]) -> dict[str, Any]:
+    """What the page is told. The kernel starts with every package, so no cell installs one."""
+    packages = [*PACKAGES, *(f"{WORKER_TO_ROOT}/{wheel}" for wheel in wheels)]
+    kernel = {
+        "pyodideUrl": pyodide,
+        "disablePyPIFallback": True,
+        "loadPyodideOptions": {"packages": packages},
+    }
+    return {
+        "appName": title,
+        "exposeAppInBrowser": True,
+        "enableMemoryStorage": True,
+        "contentsStorageDrivers": DRIVERS,
+        "settingsStorageDrivers": DRIVERS,
+        "workspacesStorageDrivers": DRIVERS,
+        "settingsOverrides": NUMBERED,
+        "litePluginSettings": {f"{KERNEL}:kernel": kernel},
+    }
+
+
+def build_lite(scratch: Path, contents: Path, site: Path, settings: dict[str, Any]) -> None:
+    """Write JupyterLite into `site`, with `contents` as its files."""
+    page = {"jupyter-lite-schema-version": 0, "jupyter-config-data": settings}
+    options = {
+        "apps": ["lab"],
+        "contents": [str(contents)],
+        "output_dir": str(site),
+        "no_sourcemaps": True,
+        "ignore_sys_prefix": ["federated_extensions"],
+        "federated_extensions": [str(extension_folder(name)) for name in EXTENSIONS],
+    }
+    config = {"LiteBuildConfig": options}
+    scratch.mkdir()
+    (scratch / "jupyter-lite.json").write_text(json.dumps(page), encoding="utf-8")
+    (scratch / "jupyter_lite_config.json").write_text(json.dumps(config), encoding="utf-8")
+    ours = {name: value for name, value in os.environ.items() if "JUPYTERLITE" not in name}
+    done = subprocess.run(
+        [sys.executable, "-X", "utf8", "-m", "jupyterlite_core", "build"],
+        cwd=scratch,
+        env=ours,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+    if done.returncode != 0:
+        said = done.stdout.decode(errors="replace")
+        raise InputError(f"{said}\nJupyterLite could not build the site; the lines above say why.")

@@ -1,0 +1,99 @@
+// All the work as one zip, and back again. docs/site.md describes the format.
+
+import { PROGRESS, fingerprint, isUntouched, jsonFile, parsed } from "./files.js";
+import { keepCopy } from "./store.js";
+import { membersOf, zipped } from "./zip.js";
+
+export const DOWNLOAD = "my-work.zip";
+const MANIFEST = "labtutor-work.json";
+const VERSION = 1;
+const PROGRESS_VERSION = 1;
+const MAX_BYTES = 200_000_000; // unpacked, as for the grader
+const NOT_WORK =
+  /(^|\/)(__pycache__|__MACOSX|\.ipynb_checkpoints|\.DS_Store|\.labtutor-[^/]*)(\/|$)/;
+const LEADS_OUT = /(^|\/)\.{0,2}(\/|$)/;
+
+/** The download's bytes. `extras` are the site's own files that go with the student's. */
+export async function packed(files, extras, place) {
+  const own = files.filter((file) => !NOT_WORK.test(file.path) && file.path !== MANIFEST);
+  const supplied = extras.filter((extra) => !own.some((file) => file.path === extra.path));
+  const manifest = { version: VERSION, place, supplied: supplied.map((file) => file.path) };
+  return zipped([jsonFile(MANIFEST, manifest), ...own, ...supplied]);
+}
+
+async function filesInZip(bytes) {
+  const asFile = async (member) => ({
+    path: member.path.replaceAll("\\", "/"),
+    bytes: await member.read(),
+  });
+  try {
+    const members = membersOf(bytes);
+    if (members.reduce((sum, member) => sum + member.size, 0) <= MAX_BYTES) {
+      const work = members.filter(({ path }) => !path.endsWith("/") && !NOT_WORK.test(path));
+      return await Promise.all(work.map(asFile));
+    }
+  } catch {
+    throw new Error("it is not a zip, or it is damaged");
+  }
+  throw new Error("it is too large");
+}
+
+/** The student's files in a download, and their place. It may have been zipped again in a folder. */
+export async function unpacked(bytes) {
+  const members = await filesInZip(bytes);
+  const found = members.filter((file) => file.path.split("/").pop() === MANIFEST);
+  const manifest = found.length === 1 ? parsed(found[0]) : null;
+  if (!Number.isInteger(manifest?.version)) {
+    throw new Error('it was not made by "Download my work"');
+  }
+  if (manifest.version > VERSION) {
+    throw new Error("it was made by a newer version of this site");
+  }
+  const folder = found[0].path.slice(0, -MANIFEST.length);
+  const passedOver = [MANIFEST, manifest.supplied].flat();
+  const files = members
+    .filter((file) => file.path.startsWith(folder))
+    .map((file) => ({ path: file.path.slice(folder.length), bytes: file.bytes }))
+    .filter((file) => !passedOver.includes(file.path));
+  if (files.some((file) => LEADS_OUT.test(file.path))) {
+    throw new Error("it names a file outside its own folder");
+  }
+  return { files, place: typeof manifest.place === "string" ? manifest.place : null };
+}
+
+/** One progress file with the later check of each exercise. A later release's is left alone. */
+function joinedProgress(here, arriving) {
+  const ours = parsed(here);
+  const theirs = parsed(arriving);
+  if (ours?.version > PROGRESS_VERSION || theirs?.version !== PROGRESS_VERSION) {
+    return here;
+  }
+  const checks = { ...ours?.checks };
+  for (const [key, check] of Object.entries(theirs.checks ?? {})) {
+    if (check?.at > (checks[key]?.at ?? 0)) {
+      checks[key] = check;
+    }
+  }
+  return jsonFile(PROGRESS, { version: PROGRESS_VERSION, checks });
+}
+
+/** Add a download's files to the store. Gives the paths of the copies that had to be kept. */
+export async function takeIn(store, files) {
+  const kept = [];
+  // "a (kept 1).ipynb" comes before "a.ipynb", so that it cannot displace a copy made here.
+  const longestFirst = [...files].sort((a, b) => b.path.length - a.path.length);
+  for (const file of longestFirst) {
+    const here = await store.read(file.path);
+    if (!here) {
+      await store.write(file);
+    } else if (file.path === PROGRESS) {
+      await store.write(joinedProgress(here, file));
+    } else if (!isUntouched(file) && fingerprint(here) !== fingerprint(file)) {
+      if (!isUntouched(here)) {
+        kept.push(await keepCopy(store, here));
+      }
+      await store.write(file);
+    }
+  }
+  return kept;
+}
