@@ -1,0 +1,105 @@
+"""An instructor's Python files: the exercises in one, and the other files that it imports."""
+
+import importlib
+import importlib.util
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ..checker.exercise import Exercise
+from ..checker.subject import Subject
+from ..running.guard import Stop, run
+from .answers import code_cells
+
+IMPORT = re.compile(r"^[^\S\n]*(?:from (\w+)|(?:import|%run) ([\w., ]+))", re.M)
+MODULE = re.compile(r"(?:^|,) *(\w+)")  # among those of one import, and not what it is called
+LOADING = "labtutor_exercises"  # a module's name, which is no library's
+
+
+def imported_names(code: str) -> set[str]:
+    """The modules that some code would import, or run. It need not compile."""
+    lines = ["".join(groups) for groups in IMPORT.findall(code)]
+    return {module for line in lines for module in MODULE.findall(line)}
+
+
+def with_imported(paths: list[Path], folder: Path) -> list[Path]:
+    """These files, those in these folders, and those in `folder` that any of them imports."""
+    waiting = [Path(os.path.normpath(path)) for path in paths]
+    for path in waiting:  # It grows as it is read.
+        waiting += [each for each in led_to(path, folder) if each not in waiting]
+    return [path for path in dict.fromkeys(waiting) if path.is_file()]
+
+
+def led_to(path: Path, folder: Path) -> list[Path]:
+    """What a folder holds, or what a file imports from beside itself or from `folder`."""
+    if path.is_dir():
+        return [each for each in sorted(path.iterdir()) if not re.match(r"\.|__pyc", each.name)]
+    code = ""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        if path.suffix == ".py":
+            code = path.read_text(encoding="utf-8", errors="replace")
+        elif path.suffix == ".ipynb":
+            code = "\n".join(code_cells(path))
+    homes = [home for home in (path.parent, folder) if home.is_relative_to(folder)]
+    places = [home / name for name in sorted(imported_names(code)) for home in homes]
+    packages = [place for place in places if any(place.glob("*.py"))]
+    return [*packages, *filter(Path.is_file, (place.with_suffix(".py") for place in places))]
+
+
+@contextmanager
+def beside(module: Path, folder: Path) -> Iterator[None]:
+    """Work in `folder`, and import from there only for a while: a student has files too."""
+    homes = [str(module.parent), str(folder)]
+    path = list(sys.path)
+    known = set(sys.modules)
+    writes_bytecode = sys.dont_write_bytecode
+    sys.path[:0] = homes
+    sys.dont_write_bytecode = True
+    importlib.invalidate_caches()
+    try:
+        with chdir(folder):
+            yield
+    finally:
+        sys.path[:] = path
+        sys.dont_write_bytecode = writes_bytecode
+        for name in sys.modules.keys() - known:
+            top = name.partition(".")[0]
+            is_near = any(Path(home, end).exists() for home in homes for end in (top, f"{top}.py"))
+            if is_near or name == LOADING:
+                del sys.modules[name]
+
+
+def exercises_in(folder: Path, name: str, key: str, subject: Subject) -> list[Exercise]:
+    """The list EXERCISES in a module beside the course file."""
+    path = (folder / name).resolve()
+    spec = importlib.util.spec_from_file_location(LOADING, path) if path.is_file() else None
+    if not spec or not spec.loader or not path.is_relative_to(folder):
+        raise ValueError(f"{key}: there is no Python file {name} in the course file's folder")
+    try:
+        with beside(path, folder):
+            module = sys.modules[LOADING] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+            if not hasattr(module, "EXERCISES"):
+                raise NameError("it must have a list named EXERCISES")
+            return [tried_out(each, subject) for each in module.EXERCISES]
+    except Exception as error:
+        raise ValueError(f"{key}: {name}: {type(error).__name__}: {error}") from None
+
+
+def tried_out(exercise: Exercise, subject: Subject) -> Exercise:
+    """The exercise in its subject, unless its own faults would be charged to the students."""
+    if not isinstance(exercise, Exercise) or not exercise.name.isidentifier():
+        raise TypeError("EXERCISES must be a list of Exercise, each with a def")
+    exercise = replace(exercise, subject=subject)
+    cases = exercise._cases(0)
+    errors = [run(case.calling(exercise.answer), case.fresh()).error for case in cases]
+    if not errors:
+        raise ValueError(f"{exercise.name} has no cases")
+    for error in errors:
+        if all(errors) or isinstance(error, NameError | AttributeError | ImportError | Stop):
+            raise ValueError(f"the answer {exercise.name} fails on its own cases, with {error!r}")
+    return exercise
