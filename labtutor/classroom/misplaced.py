@@ -1,0 +1,67 @@
+"""Where an answer may be, when the notebook runs without giving it its name."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+
+from .contents import Cell, all_cells
+from .statements import Slip
+
+LEFT_IN = re.compile(r"raise NotImplementedError.*\n\s*[ \t][^#\s]")
+NEAR = 0.8  # how alike two names must be, without their case and their underscores
+
+
+class Finder:
+    """Looks through what a student has written in a notebook."""
+
+    def __init__(
+        self, notebook: Path, lesson: Path, taken: Collection[str], slips: Mapping[int, list[Slip]]
+    ) -> None:
+        """`taken` has the names of the exercises, and `slips` the errors in each code cell."""
+        given = all_cells(lesson)
+        sources = {cell.source for cell in given}
+        self.cells = [cell for cell in all_cells(notebook) if cell.source not in sources]
+        self.taken = {*taken, *(name for cell in given for name in functions_in(cell))}
+        self.given_lines = {line.strip() for source in sources for line in source.splitlines()}
+        self.slips = slips
+
+    def whereabouts(self, name: str) -> str:
+        """What became of the answer, if there is any sign of one."""
+        return next(self.signs(name), "")
+
+    def signs(self, name: str) -> Iterator[str]:
+        starts = rf"def[ \t]+{name}\b"
+        for number, slips in self.slips.items():
+            for slip in slips:
+                if re.match(rf"(?i)\s*(def\w*[ \t]+)?{name}\b", slip.text):
+                    yield f"code cell {number} has it, with a {slip}"
+        for cell in self.cells:
+            if not cell.is_code and re.search(starts, cell.source):
+                yield f"it is in {cell}, which does not run"
+            elif re.search(rf"(?m)^[ \t]*#[# \t]*{starts}", cell.source):
+                yield f"it is commented out, in {cell}"
+            elif re.search(rf"(?s)(\'\'\'|\"\"\")\s*{starts}", cell.source):
+                yield f"it is inside a string, in {cell}"
+            elif re.search(rf"(?m)^[ \t]+{starts}", cell.source):
+                yield f"it is indented inside something else, in {cell}"
+            elif name in functions_in(cell) and LEFT_IN.search(cell.source):
+                yield f"raise NotImplementedError is still above its lines, in {cell}"
+            elif name in functions_in(cell) and self.has_code_in_comments(cell):
+                yield f"its lines are commented out, in {cell}"
+        own = {bare(each): (each, cell) for cell in self.cells for each in functions_in(cell)}
+        unclaimed = [key for key, (each, _) in own.items() if each not in self.taken]
+        for key in get_close_matches(bare(name), unclaimed, cutoff=NEAR):
+            yield f"{own[key][1]} has a function named {own[key][0]}"
+
+    def has_code_in_comments(self, cell: Cell) -> bool:
+        comments = re.findall(r"(?m)^[ \t]*(#[ \t]*(?:return\b|print\().*)", cell.source)
+        return any(comment.strip() not in self.given_lines for comment in comments)
+
+
+def functions_in(cell: Cell) -> list[str]:
+    return re.findall(r"(?m)^def[ \t]+(\w+)", cell.source) if cell.is_code else []
+
+
+def bare(name: str) -> str:
+    return name.replace("_", "").lower()
