@@ -1,0 +1,148 @@
+"""Write a learner's program beside their notebook, or say what stands in the way."""
+
+import ast
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..checker.exercise import Exercise, Function
+from ..checker.trial import attempt, bookmark
+from ..errors import InputError
+from ..files.save import add_file, kept_names, replace_file
+from ..running.errors import explain, not_tried
+from ..running.guard import run
+from ..running.statements import names_made
+from .course import Unit
+from .feedback import Note, Offer, Refusal
+from .script import Obstacle, Script
+
+STAMP_START = "# Exported from "
+STAMP = STAMP_START + "{}. The kit never replaces it once it is edited. ({})\n"
+EDITED = (
+    "Not exported: {} has been edited, and differs from this notebook. You can export again, and "
+    "keep a copy of it."
+)
+BY_CALL = "Press the button, or run lesson.export(main, keep_copy=True)."
+UP_TO_DATE = "{} has your edits, and all your latest code. It is left as it is."
+KEPT = "Your edited script is kept as {}. Copy what you added, such as your name, from there."
+BEHIND = "{} does not hold your latest {}. To update it, run lesson.export(main) again.\n\n"
+FROM_THE_KIT = "Not exported: {} is part of the kit, and a script has to run without the kit."
+UNMADE = "Not exported: a script cannot make {} as this notebook did."
+USE_YOUR_OWN = "Do that part with your own code, or with the lesson's functions."
+MAKE_IT_PLAINLY = "Give it its value with a plain = in one cell, above the function that uses it."
+THEN = "Then run that cell, and this one again."
+DIFFERS = (
+    "Not exported: as a script, main does not do what it does here. It may use a variable that "
+    "several cells have changed. Make each such variable in one cell, above the function."
+)
+COMPARED = 5  # cases on which the script must do as the notebook does
+
+
+def export(unit: Unit, main: Function, keep_copy: bool = False) -> Note:
+    """Write the program beside the notebook, and say what was done."""
+    exercise = unit.exercises["main"]
+    script = Script(unit, main)
+    if not script.main:
+        raise InputError("export needs a function that is written in a cell. Run its cell again.")
+    if reason := why_not_ready(exercise, main):
+        return Refusal(reason)
+    if script.obstacles:
+        return refusal(script.obstacles[0], unit)
+    if not behaves_alike(exercise, main, script):
+        return Refusal(DIFFERS)
+    path = Path(unit.script["file"])
+    said = [f"Wrote {path}, beside this notebook."]
+    if path.exists() and is_edited(text_of(path)):
+        if not lacking(script, text_of(path)):
+            return Note(UP_TO_DATE.format(path))
+        if not keep_copy:
+            return Offer.of(EDITED.format(path), BY_CALL, lambda: export(unit, main, True))
+        copy = next(each for each in kept_names(path) if add_file(each, path.read_bytes()))
+        said.append(KEPT.format(copy))
+    ending = unit.script["ending"]
+    eager = unit.script.get("eager")
+    if eager and not takes_one_at_a_time(exercise, main, eager["kind"]):
+        ending = ending.replace(*eager["edit"])
+        said.append(eager["says"])
+    text = script.text(ending)
+    replace_file(path, (STAMP.format(unit.notebook.stem, digest(text)) + text).encode())
+    return Note("\n".join(said))
+
+
+def why_not_ready(exercise: Exercise, main: Function) -> str:
+    """What to say if `main` lacks a part, so that its script could not work either."""
+    with bookmark(main):
+        first = attempt(exercise, main, exercise._cases(0)[0]).run
+    if isinstance(first.error, NotImplementedError):
+        return not_tried(first)
+    if isinstance(first.error, NameError):
+        return f"Not exported. {explain(first)}"
+    return ""
+
+
+def refusal(obstacle: Obstacle, unit: Unit) -> Refusal:
+    """The line that cannot be exported, and what to write instead."""
+    name = obstacle.name
+    cause = (FROM_THE_KIT if obstacle.is_the_kit_s else UNMADE).format(name)
+    instead = USE_YOUR_OWN if obstacle.is_the_kit_s else MAKE_IT_PLAINLY
+    advice = unit.script.get("instead", {}).get(name, instead)
+    where = f"{cause}\nLook at line {obstacle.line}, in {obstacle.user.name}:"
+    listing = obstacle.user.near(obstacle.line, 2)
+    return Refusal.at(where, listing, obstacle.line, f"{advice.strip()}\n{THEN}")
+
+
+def behaves_alike(exercise: Exercise, main: Function, script: Script) -> bool:
+    """Whether the script's main passes the first few cases that the notebook's passes."""
+    names: dict[str, Any] = {"__name__": "script"}
+    with suppress(SyntaxError):
+        if not run(exec, [compile(script.text(""), "<script>", "exec"), names]).error:
+            with bookmark(main):
+                cases = exercise._cases(0)[:COMPARED]
+                passed = [case for case in cases if not attempt(exercise, main, case).fails]
+            return not any(attempt(exercise, names[script.main], case).fails for case in passed)
+    return False
+
+
+def lacking(script: Script, text: str) -> list[str]:
+    """The names of the notebook's functions and variables that a file does not have as they are."""
+    held = []
+    with suppress(SyntaxError, ValueError):
+        held = list(map(ast.dump, ast.parse(text).body))
+    wanted = ast.parse(script.text("")).body
+    own = (each for each in wanted if not isinstance(each, ast.Import | ast.ImportFrom))
+    return sorted({name for each in own if ast.dump(each) not in held for name in names_made(each)})
+
+
+def behind(unit: Unit, names: dict[str, Any]) -> str:
+    """A warning, if the notebook's code has changed since its script was exported."""
+    path = Path(unit.script["file"])
+    text = text_of(path)
+    if not callable(names.get("main")) or STAMP_START not in text or "def main(" not in text:
+        return ""
+    script = Script(unit, names["main"])
+    is_unwritten = "raise NotImplementedError" in script.text("")
+    changed = [] if is_unwritten else lacking(script, text)
+    return BEHIND.format(path, ", ".join(changed)) if changed else ""
+
+
+def text_of(script: Path) -> str:
+    return script.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def takes_one_at_a_time(exercise: Exercise, main: Function, kind: str) -> bool:
+    """Whether `main` does the same with values that are still being typed as with a list."""
+    listed = [case for case in exercise._cases(0) if case.get(kind)][:2]
+    typed = [case.having(**{kind: iter(case.get(kind))}) for case in listed]
+    with bookmark(main):
+        from_lists = [attempt(exercise, main, case).got for case in listed]
+        return from_lists == [attempt(exercise, main, case).got for case in typed]
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:10]
+
+
+def is_edited(text: str) -> bool:
+    stamp, _, rest = text.partition("\n")
+    return not stamp.startswith(STAMP_START) or not stamp.endswith(f"({digest(rest)})")
