@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.14  # Binder needs one exact version.
+  - asttokens>=2.4.1
   - chardet>=7.4.3
   - ipykernel>=6.29.5
   - ipython>=8.26.0

@@ -1,6 +1,8 @@
 """Set the kit up in its own environment, then open the lessons or run the tests.
 
 python start.py [FOLDER] [--worked]    open the lessons in JupyterLab
+python start.py my-work.zip            carry on from the site's download
+python start.py site FOLDER ...        build the lab as a static site
 python start.py test                   run the tests
 """
 
@@ -13,7 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-PARTS = ("wordsearch_lib", "notebooks", "puzzles")
+PARTS = ("labtutor", "wordsearch_lib", "notebooks", "puzzles")
 MAX_ROOT = 97  # what the environment's longest path leaves of Windows's 260 characters
 TOO_DEEP = (
     f"Windows limits the length of a path, and this folder's has over {MAX_ROOT} characters. "
@@ -65,12 +67,18 @@ def main(arguments: "list[str]") -> int:
     if arguments[:1] == ["test"]:
         install("-e", ".[test]")
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
+    own = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    # With no other name after it, "site" is a learner's folder.
+    if own[:1] == ["site"] and any(not each.startswith("-") for each in own[1:]):
+        install(".[site]")
+        return subprocess.call([PYTHON, "-m", "wordsearch_lib", *arguments])
     # A copy, since an editable install rests on a .pth file. Python skips that in iCloud, and
     # before 3.12.4 misreads it on Windows if the path has an accent.
     install(".")
-    own = arguments[: arguments.index("--")] if "--" in arguments else arguments
-    named_folder = any(not argument.startswith("-") for argument in own)
-    command = [str(PYTHON), "-m", "wordsearch_lib", "lab", *arguments]
+    downloads = [each for each in own if each.lower().endswith(".zip") and not Path(each).is_dir()]
+    named_folder = any(not each.startswith("-") and each not in downloads for each in own)
+    passed = [str(Path(each).resolve()) if each in downloads else each for each in arguments]
+    command = [str(PYTHON), "-m", "wordsearch_lib", "lab", *passed]
     lab = subprocess.Popen(command, cwd=None if named_folder else ROOT)
     while True:
         try:

@@ -5,8 +5,8 @@ from functools import partial
 from timing import medians
 
 from wordsearch_lib import find, read_puzzle, steps
+from wordsearch_lib.cli import the_course
 from wordsearch_lib.course import Lesson, puzzle_file
-from wordsearch_lib.course.material import shipped_course
 from wordsearch_lib.show import draw
 
 grid = read_puzzle(puzzle_file("thanksgiving.txt")).grid
@@ -32,7 +32,7 @@ def endless(puzzle, word):
 
 print("| Slowest check, with its feedback | Time | In pictures |")
 right, wrong = [], []
-for number, unit in shipped_course().lessons.items():
+for number, unit in the_course().lessons.items():
     lesson, names = Lesson(number), dict(vars(steps))
     for name, exercise in unit.exercises.items():
         exec(lesson.solution(name), names)

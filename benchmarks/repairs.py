@@ -4,6 +4,7 @@ data.zip is the Refactory data set of the National University of Singapore, from
 repository githubhuyang/refactory. Only questions 1 to 3 are opened. Each function gets an
 Exercise with the reference answer. Its cases are the data set's own tests or, with --random, random
 ones, so that the tests which judge a repair are ones that it has never seen.
+EVERY_NTH thins out the wrong programs.
 """
 
 import ast
@@ -16,8 +17,8 @@ from functools import cache
 
 from cells import run_cell
 
+from labtutor.running.guard import run
 from wordsearch_lib.course import Exercise, Lesson
-from wordsearch_lib.running.guard import run
 
 RANDOM = "--random" in sys.argv
 MONTHS = ["January", "May", "June", "July"]
@@ -110,8 +111,8 @@ if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
         for question in CASES:
             wrong, right = (
-                list(pool.map(outcome, [question] * 9999, files(question, f"code/{kind}")[::step]))
-                for kind in ("wrong", "correct")
+                list(pool.map(outcome, [question] * 9999, files(question, f"code/{kind}")[::nth]))
+                for kind, nth in (("wrong", step), ("correct", 1))
             )
             mended = [good for passed, mended, good, _ in wrong if mended and not passed]
             all_times += [seconds for *_, times in wrong for seconds in times]

@@ -3,8 +3,8 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from labtutor.checker.repair import budget
 from wordsearch_lib import read_puzzle
-from wordsearch_lib.checker import repair
 from wordsearch_lib.course import puzzle_file
 
 # A test run that was started in the background ignores Ctrl-C, and so would the commands it starts.
@@ -22,8 +22,8 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def repairs_by_effort_alone(monkeypatch):
     """A busy machine must not change a repair. Less effort than usual keeps the tests quick."""
-    monkeypatch.setattr(repair, "MAX_SECONDS", 600)
-    monkeypatch.setattr(repair, "EFFORT", repair.EFFORT * 2 // 3)
+    monkeypatch.setattr(budget, "MAX_SECONDS", 600)
+    monkeypatch.setattr(budget, "EFFORT", budget.EFFORT * 2 // 3)
 
 
 @pytest.fixture

@@ -222,6 +222,7 @@ RIGHT = [
     (5, edited(WITH_SET, "{w for w in words}", "dict.fromkeys(words)")),
     (5, edited(PREFIXES, "n + 1]", "n]", "len(w))", "len(w) + 1)")),
     (5, edited(QUICK, "j = i + 1", "j = i + 3")),
+    (5, edited(QUICK, "line[i:j] in prefixes", "{line[i:j]} & prefixes")),
     (
         5,
         "def build_trie(words):\n    t = {a: build_trie([w[1:] for w in words if w[:1] == a]) for a in {w[0] for w in words if w}}\n    return t | {'$': True} if '' in words else t",
@@ -294,14 +295,30 @@ WRONG = {
     "returns instead of prints": [
         (1, "def main(filename):\n    return open(filename).read()"),
     ],
-    "wrong format": [
+    "yields": [
+        (2, edited(FIRST, "out.append((r, c))", "yield r, c", RETURN, "")),
+        (1, MAIN_1 + "    yield"),
+    ],
+    "items not gathered": [
+        (2, edited(FIRST, "return out", "return (cell for cell in out)")),
+        (1, edited(SIZE, "return r, c", "return map(int, (r, c))")),
+        (4, edited(LINES, "r[::-1]", "reversed(r)")),
+        (4, edited(LINES, "r[::-1]", "str(reversed(r))")),
+    ],
+    "function not called": [
+        (4, edited(GRID, "lower()", "lower")),
+        (3, edited(WAY, "name(dr, dc)", "name")),
+    ],
+    "wrong kind of value": [
         (1, edited(SIZE, "return r, c", "return [r, c]")),
         (1, edited(SIZE, "return r, c", "return str(r), str(c)")),
+        (1, edited(BORDER, "return out", "return [''.join(r) for r in out]")),
+        (2, edited(FIRST, "((r, c))", "([r, c])")),
+    ],
+    "wrong format": [
         (1, edited(FORMAT, "return s", "return s.rstrip()")),
         (1, edited(FORMAT, 's += "\\n"', 's = s[:-1] + "\\n"')),
-        (1, edited(BORDER, "return out", "return [''.join(r) for r in out]")),
         (1, edited(MAIN_1, "(text))))", "(text))), end='')")),
-        (2, edited(FIRST, "((r, c))", "([r, c])")),
         (2, edited(ROUGH, '","', '", "')),
         (3, edited(WAY, " at ", " found at ")),
         (3, edited(NAME, '"N"', '"n"')),
@@ -391,6 +408,7 @@ WRONG = {
     "slash for backslash": [(1, edited(FORMAT, "\\n", "/n"))],
     "line taken apart": [(3, edited(AT, "out.append(line)", "out += line"))],
     "prints a list": [(3, edited(MAIN, '"\\n".join', ""))],
+    "list inside a line": [(2, edited(MAIN, ", w)", ", words)"))],
     "half a name": [(3, edited(NAME, " + ", " or "))],
     "sentinel in the answer": [(3, edited(WAY, "{word}", "{word}\\0"))],
     "list inside a list": [(2, edited(FIND, "extend", "append"))],
@@ -455,7 +473,13 @@ WRONG = {
     "whole word missed": [(5, edited(PREFIXES, "n + 1", "n"))],
     "prefix taken for a word": [(5, edited(QUICK, "line[i:j] in words and ", ""))],
     "never gives up": [(5, edited(LINE, "(line, words)", "(line, words, prefixes)")), (5, edited(FROM, "break", "continue"))],
-    "tries every piece": [(5, edited(LINE, "(line, words):", "(line, words, prefixes):\n    words = list(words)"))],
+    "tries every piece": [(5, edited(LINE, "(line, words):", "(line, words, prefixes):\n    words = words.copy()"))],
+    "whole set read on every call": [
+        (5, edited(QUICK, "    out = []", "    out = []\n    prefixes = all_prefixes(words)")),
+        (5, edited(QUICK, "    out = []", "    out = []\n    prefixes = all_prefixes(words.copy())")),
+        (5, edited(QUICK, "line[i:j] in prefixes", "any(w.startswith(line[i:j]) for w in words)")),
+        (5, edited(QUICK, "    out = []", "    out = []\n    prefixes = sorted(prefixes)")),
+    ],
     "no end marks": [(5, edited(TRIE, 'node["$"] = True', "pass"))],
     "branch overwritten": [(5, edited(TRIE, "node = node.setdefault(letter, {})", "node[letter] = {}\n            node = node[letter]"))],
     "not back to the root": [(5, edited(TRIE, "        node = root\n", "", "root = {}", "root = node = {}"))],

@@ -11,46 +11,60 @@ import pytest
 from kit import ROOT, wordsearch
 from nbformat.v4 import new_code_cell, new_notebook
 
-PACKAGE = ROOT / "wordsearch_lib"
 # A module may import from its own layer and from those to the left.
-LAYERS = ["subject", "files", "running", "checker", "show", "course", "classroom", "cli"]
-LAYER_OF = {"__init__": "files", "__main__": "cli"}
+TUTOR = "files running checker show course lessons classroom site gradescope".split()  # noqa: SIM905
+LAYERS = {
+    "labtutor": ["", *TUTOR],
+    "wordsearch_lib": ["", "files", "show", "course", "cli"],
+}
+SAME_LAYER = {"__init__": "files", "__main__": "cli"}
+MODULES = [
+    path.relative_to(ROOT).with_suffix("").parts
+    for package in LAYERS
+    for path in sorted((ROOT / package).rglob("*.py"))
+]
 
 
-def layer(parts):
-    return LAYERS.index(parts[0] if parts[0] in LAYERS else LAYER_OF.get(parts[0], "subject"))
+def layer(package, name, *inner):
+    name = SAME_LAYER.get(name, name) if package == "wordsearch_lib" else name
+    return LAYERS[package].index(name if name in LAYERS[package] else "")
 
 
-@pytest.mark.parametrize(
-    "parts",
-    [p.relative_to(PACKAGE).with_suffix("").parts for p in PACKAGE.rglob("*.py")],
-    ids="/".join,
-)
+@pytest.mark.parametrize("parts", MODULES, ids="/".join)
 def test_imports_point_one_way(parts):
-    for node in ast.walk(ast.parse(PACKAGE.joinpath(*parts).with_suffix(".py").read_bytes())):
+    for node in ast.walk(ast.parse(ROOT.joinpath(*parts).with_suffix(".py").read_bytes())):
         if isinstance(node, ast.ImportFrom) and node.level:
             for name in [node.module] if node.module else [alias.name for alias in node.names]:
-                assert layer([*parts[: -node.level], *name.split(".")]) <= layer(parts), name
+                assert layer(*parts[: -node.level], *name.split(".")) <= layer(*parts), name
         elif isinstance(node, ast.Import | ast.ImportFrom):
             assert "wordsearch_lib" not in ast.unparse(node)
-            if layer(parts) < LAYERS.index("show"):
+            if layer(*parts) < layer(parts[0], "show"):
                 assert not re.search("matplotlib|ipywidgets|IPython", ast.unparse(node))
 
 
-def test_no_module_is_shadowed_by_a_name_in_its_package():
-    for module in pkgutil.walk_packages([str(PACKAGE)], "wordsearch_lib."):
+def test_the_tutor_has_no_word_of_word_search_but_the_names_that_users_have_stored():
+    stored = r"\.wordsearch-progress|\\?\[wordsearch\\?\]|PuzzleError"
+    for path in (ROOT / "labtutor").rglob("*"):
+        if path.suffix in (".py", ".toml", ".html", ".js"):
+            text = re.sub(stored, "", path.read_text(encoding="utf-8"))
+            assert not re.search(r"word ?search|puzzle|\bgrids?\b", text, re.I), path
+
+
+@pytest.mark.parametrize("top", LAYERS)
+def test_no_module_is_shadowed_by_a_name_in_its_package(top):
+    for module in pkgutil.walk_packages([str(ROOT / top)], f"{top}."):
         package, _, name = module.name.rpartition(".")
         if name != "__main__":
             assert importlib.import_module(module.name) is getattr(sys.modules[package], name)
 
 
 def test_adding_a_lesson_as_the_guide_says(tmp_path):
-    for folder in "wordsearch_lib", "notebooks", "puzzles":
+    for folder in "labtutor", "wordsearch_lib", "notebooks", "puzzles":
         shutil.copytree(ROOT / folder, tmp_path / folder)
     guide = (ROOT / "docs" / "contributing.md").read_text(encoding="utf-8")
     blocks = re.findall(r"^```(?:py|toml)\n(?:# (\S+)\n)?(.*?)^```", guide, re.M | re.S)
     for name, text in blocks:
-        if name.startswith("wordsearch_lib"):
+        if name.startswith("notebooks"):
             (tmp_path / name).write_text(text, encoding="utf-8")
     cells = [new_code_cell(text.strip()) for name, text in blocks if not name]
     nbformat.write(new_notebook(cells=cells), tmp_path / "notebooks" / "06_corners.ipynb")
@@ -69,9 +83,12 @@ def test_adding_a_lesson_as_the_guide_says(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("suffix", ["", ".show", ".course", ".steps"])
-def test_every_public_name_is_documented(suffix):
-    module = importlib.import_module(f"wordsearch_lib{suffix}")
+PUBLIC = [f"wordsearch_lib{suffix}" for suffix in ("", ".show", ".course", ".steps")]
+
+
+@pytest.mark.parametrize("public", [*PUBLIC, "labtutor.lessons"])
+def test_every_public_name_is_documented(public):
+    module = importlib.import_module(public)
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     for name in module.__all__:
         assert getattr(module, name).__doc__ and re.search(rf"`{name}\b", reference), name

@@ -14,6 +14,7 @@ from wordsearch_lib.cli import parsers
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_s_examples_and_links(page, tmp_path, monkeypatch):
     text, names = page.read_text(encoding="utf-8"), {}
@@ -24,7 +25,8 @@ def test_a_page_s_examples_and_links(page, tmp_path, monkeypatch):
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
     monkeypatch.chdir(tmp_path)
-    shutil.copytree(ROOT / "puzzles", "puzzles")
+    for folder in "puzzles", "examples":
+        shutil.copytree(ROOT / folder, folder)
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.M | re.S):
         if named := re.match(r"# (\w+\.\w+)\n", block):
             Path(named[1]).write_text(block, encoding="utf-8")

@@ -5,14 +5,23 @@ import inspect
 import json
 import pkgutil
 import re
+import shutil
+import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
 from kit import ROOT, execute, text_of, wordsearch
 
 from wordsearch_lib import make_puzzle
+from wordsearch_lib.course import Lesson
 
 RELEASES = sorted((ROOT / "tests" / "released").iterdir())
+STORED = [folder / "stored" for folder in RELEASES if (folder / "stored").is_dir()]
+
+
+def table(path):
+    return list(csv.reader(Path(path).read_text(encoding="utf-8-sig").splitlines()))
 
 
 def promised(kind):
@@ -47,6 +56,7 @@ def test_a_seed_gives_the_same_puzzle(made):
     assert list(make_puzzle(**made["request"]).grid.rows) == made["rows"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path",
     [path for folder in RELEASES for path in sorted(folder.glob("*/*.ipynb"))],
@@ -60,11 +70,9 @@ def test_an_old_notebook_runs_and_its_checks_say_the_same(path, tmp_path):
             assert text_of(cell).startswith("Not yet" if "buggy" in cell.source else verdict)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
 def test_old_notebooks_get_the_same_marks_in_the_same_columns(folder, tmp_path):
-    def table(path):
-        return list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))
-
     for edition in "learner", "worked":
         for path in (folder / edition).iterdir():
             (tmp_path / "in" / edition).mkdir(parents=True, exist_ok=True)
@@ -72,3 +80,44 @@ def test_old_notebooks_get_the_same_marks_in_the_same_columns(folder, tmp_path):
     assert wordsearch("grade", tmp_path / "in", "--csv", tmp_path / "marks.csv").returncode == 0
     old = table(folder / "marks.csv")
     assert [row[: len(old[0])] for row in table(tmp_path / "marks.csv")] == old
+
+
+@pytest.fixture(params=STORED, ids=lambda folder: folder.parent.name)
+def stored(request, tmp_path, monkeypatch):
+    """A copy of what a release's users kept, as the working folder."""
+    monkeypatch.chdir(shutil.copytree(request.param, tmp_path / "stored"))
+    return request.param
+
+
+def test_old_progress_and_an_old_course_file_open(stored, monkeypatch):
+    monkeypatch.chdir("lab")
+    assert Lesson(2, course="course.toml").progress().splitlines() == [
+        "Lesson 2: 4 of 6 passed their latest check",
+        "passed         first_letters",
+        "passed         search_at (not marked)",
+        "passed         find_word",
+        "passed         main",
+        "not yet        count_letter",
+        "not checked    finder.py (run lesson.check_program())",
+    ]
+
+
+@pytest.mark.slow
+def test_a_learner_s_old_work_runs_and_its_script_is_still_the_kit_s_own(stored):
+    notebook = execute(nbformat.read("lab/02_first_letters.ipynb", 4), "lab")
+    said = {cell.source: text_of(cell) for cell in notebook.cells if cell.cell_type == "code"}
+    assert said["lesson.check(main)"].startswith("Passed")
+    assert "once a row" in said["lesson.check(count_letter)"]
+    assert said["lesson.export(main)"].startswith("Wrote finder.py")
+
+
+def test_old_marks_and_their_upload_folder_outlive_a_rerun(stored):
+    shutil.copy("lab/02_first_letters.ipynb", "secondb_2_102_lab.ipynb")
+    options = "--roster export.csv --upload upload --csv marks.csv --course course.toml"
+    assert wordsearch("grade", "secondb_2_102_lab.ipynb", *options.split()).returncode == 0
+    for name in "marks.csv", "upload/notes.csv":
+        old = table(stored / name)
+        assert [row[: len(old[0])] for row in table(name)[:2]] == old
+    assert [row[-1] for row in table("upload/marks.csv")[2:]] == ["10.00", "10.00"]
+    pages = sorted(zipfile.ZipFile("upload/feedback.zip").namelist())
+    assert pages == ["firsta_1_101_feedback.html", "secondb_2_102_feedback.html"]

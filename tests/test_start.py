@@ -56,6 +56,17 @@ def test_a_student_gets_a_copy_of_the_kit_which_follows_its_files(start, monkeyp
     assert start.calls == ["venv", "pip", "pip"] and "-e" not in start.last
 
 
+def test_site_with_a_folder_builds_one_and_alone_is_a_learner_s_folder(start, monkeypatch):
+    launch = Mock(return_value=Mock(wait=lambda: 0))
+    monkeypatch.setattr(subprocess, "call", launch)
+    monkeypatch.setattr(subprocess, "Popen", launch)
+    start.main(["site", "--worked", "public"])
+    assert start.last[-1] == ".[site]"
+    assert launch.call_args.args[0][3:] == ["site", "--worked", "public"]
+    start.main(["site", "--worked"])
+    assert launch.call_args.args[0][3:] == ["lab", "site", "--worked"]
+
+
 def test_a_folder_that_python_cannot_work_in_is_named(start, monkeypatch):
     start.failing, start.os, start.MAX_ROOT = "pip", Mock(pathsep=";"), 5
     start.os.name = "nt"

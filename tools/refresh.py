@@ -13,8 +13,9 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
-from wordsearch_lib.classroom.handout import as_bytes
+from labtutor.classroom.handout import as_bytes
 
+ROOT = Path(__file__).parent.parent
 WIDGET = "application/vnd.jupyter.widget-view+json"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
@@ -45,6 +46,7 @@ def refresh(path: Path, timings: bool) -> bool:
 
 if __name__ == "__main__":
     named = [Path(name) for name in sys.argv[1:] if name != "--timings"]
-    for path in named or sorted(Path(__file__).parent.parent.glob("notebooks/*.ipynb")):
+    every = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("examples/*/*.ipynb")]
+    for path in named or sorted(every):
         changed = refresh(path, "--timings" in sys.argv)
         print(path.name, "refreshed" if changed else "unchanged")

@@ -64,7 +64,8 @@ class Words:
         cells = code_points(blank + " ".join(grid.rows) + blank).astype(np.uint32)
         steps = np.array([way.dr * (grid.width + 1) + way.dc for way in Direction])
         at = np.arange(len(blank), len(cells) - len(blank)) + np.zeros((8, 1), np.intp)
-        lines, endings = np.zeros(at.shape, np.uint32), np.zeros(len(chosen), np.uint32)
+        lines = np.zeros(at.shape, np.uint32)
+        endings = np.zeros(len(chosen), np.uint32)
         for n in range(FEW):  # Each is hashed, letter by letter.
             lines = lines * 31 + cells.take(at + n * steps[:, None])
             endings = endings * 31 + self.points.take(self.ends[chosen] - 1 - n, mode="clip")
@@ -88,7 +89,8 @@ class Automaton:
         self.spellings[ord(UNUSED)] = 0  # From here on, an unused cell matches nothing.
         chosen = np.flatnonzero((words.lengths >= shortest) & (words.lengths <= longest))
         chosen = words.possible(chosen, only) if only else chosen
-        ends, lengths = words.ends[chosen] * self.digits, words.lengths[chosen] * self.digits
+        ends = words.ends[chosen] * self.digits
+        lengths = words.lengths[chosen] * self.digits
         self.build(letters, chosen, ends, lengths)
         few = range(len(chosen) if len(chosen) <= MAX_FEW and self.digits == 1 else 0)
         self.few = [letters[ends[i] - lengths[i] : ends[i]] for i in few]
@@ -116,7 +118,10 @@ class Automaton:
         self.back = np.zeros(most, np.int32)  # the state for the longest prefix that is left
         self.word = np.zeros(most, np.int32)  # 1 + the number of the word that is complete here
         self.finds = np.zeros(most, np.int32)  # how many words are complete here
-        state, first, end, depth = np.zeros(len(alive), np.intp), 0, 1, 0
+        state = np.zeros(len(alive), np.intp)
+        first = 0
+        end = 1
+        depth = 0
         while len(alive):  # One level of the trie a turn; the level above is rows first to end.
             depth += 1
             # Each distinct pair of a state and a next letter is an edge to a new state.
@@ -124,11 +129,13 @@ class Automaton:
             used = np.zeros((end - first) * base, bool)
             used[keys] = True
             edges = np.flatnonzero(used)
-            level, new = self.table[first * base : end * base], slice(end, end + len(edges))
+            level = self.table[first * base : end * base]
+            new = slice(end, end + len(edges))
             # Where that letter led until now is where the new state falls back to.
             back = self.back[new] = level[edges] % len(self.table) // base
             level[edges] = np.arange(len(edges))
-            state, done = level[keys], left == depth
+            state = level[keys]
+            done = left == depth
             self.word[end + state[np.flatnonzero(done)]] = alive.compress(done) + 1
             self.finds[new] = self.finds[back] + (self.word[new] > 0)
             level[edges] = (np.arange(end, new.stop) - most * (self.finds[new] > 0)) * base
@@ -136,7 +143,8 @@ class Automaton:
             rows[:end].take(back, axis=0, out=rows[new], mode="clip")
             rest = np.flatnonzero(~done)
             alive, at, left, state = (each[rest] for each in (alive, at, left, state))
-            first, end = end, new.stop
+            first = end
+            end = new.stop
 
     def spelt(self, points: NDArray[np.uint8 | np.uint32]) -> Digits:
         """The digits of each letter, along a new last axis."""
@@ -160,16 +168,19 @@ class Automaton:
 
         A word has one of a byte's bits in each sieve. Gives None if too many cells get through.
         """
-        longest, width = max(map(len, self.few)), cells.shape[1] + 1
+        longest = max(map(len, self.few))
+        width = cells.shape[1] + 1
         flat = bytearray(np.pad(cells, ((5, 5), (0, 1))).data)  # It translates faster than bytes.
-        first, size = 5 * width, len(cells) * width
+        first = 5 * width
+        size = len(cells) * width
         sieves = np.zeros((4, 256), np.uint8)
         for i, word in enumerate(sorted(self.few, key=len)):
             bit = 1 << i * 8 // len(self.few)
             sieves[len(word) :] |= bit
             sieves[range(len(word[:4])), word[:4]] |= bit
         sifted = [np.frombuffer(flat.translate(sieve.tobytes()), np.uint8) for sieve in sieves]
-        letters, found = np.frombuffer(flat, np.uint8), []
+        letters = np.frombuffer(flat, np.uint8)
+        found = []
         for way in ways:
             step = way.dr * width + way.dc
             layers = (each[first + n * step :][:size] for n, each in enumerate(sifted))
@@ -192,7 +203,8 @@ class Automaton:
         With a blank after each row, the cells of a line lie a fixed stride apart. Cut into rows
         of that stride, they stand in a column. The directions' columns go side by side on a board.
         """
-        height, width = cells.shape[0], cells.shape[1] + 1
+        height = cells.shape[0]
+        width = cells.shape[1] + 1
         slants = [way.dc * abs(way.dr) for way in ways]
         edges = [0, *accumulate(width - slant for slant in slants)]
         depth = height + height // (width - 1) + 2
@@ -240,5 +252,6 @@ class Automaton:
             at = at - whole
             numbers[at[whole]] = self.word[states[whole]] - 1
             more = self.finds[states] > whole
-            at, states = at[more], self.back[states[more]]
+            at = at[more]
+            states = self.back[states[more]]
         return numbers

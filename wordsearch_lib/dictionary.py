@@ -53,7 +53,8 @@ def scan(
         automaton = known._automaton(min_length, longest)
     else:  # Most of the words cannot be in so small a grid, and the index is needed only once.
         automaton = known._automaton.__wrapped__(min_length, longest, grid)
-    passes, total = [], 0
+    passes = []
+    total = 0
     for way, rows, cols, states in automaton.run(grid, sorted(set(ways), key=PASSES.index)):
         total += int(automaton.finds.take(states).sum())
         if total > MAX_FINDS:
@@ -82,7 +83,10 @@ class Finds(Sequence[Match]):
     """The result of a scan. It keeps arrays, and makes each Match only when it is asked for."""
 
     def __init__(self, words: "Words", automaton: "Automaton", passes: list[Any], total: int):
-        self._words, self._automaton, self._passes, self._total = words, automaton, passes, total
+        self._words = words
+        self._automaton = automaton
+        self._passes = passes
+        self._total = total
         self._ends: dict[Direction, Any] = {}  # for each cell of a pass, the finds up to its last
 
     def __len__(self) -> int:
@@ -105,8 +109,10 @@ class Finds(Sequence[Match]):
         index = self._automaton
         for way, rows, cols, states, _ in self._passes:
             for part in (slice(i, i + CHUNK) for i in range(0, len(states), CHUNK)):
-                times, numbers = index.finds[states[part]], index.words_at(states[part])
-                words, lengths = self._words.lower[numbers], self._words.lengths[numbers]
+                times = index.finds[states[part]]
+                numbers = index.words_at(states[part])
+                words = self._words.lower[numbers]
+                lengths = self._words.lengths[numbers]
                 places = rows[part].repeat(times).data, cols[part].repeat(times).data
                 yield way, words.tolist(), *places, lengths.data
 

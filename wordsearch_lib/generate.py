@@ -14,7 +14,8 @@ from .letters import composed, fold, spelling
 from .search import find
 
 LEVELS = {"easy": "E S", "medium": "E S SE NE", "hard": "NW N NE W E SW S SE"}
-MAX_SIDE, MAX_WORDS = 100, 500
+MAX_SIDE = 100
+MAX_WORDS = 500
 EFFORT = 8000  # words placed, over all attempts at one size: a count, so that a seed is repeatable
 RUDE = Path(__file__).with_name("rude.rot13")  # in ROT13, so that nobody reads it by accident
 
@@ -38,19 +39,7 @@ def make_puzzle(
     Words cross where they can or, with `spread`, keep apart. That is the default if there is no
     `seed`; a seed alone gives the puzzle that it always has.
     """
-    unique: dict[str, str] = {}
-    for entry in strings(words, "the words"):
-        for word in filter(None, (part.strip().rstrip("!?") for part in entry.split(","))):
-            word = word.removesuffix(".") if word.count(".") == 1 else word
-            unique.setdefault(fold(spelling(word)), word)
-    listed = list(unique.values())
-    if not 1 <= len(listed) <= MAX_WORDS:
-        raise PuzzleError(f"a puzzle takes from 1 to {MAX_WORDS} words, not {len(listed):,}")
-    for word in listed:
-        if marks := [mark for mark in spelling(word) if not mark.isalnum()]:
-            raise PuzzleError(f"{word[:40]!r} holds {marks[0]!r}, which is no letter or digit")
-        if not 1 <= len(spelling(word)) <= MAX_SIDE:
-            raise PuzzleError(f"{word[:40]!r} must be from 1 to {MAX_SIDE} letters or digits")
+    listed = usable_words(words)
     sides = size if isinstance(size, tuple | list) and len(size) == 2 else [0]
     if size is not None and not all(isinstance(n, int) and 1 <= n <= MAX_SIDE for n in sides):
         raise PuzzleError(f"the size must be (rows, columns), from 1 to {MAX_SIDE}, not {size}")
@@ -71,6 +60,24 @@ def make_puzzle(
         capitals = {ord(c): c.upper() for c in set("".join(grid.rows)) if len(c.upper()) == 1}
         grid = Grid(row.translate(capitals) for row in grid.rows)
     return Puzzle(grid, tuple(listed), title)
+
+
+def usable_words(words: Iterable[str]) -> list[str]:
+    """Each word once, without the marks of a sentence. One that cannot be hidden is refused."""
+    unique: dict[str, str] = {}
+    for entry in strings(words, "the words"):
+        for word in filter(None, (part.strip().rstrip("!?") for part in entry.split(","))):
+            word = word.removesuffix(".") if word.count(".") == 1 else word
+            unique.setdefault(fold(spelling(word)), word)
+    listed = list(unique.values())
+    if not 1 <= len(listed) <= MAX_WORDS:
+        raise PuzzleError(f"a puzzle takes from 1 to {MAX_WORDS} words, not {len(listed):,}")
+    for word in listed:
+        if marks := [mark for mark in spelling(word) if not mark.isalnum()]:
+            raise PuzzleError(f"{word[:40]!r} holds {marks[0]!r}, which is no letter or digit")
+        if not 1 <= len(spelling(word)) <= MAX_SIDE:
+            raise PuzzleError(f"{word[:40]!r} must be from 1 to {MAX_SIDE} letters or digits")
+    return listed
 
 
 def new_seed() -> int:
@@ -111,7 +118,10 @@ class Request:
     def __init__(
         self, listed: list[str], ways: list[Direction], message: str, seed: int, spread: bool
     ) -> None:
-        self.ways, self.message, self.seed, self.spread = ways, message, seed, spread
+        self.ways = ways
+        self.message = message
+        self.seed = seed
+        self.spread = spread
         self.given = {fold(spelling(word)): word for word in listed}
         both_ways = all((-way.dr, -way.dc) in [w.value for w in ways] for way in ways)
         self.hosts: list[str] = []  # the words that are not inside others, longest first
@@ -144,7 +154,9 @@ class Request:
 
     def arrange(self, height: int, width: int, effort: int) -> Grid:
         """A verified grid of this size. Each attempt starts with what the last one left out."""
-        rng, queue, fewest = Random(self.seed), self.hosts, self.hosts
+        rng = Random(self.seed)
+        queue = self.hosts
+        fewest = self.hosts
         attempts = max(effort // (len(queue) + height * width // 40), 2)
         for attempt in range(attempts + (3 if self.spread else 0)):
             layout = Layout(height, width, self.unwanted, rng)
@@ -164,7 +176,8 @@ class Request:
         for word, cells in layout.places.items():
             spelt = zip(cells, spelling(self.given[word]), strict=True)
             layout.letters.update((cell, letter) for cell, letter in spelt if letter == "ı")
-        letters, width = "".join(map(layout.letters.__getitem__, layout.cells)), layout.stride - 1
+        letters = "".join(map(layout.letters.__getitem__, layout.cells))
+        width = layout.stride - 1
         return Grid(letters[i : i + width] for i in range(0, len(letters), width))
 
 

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from labtutor.errors import PuzzleError as PuzzleError
+from labtutor.phrases import count as count
+
 from .letters import composed
 
 Cell = tuple[int, int]  # (row, col); the top left letter is (1, 1)
@@ -11,13 +14,6 @@ Bordered = list[list[str]]  # the lessons' `puzzle`: the letters, with BORDER al
 MAX_SIDE = 5000  # rows or columns, in a file
 BORDER = "="
 UNUSED = "."  # a cell outside the outline of a shaped puzzle
-
-
-class PuzzleError(ValueError):
-    """Bad input. The message names the cause and the place."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [f"PuzzleError: {self}"]  # A notebook shows this, and none of the kit's frames.
 
 
 @dataclass(frozen=True, init=False)
@@ -101,8 +97,3 @@ def strings(items: Iterable[str], what: str) -> list[str]:
         if not issubclass(kind, str):
             raise PuzzleError(f"{what} must be strings, but one is of type {kind.__name__}")
     return items
-
-
-def count(number: int, noun: str) -> str:
-    """A number with its noun, for messages: 1 row, 2 rows."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

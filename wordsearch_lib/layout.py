@@ -45,7 +45,9 @@ class Layout:
     """
 
     def __init__(self, height: int, width: int, unwanted: Unwanted, rng: Random) -> None:
-        self.stride, self.unwanted, self.rng = width + 1, unwanted, rng
+        self.stride = width + 1
+        self.unwanted = unwanted
+        self.rng = rng
         self.cells = [row * self.stride + col for row in range(height) for col in range(width)]
         self.free = sum(((1 << width) - 1) << row * self.stride for row in range(height))
         self.holding: dict[str, int] = {}  # the cells that hold each letter
@@ -73,7 +75,8 @@ class Layout:
             most = 0 if apart else max(n for n, _ in options)
             step = pick(self.rng, [step for n, step in options if n == most])
             possible = members(starts[step][most])
-            start, middle = pick(self.rng, possible), len(word) // 2 * step
+            start = pick(self.rng, possible)
+            middle = len(word) // 2 * step
             if apart and len(self.places) < 20:  # The best of six, while there is room to choose.
                 few = [start, *(pick(self.rng, possible) for _ in range(5))]
                 start = max((cell + middle for cell in few), key=self.elbow_room) - middle

@@ -46,10 +46,12 @@ def find(grid: AnyGrid, word: str, *, ignore_accents: bool = False) -> list[Matc
     """Every occurrence of `word`, by start cell, row by row, and then by direction."""
     if not isinstance(word, str):
         raise PuzzleError(f"find takes one word, as a string, not a {type(word).__name__}")
-    grid, letters = as_grid(grid), fold(spelling(word), ignore_accents)
+    grid = as_grid(grid)
+    letters = fold(spelling(word), ignore_accents)
     if not letters:
         return []
-    lines, matches = all_lines(grid, ignore_accents), []
+    lines = all_lines(grid, ignore_accents)
+    matches = []
     if 8 * grid.height * grid.width > MAX_FINDS and too_many(letters, lines):
         raise PuzzleError(f"{word[:40]!r} has more finds than the limit of {MAX_FINDS:,}.")
     for row, col, way, text in lines:

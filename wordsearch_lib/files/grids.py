@@ -1,24 +1,21 @@
 """Find which lines of a file are the grid. Where that is in doubt, refuse."""
 
-from collections import Counter
 from contextlib import suppress
 
-from ..grid import MAX_SIDE, UNUSED, Grid, Puzzle, count
+from ..grid import Grid, Puzzle
 from ..search import find
-from .lines import Line, split
-from .rows import SETTLE, by_position, grid_from, separated
-from .runs import (
-    Found,
-    blocks,
-    has_separated_rows,
-    holds_any,
-    is_drawn_shape,
-    joined_run,
-    separated_run,
-    uniform,
-)
-from .sizes import Size, require_sane, size_in
+from . import runs
+from .edges import require_clean_edges
+from .lines import Line
+from .rows import SAMPLE, SETTLE, Rows, by_position, separated
+from .runs import Found
+from .sections import GRID_LINES
+from .sized import sized
+from .sizes import Size, size_in
 from .text import Problem
+
+SMALLEST_YEAR = 1000  # A lone number from here up may be a word, such as 1984.
+FEW_LINES = 3  # So few may be alike, or unlike, by chance.
 
 
 def locate(lines: list[Line]) -> Found:
@@ -28,136 +25,83 @@ def locate(lines: list[Line]) -> Found:
         return unsized(lines)
     try:
         return sized(lines, size)
-    except Problem as problem:
-        # Numbers that do not fit as a size may be a row of digits, or a word such as 1984.
-        try:
-            grid, start, end = unsized(lines)
-        except Problem:
-            raise problem from None
-        later_digits = any(c.isdecimal() for row in grid.rows[size.end - start :] for c in row)
-        is_row = start == size.start and (grid.width > 2 or later_digits)
-        if start < size.start or is_row or (not size.width and size.height > 999):
-            return grid, start, end
+    except Problem:
+        with suppress(Problem):  # The size's own problem says more.
+            found = unsized(lines)
+            if is_no_header(size, found):
+                return found
         raise
 
 
-def require_one_grid(puzzle: Puzzle, own: list[Line], others: list[list[Line]], total: int) -> None:
-    """Refuse if the lines round the grid's `own` could be a grid, and so may not be words."""
-    grid = puzzle.grid
-    for lines in (lines[: 2 * MAX_SIDE] for lines in others):
-        twins = [b for b in blocks(lines) if len(b) == grid.height > 1 and b[0].section != "words"]
-        twins = [b for b in twins if {len(line.text) for line in b} == {grid.width}]
-        second = next((b[0] for b in twins if len(b) > 3 and not holds_any(grid, b)), None)
-        if (size := size_in(lines)) and size.width > 1:
-            with suppress(Problem):
-                second = lines[sized(lines, size)[1]]
-        if second:
-            cause = f"the file holds two puzzles: one starts here, and one at line {own[0].number}."
-            raise Problem(second.number, f'{cause} Take one out, or write "Words:" above words.')
-    if len(own) == 1 and own[0].kind == "token" and total > 3:
-        if not any(find(grid, word) for word in puzzle.words[:20]):
-            cause = f"only this could be the grid, but it looks like a title. Else {SETTLE}."
-            raise Problem(own[0].number, cause)
-
-
-def sized(lines: list[Line], size: Size) -> Found:
-    """The grid that follows a size header."""
-    require_sane(size, lines)
-    first = size.end
-    while first < len(lines) and lines[first].kind in ("label", "note", "title"):
-        first += 1
-    if lines[first:] and lines[first].text.isdecimal() and len(lines[first].text) < size.width:
-        if not any(line.text.isdecimal() for line in lines[first + 1 : first + 3]):
-            cause = "a third number follows the size. If it counts the words, take it out, and"
-            raise Problem(lines[first].number, f"{cause} put the words below the grid.")
-    top = lines[first : first + min(size.height, 2)]
-    if any(line.kind == "row" for line in top) and size.width != 1:
-        start, end = separated_run(lines[first:], size.height)
-        own, rows = separated(lines[first + start : first + end], (size.height, size.width))
-        end += first
-        if len(rows) + sum(line.hollow for line in own[1:]) == size.height:
-            for i in reversed(range(1, len(own))):  # These are rows with no cell in use.
-                rows[i:i] = [UNUSED * len(rows[0])] * own[i].hollow
-                own[i:i] = [own[i]] * own[i].hollow
-        if start:
-            raise Problem(lines[first].number, "this line follows the size, but it is not a row.")
-    else:
-        own = lines[first : first + size.height]
-        own = own[: next((i for i, line in enumerate(own) if line.kind == "label"), len(own))]
-        own = own[: next((i for i in range(2, len(own)) if own[i].gap > own[1].gap), len(own))]
-        rows, end = [line.text for line in own], first + len(own)
-        if sum(" " in line.raw[: size.width] for line in own) > 1 and not uniform(own):
-            rows = by_position(own, spaced=False) or rows
-    header, says = lines[size.start].number, f"the size says {count(size.height, 'row')}"
-    if size.width and len({*map(len, rows)}) == 1 and len(rows[0]) == size.height != size.width:
-        widths = [len(line.text) for line in lines[first : first + size.width + 1]]
-        if widths.count(size.height) == size.width:
-            cause = f"the grid is {count(size.width, 'row')} by {count(size.height, 'column')}"
-            raise Problem(header, f"{cause}, so the two numbers look swapped. Rows come first.")
-    grid = grid_from([line.number for line in own], rows, size.width) if rows else None
-    if not grid or grid.height != size.height:
-        if grid:
-            require_clean_edges(lines[first:], 0, end - first, grid)
-        raise Problem(header, f"{says}, and there are {len(rows)}.")
-    extra = next(iter(blocks(lines[end : end + 50])), [])
-    if extra and not extra[0].apart and {len(line.text) for line in extra} == {grid.width}:
-        if extra[0].kind == "token" and not holds_any(grid, extra):
-            advice = "If it is a word, put a blank line before it."
-            raise Problem(extra[0].number, f"{says}, but this looks like one more. {advice}")
-    return grid, size.start, end
+def is_no_header(size: Size, found: Found) -> bool:
+    """Whether numbers that do not fit as a size are a word, or a row of the grid that was found."""
+    if found.start < size.start or (not size.width and size.height >= SMALLEST_YEAR):
+        return True
+    later_rows = found.grid.rows[size.end - found.start :]
+    has_more_digits = any(cell.isdecimal() for row in later_rows for cell in row)
+    return found.start == size.start and (found.grid.width > 2 or has_more_digits)
 
 
 def unsized(lines: list[Line]) -> Found:
     """The grid in a file that does not give its size."""
     try:
-        lone = all(len(line.text) == 1 for line in lines)
-        if lines and (lone or has_separated_rows(lines)):
-            start, end = (0, len(lines)) if lone else separated_run(lines)
-            own, rows = separated(lines[start:end], (0, 0))
-            grid = grid_from([line.number for line in own], rows)
-        else:
-            grid, start, end = joined_run(lines)
-        require_clean_edges(lines, start, end, grid)
-        return grid, start, end
+        found = rectangle(lines)
+        require_clean_edges(lines, found)
+        return found
     except Problem:
-        block = max(blocks(lines), key=lambda b: sum(len(line.text) for line in b), default=[])
-        if not is_drawn_shape(block) or not (shape := by_position(block, spaced=False)):
-            widths = Counter(len(line.text) for line in block if line.kind != "row")
-            if widths.total() == len(block) > 2 and 2 * max(widths.values()) <= len(block):
-                cause = "this looks like a list of words, not a grid: its lines vary in length."
-                raise Problem(block[0].number, cause) from None
-            raise
-        start = lines.index(block[0])
-        return grid_from([line.number for line in block], shape), start, start + len(block)
+        block = max(runs.blocks(lines), key=runs.letters_in, default=[])
+        if runs.is_drawn_shape(block) and (shape := by_position(block, spaced=False)):
+            start = lines.index(block[0])
+            return Found(Rows(block, shape).grid(), start, start + len(block))
+        if is_word_list(block):
+            cause = "this looks like a list of words, not a grid: its lines vary in length."
+            raise Problem(block[0].number, cause) from None
+        raise
 
 
-def require_clean_edges(lines: list[Line], start: int, end: int, grid: Grid) -> None:
-    """Refuse a line next to the grid that may be a damaged row, and not a title or a word."""
-    width = grid.width
-    inner = lines[start + 1].gap if end - start > 1 else 0
-    sides = (start - 1, start - 2, start, "after"), (end, end + 1, end, "before")
-    for i, beyond, gap_at, where in sides:
-        if not 0 <= i < len(lines) or lines[gap_at].gap > inner or lines[gap_at].ruled:
-            continue
-        line = lines[i]
-        if line.kind in ("label", "title", lines[start].kind):
-            continue
-        sizes = [len(cell) for cell in split(line.raw)[1] if cell]
-        near = abs(sum(sizes) - width) <= 1
-        alone = not 0 <= beyond < len(lines) or lines[max(i, beyond)].apart
-        if line.kind == "token" and lines[start].kind == "row":  # Has it lost its separators?
-            lower = line.text.islower()
-            alike = lower == lines[start].text.islower() and (i == end or lower)
-            damaged = alone and alike and len(line.text) == width and not holds_any(grid, [line])
-        elif lines[start].kind == "token":
-            is_row = not alone and (lines[beyond].kind, len(lines[beyond].text)) == ("token", width)
-            damaged = near or len(line.raw) == width or is_row  # It stands between two rows.
-        else:
-            has_a_cell = 1 in sizes and width in (sum(sizes), len(sizes))
-            damaged = has_a_cell or (near and max(sizes) <= 2)
-        if damaged:
-            raise Problem(
-                line.number,
-                f"this looks like a damaged row; the others have {count(width, 'letter')}, evenly "
-                f"spaced. If it is a title or words, put a blank line {where} it.",
-            )
+def rectangle(lines: list[Line]) -> Found:
+    """The grid of one column, of separated cells, or of joined letters."""
+    if lines and all(len(line.text) == 1 for line in lines):
+        return Found(separated(lines).grid(), 0, len(lines))
+    if runs.has_separated_rows(lines):
+        run = runs.separated_run(lines)
+        return Found(separated(lines[run]).grid(), run.start, run.stop)
+    return runs.joined_run(lines)
+
+
+def is_word_list(block: list[Line]) -> bool:
+    """Whether no line has cells, and no length is that of most lines."""
+    if len(block) < FEW_LINES or any(line.kind == "row" for line in block):
+        return False
+    return 2 * runs.most_of_one_length(block) <= len(block)
+
+
+def require_one_grid(grid: Grid, own: list[Line], others: list[Line]) -> None:
+    """Refuse if the lines on one side of the grid's `own` could be a grid, and not words."""
+    if second := second_grid(grid, others[:GRID_LINES]):
+        cause = f"the file holds two puzzles: one starts here, and one at line {own[0].number}."
+        raise Problem(second.number, f'{cause} Take one out, or write "Words:" above words.')
+
+
+def second_grid(grid: Grid, lines: list[Line]) -> Line | None:
+    """The first line of a grid with its own size, or of a block that is the twin of `grid`."""
+    size = size_in(lines)
+    if size and size.width > 1:
+        with suppress(Problem):
+            return lines[sized(lines, size).start]
+    return next((block[0] for block in runs.blocks(lines) if is_twin(block, grid)), None)
+
+
+def is_twin(block: list[Line], grid: Grid) -> bool:
+    """Whether a block has the shape of the grid, and nothing shows that it is the grid's words."""
+    if len(block) != grid.height or len(block) <= FEW_LINES or block[0].section == "words":
+        return False
+    return all(len(line.text) == grid.width for line in block) and not runs.holds_any(grid, block)
+
+
+def require_no_lone_title(puzzle: Puzzle, own: list[Line], total: int) -> None:
+    """Refuse a grid that is one word, in a file of `total` lines, and holds none of the words."""
+    if len(own) == 1 and own[0].kind == "token" and total > FEW_LINES:
+        if not any(find(puzzle.grid, word) for word in puzzle.words[:SAMPLE]):
+            cause = f"only this could be the grid, but it looks like a title. Else {SETTLE}."
+            raise Problem(own[0].number, cause)

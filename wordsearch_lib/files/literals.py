@@ -11,8 +11,9 @@ from typing import Any
 
 from ..grid import Puzzle
 from ..letters import composed
-from .lines import MAX_WORDS, split
+from .fields import split
 from .rows import grid_from, joined
+from .sections import MAX_WORDS
 from .text import PIECE, UNREADABLE, Numbered, Problem
 
 NAME = r"(?:[\w :\[\]]{1,60}?=\s*(?:new \w+[][ ]+)?)?"  # as in: grid = [
@@ -20,6 +21,7 @@ OPENING = re.compile(rf"\s*{NAME}(\[(?!\s?[x ]?\] *\w)\s*([\[(\"'\]#]|$)|\{{|\(\
 NO_COMMA = re.compile(r"""\w['"]\s+['"]\w""")  # Python would join the two strings.
 GRID_KEYS = ("puzzle", "grid", "board", "rows", "letters", "matrix", "")
 WORD_KEYS = ("words", "word_list", "wordlist", "wordList", "word")
+MAX_COMMENTS = 50  # lines above the opening bracket
 
 
 def is_literal(lines: Iterator[Numbered]) -> tuple[bool, Iterator[Numbered]]:
@@ -30,7 +32,7 @@ def is_literal(lines: Iterator[Numbered]) -> tuple[bool, Iterator[Numbered]]:
             return True, chain([(number, text)], lines)
         if passed or text.strip():
             passed.append((number, text))
-        if len(passed) > 50 or not re.match(r"\s*(#|// |```|$)", text):
+        if len(passed) > MAX_COMMENTS or not re.match(r"\s*(#|// |```|$)", text):
             break
     return False, chain(passed, lines)
 
@@ -49,7 +51,7 @@ def assignments(text: str) -> list[tuple[str, ast.expr]]:
     text = re.sub(r"(?<=\w)(\[\d*\])+(?=[\w ]*=)|(?<==) *new \w+[][ ]+", "", text)  # char[][] g =
     text = re.sub(r"^[\w ]* (?=\w+ *(:.*)?=)|(?<=\]),$(?=\s*\w+ *=)", "", text, flags=re.M)
     if ":" not in text:  # Then braces hold no keys: they are an array's, in Java or C.
-        text = re.sub(r"""(?<!["'])\{|\}(?!["'])""", lambda m: "[]"[m[0] == "}"], text)
+        text = re.sub(r"""(?<!["'])\{|\}(?!["'])""", lambda m: "[" if m[0] == "{" else "]", text)
     found = []
     for node in ast.parse(re.sub(r"\b(null|true|false)(?=\s*[,\]}])", "None", text)).body:
         match node:
@@ -67,16 +69,8 @@ def values_in(text: str) -> dict[str, Any]:
     with suppress(ValueError, RecursionError):  # json needs far less time and memory than ast.
         value = json.loads(text if '"' in text or "\\" in text else text.replace("'", '"'))
         return value if isinstance(value, dict) else {"": value}
-    line = text[: len(text) - len(text.lstrip())].count("\n") + 1
-    try:
-        if gap := NO_COMMA.search(text):
-            line = text.count("\n", 0, gap.start()) + 1
-            raise SyntaxError("a comma is missing")
-        pairs = [(name, ast.literal_eval(node)) for name, node in assignments(text)]
-    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError) as error:
-        why = error.msg if isinstance(error, SyntaxError) else "it holds more than plain values"
-        cause = f"this starts as a JSON or Python list, but is not one: {why}."
-        raise Problem(getattr(error, "lineno", None) or line, cause) from None
+    line = text.removesuffix(text.lstrip()).count("\n") + 1  # the first that is not blank
+    pairs = evaluated(text, line)
     if len(pairs) > 1 and all(not name and is_cells(value) for name, value in pairs):
         return {"": [value for _, value in pairs]}  # printed row by row
     values: dict[str, Any] = {}
@@ -88,7 +82,21 @@ def values_in(text: str) -> dict[str, Any]:
     return values
 
 
+def evaluated(text: str, line: int) -> list[tuple[str, Any]]:
+    """Each plain value in code, with its name. An error with no line of its own is at `line`."""
+    try:
+        if gap := NO_COMMA.search(text):
+            line = text.count("\n", 0, gap.start()) + 1
+            raise SyntaxError("a comma is missing")
+        return [(name, ast.literal_eval(node)) for name, node in assignments(text)]
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError) as error:
+        why = error.msg if isinstance(error, SyntaxError) else "it holds more than plain values"
+        cause = f"this starts as a JSON or Python list, but is not one: {why}."
+        raise Problem(getattr(error, "lineno", None) or line, cause) from None
+
+
 def is_cells(value: Any) -> bool:
+    """Whether `value` is a list of single letters."""
     return isinstance(value, list) and all(len(str(cell)) < 2 for cell in value)
 
 
@@ -128,25 +136,33 @@ def literal_words(lines: Iterator[Numbered]) -> list[str]:
 
 def literal_puzzle(lines: Iterator[Numbered]) -> Puzzle:
     """The puzzle in a list of rows, or under such keys as "grid" and "words"."""
-    values = values_in(text := source_of(lines))
-    lists = [key for key, value in values.items() if isinstance(value, list | tuple) and value]
-    others = [key for key in lists if key not in (*WORD_KEYS, "cells")]
-    key = next((key for key in GRID_KEYS if key in lists), others[0] if len(others) == 1 else None)
-    if key is None:
-        raise Problem(1, 'the file holds no grid: it needs a list of rows, named "grid".')
+    text = source_of(lines)
+    values = values_in(text)
+    key = grid_key(values)
     try:
         rows = [row_in(index, row) for index, row in enumerate(values[key])]
         grid = grid_from(range(len(rows)), rows)
     except Problem as problem:  # It names the row by its index.
-        raise Problem(line_of(text, values[key], problem.args[0]), problem.args[1]) from None
+        index, cause = problem.args
+        raise Problem(line_of(text, values[key], index), cause) from None
     title = values.get("title")
     return Puzzle(grid, tuple(listed(values, WORD_KEYS)), title if isinstance(title, str) else "")
+
+
+def grid_key(values: dict[str, Any]) -> str:
+    """The name of the grid: a usual one, or else that of the only list that is not the words."""
+    lists = [key for key, value in values.items() if isinstance(value, list | tuple) and value]
+    usual = [key for key in GRID_KEYS if key in lists]
+    others = [key for key in lists if key not in (*WORD_KEYS, "cells")]
+    if not usual and len(others) != 1:
+        raise Problem(1, 'the file holds no grid: it needs a list of rows, named "grid".')
+    return (usual or others)[0]
 
 
 def row_in(index: int, row: Any) -> str:
     """A row that is given as one string, or as a list of cells."""
     if isinstance(row, str | int):
-        cells = split(*strings_in([row], index, "a row"))[1]
+        cells = split(*strings_in([row], index, "a row")).cells
         spaced = len(cells) > 1 and max(map(len, cells)) == 1 and "  " not in str(row)
         row = cells if spaced else list(composed(str(row)))
     return joined(index, strings_in(row, index, "a row"))

@@ -1,99 +1,153 @@
 """Read a puzzle: find its grid, and take the lines round that as its title and its words."""
 
 import re
+import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain, pairwise
 from os import PathLike
 from pathlib import Path
 
-from ..grid import MAX_SIDE, Grid, Puzzle, count
-from ..search import find
-from .grids import locate, require_one_grid
-from .lines import Line, looked_at
+from ..grid import Grid, Puzzle, count
+from .clues import by_grid
+from .entries import FEW, LIST_LENGTH, entries, holds, mostly_in, words_in
+from .grids import locate, require_no_lone_title, require_one_grid
+from .left_out import PassedOver, left_out
+from .lines import Line
 from .literals import is_literal, literal_puzzle
+from .pairs import require_one_puzzle
+from .sections import GRID_LINES, looked_at
 from .sizes import unfolded
 from .text import Numbered, as_path, opened
-from .words import FEW, MARKER, entries, mostly_in, words_in
 
-REMARK = re.compile(r":\s|\s[-–—=]\s|\s\(?\d+, ?\d+\b")
 KEY = re.compile(r"(the )?(solutions?|answers?|key)", re.I)
+PLACE = re.compile(r"\d, ?\d")
+TITLE = re.compile(r"word ?(search|find)|puzzle", re.I)
+LABELS = ("words", "grid")
+SHORTEST_PUZZLE = 3  # lines above a key: two rows and a word
+PARAGRAPH = 100  # words: a note so long is not looked for in the grid
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A puzzle, and a sentence on what else its file held, if it held anything."""
+
+    puzzle: Puzzle
+    passed_over: str = ""
+
+    def __str__(self) -> str:
+        grid = self.puzzle.grid
+        size = f"{count(grid.height, 'row')} by {count(grid.width, 'column')}"
+        title = f"the title {self.puzzle.title!r}" if self.puzzle.title else "no title"
+        words = count(len(self.puzzle.words), "word")
+        return f"Read {size}, {title} and {words}. {self.passed_over}".strip()
 
 
 def read_puzzle(path: str | PathLike[str]) -> Puzzle:
     """The puzzle in a file. docs/files.md lists the forms that it may have."""
-    return reading(as_path(path), str(path))[0]
+    return with_a_warning(as_path(path), str(path))
 
 
 def parse_puzzle(text: str | bytes, name: str = "the puzzle") -> Puzzle:
     """The puzzle in a text, or in a file's bytes. Error messages call it `name`."""
-    return reading(text, name)[0]
+    return with_a_warning(text, name)
 
 
-def reading(source: Path | str | bytes, name: str) -> tuple[Puzzle, str]:
-    """The puzzle, and a sentence on what was read and what was passed over."""
+def with_a_warning(source: Path | str | bytes, name: str) -> Puzzle:
+    read = reading(source, name)
+    if read.passed_over:
+        warnings.warn(f"{name}: {read.passed_over}", PassedOver, stacklevel=3)
+    return read.puzzle
+
+
+def reading(source: Path | str | bytes, name: str) -> Reading:
+    """The puzzle, and what was passed over."""
     with opened(source, name) as numbered:
         literal, numbered = is_literal(numbered)
-        puzzle, passed = (literal_puzzle(numbered), []) if literal else plain_puzzle(numbered)
-    size = f"{count(puzzle.grid.height, 'row')} by {count(puzzle.grid.width, 'column')}"
-    title = f"the title {puzzle.title!r}" if puzzle.title else "no title"
-    numbers = ", ".join(map(str, passed[:12])) + (" and more" if passed[12:] else "")
-    left = f" Passed over line{'s' if passed[1:] else ''} {numbers}." if passed else ""
-    return puzzle, f"Read {size}, {title} and {count(len(puzzle.words), 'word')}.{left}"
+        return Reading(literal_puzzle(numbered)) if literal else plain_puzzle(numbered)
 
 
-def plain_puzzle(numbered: Iterator[Numbered]) -> tuple[Puzzle, list[int]]:
-    """The puzzle in lines of text, and the numbers of those that are no part of it."""
-    every = list(looked_at(chain(unfolded(*next(numbered, (1, ""))), numbered)))
+def plain_puzzle(numbered: Iterator[Numbered]) -> Reading:
+    """The puzzle in lines of text."""
+    first = unfolded(*next(numbered, (1, "")))
+    every = list(looked_at(chain(first, numbered), has_grid=True))
     for line in every[bare_key(every) :]:
         line.section = "key"
     lines = [line for line in every if line.section != "key"]
+    require_one_puzzle(lines)
     grid, start, end = locate(lines)
-    for line in (line for line in lines[:start] + lines[end:] if line.kind == "note"):
-        words = re.findall(r"\w\w+", line.text)  # A sentence of words in the grid is a list.
-        if 2 < len(words) < 100 and mostly_in(grid, words):
-            line.kind = "text"
-    for line in lines[end : end + FEW]:  # A word in the grid may have its clue or place after it.
-        word, *remark = REMARK.split(line.raw[:200].strip(" -"))
-        is_entry = line.kind == "text" or line.section == "other" or line.text.endswith(".")
-        if remark and is_entry:
-            is_word = find(grid, re.sub(MARKER, "", word))
-            are_words = mostly_in(grid, re.findall(r"\w{3,}", " ".join(remark)))
-            if is_word and not are_words:
-                line.kind, line.raw, line.text = "text", word, word
-            elif are_words and not is_word and line.text.startswith(f"{word}:"):
-                line.kind, line.text = "label", line.text.removeprefix(f"{word}:").strip()
-    below = words_in(lines[end:], grid)
-    heading, above = headed(lines[:start], grid, has_words=bool(below))
+    above = lines[:start]
+    own = lines[start:end]
+    below = lines[end:]
+    relabel_lists(above + below, grid)
+    below[:FEW] = [by_grid(line, grid) for line in below[:FEW]]
+    words_below = words_in(below, grid)
+    heading, listed = headed(above, grid, has_words=bool(words_below))
+    lines = above + own + below
     titles = [line.text for line in lines if line.kind == "title"] or heading
-    puzzle = Puzzle(grid, (*words_in(above, grid), *below), " / ".join(titles))
-    require_one_grid(puzzle, lines[start:end], [lines[:start], lines[end:]], len(every))
-    unused = [line for line in every if line.section == "key" or line.kind == "note"]
-    return puzzle, [line.number for line in unused if line.text.strip("# ") not in titles]
+    puzzle = Puzzle(grid, (*words_in(listed, grid), *words_below), " / ".join(titles))
+    require_one_grid(grid, own, above)
+    require_one_grid(grid, own, below)
+    require_no_lone_title(puzzle, own, len(every))
+    rows = set(map(id, own))
+    others = (beside_its_label(line) for line in every if id(line) not in rows)
+    return Reading(puzzle, left_out(others, [*puzzle.words, *titles]))
+
+
+def beside_its_label(line: Line) -> Numbered:
+    """A line, without a label such as "Words:" that has been understood."""
+    is_understood = line.kind == "title" or (line.kind == "label" and line.section in LABELS)
+    return line.number, line.text if is_understood else line.raw
+
+
+def relabel_lists(lines: list[Line], grid: Grid) -> None:
+    """Mark as text each note whose words are in the grid: it is a list that ends in a full stop."""
+    for line in lines:
+        if line.kind == "note":
+            words = re.findall(r"\w\w+", line.text)
+            if LIST_LENGTH <= len(words) < PARAGRAPH and mostly_in(grid, words):
+                line.kind = "text"
 
 
 def bare_key(lines: list[Line]) -> int:
     """Where "Solution", with no colon, heads a key. Over a new word, it may be a word itself."""
-    for i, (line, below) in enumerate(pairwise(lines[: 2 * MAX_SIDE])):
-        if i > 2 and line.apart and line.kind != "row" and KEY.fullmatch(line.text):
-            solved = re.sub(r"[\W_]", ".", below.text)  # Its blanks hide a row's letters.
-            is_copy = below.kind == "token" and any(re.fullmatch(solved, a.text) for a in lines[:i])
-            if below.kind == "row" or is_copy or re.search(r"\d, ?\d", below.text):
+    for i, (line, below) in enumerate(pairwise(lines[:GRID_LINES])):
+        if i >= SHORTEST_PUZZLE and line.apart and line.kind != "row" and KEY.fullmatch(line.text):
+            if below.kind == "row" or is_solved_row(below, lines[:i]) or PLACE.search(below.text):
                 return i
     return len(lines)
 
 
+def is_solved_row(line: Line, above: list[Line]) -> bool:
+    """Whether `line` is one of those above, with blanks that hide some of its letters."""
+    solved = re.sub(r"[\W_]", ".", line.text)
+    return line.kind == "token" and any(re.fullmatch(solved, row.text) for row in above)
+
+
 def headed(lines: list[Line], grid: Grid, has_words: bool) -> tuple[list[str], list[Line]]:
     """The lines above the grid, as those of its title and those of a word list."""
-    hashed = [line.text.strip("# ") for line in lines[:1] if line.text.startswith("#")]
-    lines = [line for line in lines if line.kind not in ("note", "title")]
-    cut = next((i for i, line in enumerate(lines) if line.kind == "label"), len(lines))
-    if cut and not has_words and not any(map(entries, lines[cut:])):
-        first, alone = lines[0], cut == 1 or lines[1].apart
-        named = re.search(r"word ?(search|find)|puzzle", first.text, re.I)
-        listed = first.kind != "row" and entries(first) != [" ".join(first.text.split())]
-        hidden = all(find(grid, word) for word in first.text.split()) or find(grid, first.text)
-        if listed and " and " in first.text:  # "Cats, Dogs and Cows"
-            listed = any(find(grid, word) for word in entries(first))
-        named = None if (listed or not alone) and mostly_in(grid, entries(first)) else named
-        cut = int(bool(named or (alone and not listed and not hidden)))
-    return hashed or [line.text for line in lines[:cut]], lines[cut:]
+    plain = [line for line in lines if line.kind not in ("note", "title")]
+    cut = next((i for i, line in enumerate(plain) if line.kind == "label"), len(plain))
+    if cut and not has_words and not any(map(entries, plain[cut:])):
+        # No words stand anywhere else, so these lines may be the list.
+        alone = cut == 1 or plain[1].apart
+        cut = 1 if is_title(plain[0], grid, alone) else 0
+    if lines and lines[0].text.startswith("#"):
+        return [lines[0].text.strip("# ")], plain[cut:]
+    return [line.text for line in plain[:cut]], plain[cut:]
+
+
+def is_title(line: Line, grid: Grid, alone: bool) -> bool:
+    """Whether a first line is a title, and not the start of a word list."""
+    is_set_off = alone and not is_list(line, grid)
+    if TITLE.search(line.text):
+        return is_set_off or not mostly_in(grid, entries(line))
+    is_hidden = all(holds(grid, word) for word in line.text.split()) or holds(grid, line.text)
+    return is_set_off and not is_hidden
+
+
+def is_list(line: Line, grid: Grid) -> bool:
+    """Whether a line is parted as a list is. "Cats, Dogs and Cows" must have a word in the grid."""
+    if line.kind == "row" or entries(line) == [" ".join(line.text.split())]:
+        return False
+    return " and " not in line.text or any(holds(grid, word) for word in entries(line))

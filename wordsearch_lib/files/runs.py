@@ -2,16 +2,29 @@
 
 from collections import Counter
 from itertools import pairwise
+from typing import NamedTuple
 
 from ..grid import Grid
 from ..search import find
-from .lines import Line, split
-from .rows import SETTLE, grid_from
+from .fields import split
+from .lines import Line
+from .rows import SAMPLE, SETTLE, grid_from, one_length
 from .text import Problem
 
 NO_GRID = "the file holds no grid: rows of letters, one to a line, with nothing else on them."
 NO_GRID += " Is it a list of words?"
-Found = tuple[Grid, int, int]  # a grid, and the start and end of its lines
+CANDIDATES = 5  # runs that are searched for each other's words
+SPACING_SAMPLE = 3  # If so many runs are one line each, there is a blank line after every row.
+SHORTEST_TITLE = 3  # letters
+TITLED_ROWS = 3  # Fewer rows may be in one case by chance.
+
+
+class Found(NamedTuple):
+    """A grid, and the start and end of its lines."""
+
+    grid: Grid
+    start: int
+    end: int
 
 
 def has_separated_rows(lines: list[Line]) -> bool:
@@ -23,34 +36,46 @@ def has_separated_rows(lines: list[Line]) -> bool:
     return not others or holds_any(Grid([rows[0].text]), others[0])
 
 
-def separated_run(lines: list[Line], height: int = 0) -> tuple[int, int]:
-    """The start and end of the lines whose cells have separators. They must stand together."""
-    marked = [i for i, line in enumerate(lines) if line.kind == "row"]
-    marked = [i for i in marked if lines[i].section != "words"] or marked
-    if len(marked) > 2 and not height:
-        title, first, second = (lines[i] for i in marked[:3])
-        wordy = max(map(len, split(title.raw)[1])) > 1
-        if first.gap > second.gap and (wordy or len(title.text) != len(first.text)):
-            del marked[0]  # a title such as "F R U I T S" or "A to Z"
-    start, end = marked[0], marked[-1] + 1
-    gap = min((line.gap for line in lines[start + 1 : end]), default=0)
-    # A single letter next to the grid is the tip of a shape, or what is left of a row.
-    while start and len(lines[start - 1].text) == 1 and lines[start].gap <= gap:
+def separated_run(lines: list[Line], height: int = 0) -> slice:
+    """The lines whose cells have separators. They must stand together."""
+    rows = [i for i, line in enumerate(lines) if line.kind == "row"]
+    rows = [i for i in rows if lines[i].section != "words"] or rows
+    if not height and len(rows) > 2 and is_spaced_title(*(lines[i] for i in rows[:3])):
+        del rows[0]
+    spacing = min((line.gap for line in lines[rows[0] + 1 : rows[-1] + 1]), default=0)
+    run = with_tips(lines, rows[0], rows[-1] + 1, spacing, height)
+    require_together(lines[run], spacing, is_sized=height > 0)
+    return run
+
+
+def is_spaced_title(top: Line, first: Line, second: Line) -> bool:
+    """Whether the top one of three rows is a title, such as "F R U I T S" or "A to Z"."""
+    has_word = max(map(len, split(top.raw).cells)) > 1
+    return first.gap > second.gap and (has_word or len(top.text) != len(first.text))
+
+
+def with_tips(lines: list[Line], start: int, end: int, spacing: int, height: int) -> slice:
+    """A run and the single letters next to it: the tips of a shape, or what is left of a row."""
+    while start and len(lines[start - 1].text) == 1 and lines[start].gap <= spacing:
         start -= 1
-    while end < len(lines) and len(lines[end].text) == 1 and lines[end].gap <= gap:
+    while end < len(lines) and len(lines[end].text) == 1 and lines[end].gap <= spacing:
         if end - start == height:
             break
         end += 1
-    for line in lines[start + 1 : end]:
+    return slice(start, end)
+
+
+def require_together(run: list[Line], spacing: int, is_sized: bool) -> None:
+    """Refuse rows that have text between them, or a wider gap that no size accounts for."""
+    for line in run[1:]:
         if line.kind != "row" and len(line.text) != 1:
             raise Problem(line.number, "this line stands between rows of the grid, but is not one.")
-        if (line.gap > gap or (line.hollow and end - start == 2)) and not height:
+        if not is_sized and (line.gap > spacing or (line.hollow and len(run) == 2)):
             raise Problem(
                 line.number,
                 "a blank line parts this row from the one above. If there are two grids, take one "
                 f"out; if there is one, {SETTLE}.",
             )
-    return start, end
 
 
 def joined_run(lines: list[Line]) -> Found:
@@ -63,20 +88,26 @@ def joined_run(lines: list[Line]) -> Found:
     run = likeliest(labelled[:1] or several_rows or runs[:1])
     if not run[0].section:
         require_no_heading(run)
-    return joined_grid(run), lines.index(run[0]), lines.index(run[-1]) + 1
+    return Found(joined_grid(run), lines.index(run[0]), lines.index(run[-1]) + 1)
 
 
 def token_runs(lines: list[Line]) -> list[list[Line]]:
     """The single words, in groups that stand together."""
     runs: list[list[Line]] = []
-    for above, line in pairwise([Line(0, "", "", ""), *lines]):
+    for above, line in pairwise([Line(0, "", "text", ""), *lines]):
         if line.kind == "token" and line.section != "words":
             if above.kind != "token" or above.section == "words" or line.apart:
                 runs.append([])
             runs[-1].append(line)
-    if len(runs) < 2 or any(len(run) > 1 for run in runs[:3]):
-        return runs
-    rows, spacing = runs[0], runs[1][0].gap  # There is a blank line after every row.
+    if len(runs) > 1 and all(len(run) == 1 for run in runs[:SPACING_SAMPLE]):
+        return double_spaced(runs)
+    return runs
+
+
+def double_spaced(runs: list[list[Line]]) -> list[list[Line]]:
+    """The runs, with the evenly spaced single lines at the top made into one."""
+    rows = list(runs[0])
+    spacing = runs[1][0].gap
     for line, *more in runs[1:]:
         if line.ruled and not line.gap and uniform([rows[0], line]):
             cause = "this may be a rule, or a row of unused cells. Take it out, or use dots."
@@ -89,15 +120,11 @@ def token_runs(lines: list[Line]) -> list[list[Line]]:
 
 def likeliest(runs: list[list[Line]]) -> list[Line]:
     """The largest run or, if that is in doubt, the one that holds the others' words."""
-    runs = sorted(runs, key=lambda run: -sum(len(line.text) for line in run))
+    runs = sorted(runs, key=letters_in, reverse=True)
     even = [run for run in runs if uniform(run)]
     if not even or even == runs[:1]:
         return runs[0]
-    holding = [
-        run
-        for run in even[:5]
-        if any(holds_any(joined_grid(run), other) for other in runs[:5] if other is not run)
-    ]
+    holding = [run for run in even[:CANDIDATES] if holds_another(run, runs[:CANDIDATES])]
     if len(holding) == 1:
         return holding[0]
     if len(even) > 1:
@@ -108,17 +135,29 @@ def likeliest(runs: list[list[Line]]) -> list[Line]:
             f'{SETTLE}, or write "Words:" above the words.',
         )
     # If most of the largest run's lines are of one length, it is the grid, with a damaged row.
-    commonest = Counter(len(line.text) for line in runs[0]).most_common(1)[0][1]
-    return runs[0] if commonest * 2 >= len(runs[0]) else even[0]
+    return runs[0] if 2 * most_of_one_length(runs[0]) >= len(runs[0]) else even[0]
+
+
+def holds_another(run: list[Line], runs: list[list[Line]]) -> bool:
+    """Whether `run`, as a grid, holds a word of another run."""
+    return any(holds_any(joined_grid(run), other) for other in runs if other is not run)
+
+
+def letters_in(lines: list[Line]) -> int:
+    """How many letters the lines have in all."""
+    return sum(len(line.text) for line in lines)
+
+
+def most_of_one_length(lines: list[Line]) -> int:
+    """How many of the lines have the commonest length."""
+    return max(Counter(len(line.text) for line in lines).values())
 
 
 def require_no_heading(run: list[Line]) -> None:
     """Refuse a title or a label that happens to be as wide as the grid."""
-    top, rest = run[0].text, "".join(line.text for line in run[1:])
-    titled = len(run) > 3 and len(top) > 2 and top.isalpha() and top.istitle()
     for line in run:
         label = line.text.lower() in ("grid", "puzzle", "words")
-        if label or (line is run[0] and titled and (rest.islower() or rest.isupper())):
+        if label or (line is run[0] and is_titled(run)):
             fix = "label, put a colon" if label else "title, put a blank line"
             raise Problem(
                 line.number,
@@ -127,17 +166,26 @@ def require_no_heading(run: list[Line]) -> None:
             )
 
 
+def is_titled(run: list[Line]) -> bool:
+    """Whether a word with a capital stands over several rows that are all in one case."""
+    top = run[0].text
+    rest = "".join(line.text for line in run[1:])
+    is_name = len(top) >= SHORTEST_TITLE and top.isalpha() and top.istitle()
+    return is_name and len(run) > TITLED_ROWS and (rest.islower() or rest.isupper())
+
+
 def is_drawn_shape(block: list[Line]) -> bool:
     """Whether lines are joined letters with spaces for unused cells. One such row is damage."""
     indents = [len(line.raw) - len(line.raw.lstrip()) for line in block]
-    least, padded = min(indents, default=0), len({len(line.raw) for line in block}) == 1
+    least = min(indents, default=0)
+    padded = one_length(line.raw for line in block)
     blanks = sum(
         indent > least or (padded and " " in line.raw[indent:])
         for line, indent in zip(block, indents, strict=True)
     )
     joined = sum(line.kind == "token" and len(line.text) > 1 for line in block)
     rows = sum(line.kind == "row" for line in block)
-    return blanks > 1 and joined > rows and all(split(line.raw)[0] == " " for line in block)
+    return blanks > 1 and joined > rows and all(split(line.raw).separator == " " for line in block)
 
 
 def blocks(lines: list[Line]) -> list[list[Line]]:
@@ -153,7 +201,7 @@ def blocks(lines: list[Line]) -> list[list[Line]]:
 
 def uniform(lines: list[Line]) -> bool:
     """Whether the lines are single words of one length."""
-    return len({len(line.text) for line in lines}) == 1 and all(x.kind == "token" for x in lines)
+    return one_length(line.text for line in lines) and all(line.kind == "token" for line in lines)
 
 
 def joined_grid(run: list[Line]) -> Grid:
@@ -163,5 +211,5 @@ def joined_grid(run: list[Line]) -> Grid:
 
 def holds_any(grid: Grid, lines: list[Line]) -> bool:
     """Whether one of the first few lines is a word in the grid. A row such as "..cat" is none."""
-    texts = (line.text for line in lines[:20] if len(line.text) > 1)
+    texts = (line.text for line in lines[:SAMPLE] if len(line.text) > 1)
     return any(find(grid, text) for text in texts if (text[0] + text[-1]).isalnum())

@@ -1,10 +1,4 @@
-"""Write puzzles and other files, without losing any."""
-
-import os
-import secrets
-import shutil
-from itertools import count
-from pathlib import Path
+"""A puzzle as the text of its file."""
 
 from ..grid import Puzzle
 
@@ -16,37 +10,3 @@ def puzzle_text(puzzle: Puzzle, listed: bool) -> str:
         lines += ["", f"Title: {puzzle.title}"] if puzzle.title else [""]
         lines.append(f"Words: {', '.join(puzzle.words)}")
     return "".join(f"{line}\n" for line in lines)
-
-
-def replace_file(path: Path, data: bytes) -> None:
-    """Write a file whole, or leave it as it was. All saving comes through here."""
-    real = path.resolve()
-    draft = real.with_name(f".wordsearch-{secrets.token_hex(4)}")
-    try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if real.exists():
-            real.open("ab").close()  # A read-only file stays so.
-            shutil.copymode(real, draft)
-        draft.replace(real)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def add_file(path: Path, data: bytes) -> bool:
-    """Write a new file, and never over one that holds anything. Returns whether it was written."""
-    if path.exists() and (path.is_dir() or path.stat().st_size):
-        return False
-    path.parent.mkdir(parents=True, exist_ok=True)
-    replace_file(path, data)
-    return True
-
-
-def add_numbered(path: Path, data: bytes) -> Path:
-    """Write a new file as `path` or, if that is taken, with a number added to its name."""
-    names = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
-    return next(name for name in names if add_file(name, data))

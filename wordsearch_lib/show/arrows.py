@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import product, zip_longest
 from typing import Any
 
-from matplotlib.colors import to_rgba
-from matplotlib.patches import Circle, FancyArrow, Patch, Polygon, Rectangle
+from matplotlib.colors import to_rgb, to_rgba
+from matplotlib.patches import Circle, Patch, Polygon, Rectangle
 
 from ..grid import Cell
 from ..search import Match
@@ -18,7 +18,15 @@ COLOURS = (*BRIGHT, "#6A3D9A", "#707070", "#8C510A", "#8F9E00")
 MARK = "#F0E442"
 OUTLINES = ("solid", "dashed", "dotted")  # for when the colours come round again
 MAX_ARROWS = 2000
-WIDTH, HEAD_WIDTH, HEAD_LENGTH = 0.36, 0.5, 0.25  # in cells
+# In cells. A letter reaches about 0.3 from its cell's centre, so no edge may come nearer than that.
+HALF_WIDTH = 0.32
+PER_LANE = 0.055  # more, for each arrow that lies round another
+MAX_LANE = 3
+BARB = 0.15  # by which the head is wider, on each side
+HEAD_START = 0.31  # past the last letter's centre
+HEAD_LENGTH = 0.36
+CURVE = 12  # straight pieces in the round tail
+SHADE = 0.8  # of its colour's brightness, for an outline and a head, which must show in grey too
 
 Style = tuple[str, str]  # a colour and an outline
 
@@ -51,11 +59,15 @@ def styles(matches: Sequence[Match]) -> dict[str, Style]:
 def paint(style: Style) -> dict[str, Any]:
     """A style as a patch's options: pale inside, so that black letters stay readable on it."""
     colour, outline = style
-    return {"fc": to_rgba(colour, 0.3), "ec": colour, "ls": outline, "lw": 1.1, "zorder": 2}
+    return {"fc": to_rgba(colour, 0.2), "ec": shaded(colour), "ls": outline, "lw": 1.2, "zorder": 2}
+
+
+def shaded(colour: str) -> tuple[float, ...]:
+    return tuple(SHADE * part for part in to_rgb(colour))
 
 
 def lanes(matches: Sequence[Match]) -> dict[Match, tuple[int, int]]:
-    """Each match's lane, and how many lie side by side. Words that share one cell need none."""
+    """Each match's lane, and how many are nested. Words that share one cell need none."""
     spans = defaultdict(list)
     for match in matches:
         dr, dc = axis(match)
@@ -98,27 +110,36 @@ def arrows(matches: Sequence[Match], word_styles: dict[str, Style]) -> list[Patc
 
 
 def arrow(match: Match, lane: int, lane_count: int, style: Style) -> list[Patch]:
-    """The arrow for one match, and its solid head, which lies just past the last letter."""
+    """A band round a match's letters, with a round tail, and a solid head just past the last."""
     if match.length == 1:
-        radius = 0.44 - 0.2 * lane / lane_count
+        radius = 0.46 - 0.14 * lane / lane_count
         return [Circle((match.col, match.row), radius, gid=str(match), **paint(style) | {"lw": 2})]
-    way, (dr, dc) = match.direction, axis(match)
-    unit = math.hypot(dr, dc)
-    aside = (lane - (lane_count - 1) / 2) * min(WIDTH, 0.56 / max(lane_count - 1, 1)) / unit
-    back, on = 0.26 / unit, 0.5 if unit == 1 else 0.44
-    whole = FancyArrow(
-        match.col - back * way.dc - aside * dr,
-        match.row - back * way.dr + aside * dc,
-        (match.length - 1 + back + on) * way.dc,
-        (match.length - 1 + back + on) * way.dr,
-        width=WIDTH,
-        head_width=HEAD_WIDTH,
-        head_length=HEAD_LENGTH,
-        length_includes_head=True,
-        gid=str(match),
-        **paint(style),
+    half = HALF_WIDTH + PER_LANE * min(lane, MAX_LANE)
+    step = math.hypot(*match.direction.value)
+    neck = (match.length - 1) * step + HEAD_START
+    barb = HALF_WIDTH + BARB
+    # Each point is so far along the word from its first letter, and so far to one side.
+    tip = (neck + HEAD_LENGTH, 0.0)
+    turns = (math.pi * (1 / 2 + piece / CURVE) for piece in range(CURVE + 1))
+    tail = [(half * math.cos(turn), half * math.sin(turn)) for turn in turns]
+    outline = [tip, (neck, barb), (neck, half), *tail, (neck, -half), (neck, -barb)]
+    head = [tip, (neck, barb), (neck, -barb)]
+
+    def placed(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
+        down, across = (part / step for part in match.direction.value)
+        return [
+            (match.col + along * across - aside * down, match.row + along * down + aside * across)
+            for along, aside in points
+        ]
+
+    # A head at the grid's edge reaches a little past it.
+    band = Polygon(
+        placed(outline), gid=str(match), clip_on=False, joinstyle="round", **paint(style)
     )
-    return [whole, Polygon(whole.get_xy()[[0, 1, 6]], fc=style[0], ec="white", lw=0.5, zorder=2.5)]
+    return [
+        band,
+        Polygon(placed(head), fc=shaded(style[0]), lw=0, zorder=2.5, clip_on=False),
+    ]
 
 
 def mark(cell: Cell, colour: str = MARK, edge: str = "black") -> Patch:

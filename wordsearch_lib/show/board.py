@@ -15,6 +15,7 @@ from matplotlib.transforms import Affine2D
 from ..grid import UNUSED, Grid
 
 MAX_LETTERED = 100  # rows or columns; past this the letters would be specks
+LETTER = 0.5  # a letter's size, in cells, at which it fits inside an arrow
 # matplotlib brings the first. The others, where installed, add Chinese, Japanese and Korean.
 FONTS = (
     *("DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei"),
@@ -35,18 +36,22 @@ def glyph(letter: str) -> Path:
     letter = letter if letter.isprintable() and not letter.isspace() else "�"
     width, _, _ = text_to_path.get_text_width_height_descent(letter, font, ismath=False)
     outline = TextPath((-width / 2, -32), letter, prop=font)
-    return Affine2D().scale(0.0058, -0.0058).transform_path(outline)
+    return Affine2D().scale(LETTER / 100, -LETTER / 100).transform_path(outline)
 
 
 def board(ax: Axes, grid: Grid, border: bool, cell_inches: float) -> None:
     """Set `ax` up so that x is the column and y the row, and draw the grid on it."""
     first = 0 if border else 1
-    rows, cols = range(first, grid.height + 2 - first), range(first, grid.width + 2 - first)
-    left, right, top, bottom = first - 0.5, cols[-1] + 0.5, first - 0.5, rows[-1] + 0.5
+    rows = range(first, grid.height + 2 - first)
+    cols = range(first, grid.width + 2 - first)
+    left = first - 0.5
+    right = cols[-1] + 0.5
+    top = first - 0.5
+    bottom = rows[-1] + 0.5
     ax.set(xlim=(left, right), ylim=(bottom, top), facecolor="#e2e2e2" if border else "white")
     ax.add_artist(Rectangle((0.5, 0.5), grid.width, grid.height, fc="white", zorder=0))
     ax.xaxis.tick_top()
-    ax.tick_params(length=0, colors="#555555", labelsize=min(9, max(6, cell_inches * 32)))
+    ax.tick_params(length=0, pad=6, colors="#555555", labelsize=min(9, max(6, cell_inches * 32)))
     for spine in ax.spines.values():
         spine.set_color("#999999")
     if max(grid.height, grid.width) > MAX_LETTERED:

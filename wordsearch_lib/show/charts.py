@@ -39,7 +39,8 @@ def draw_giving_up(grid: AnyGrid, words: Iterable[str]) -> Figure:
     """Each cell, shaded by how many letters eastwards from it are the start of some word."""
     grid = as_grid(grid)
     prefixes = {word[:n] for word in map(fold, words) for n in range(1, len(word) + 1)}
-    ax, depths = blank(grid, border=False), Counter[int]()
+    ax = blank(grid, border=False)
+    depths = Counter[int]()
     shades = [to_hex(colormaps["YlOrBr"](n / 10)) for n in range(7)]
     for row, letters in enumerate(map(fold, grid.rows[:100]), 1):
         for i in range(min(grid.width, 100)):

@@ -6,18 +6,20 @@ from typing import Any
 
 import ipywidgets
 
+from labtutor.running.errors import BRIEF, explain
+from labtutor.running.guard import run
+from labtutor.running.source import latest
+from labtutor.show.controls import NARROW
+
 from ..direction import Direction
 from ..files import read_puzzle, read_words
 from ..files.shipped import sample_puzzles
 from ..grid import BORDER, AnyGrid, Bordered, Grid, Puzzle, as_grid
 from ..letters import fold, spelling
-from ..running.errors import BRIEF, explain
-from ..running.guard import run
-from ..running.source import latest
 from ..search import Match, find, report
 from .answers import cells_in, match_in
 from .arrows import MAX_ARROWS, arrows, mark, styles
-from .panel import NARROW, Panel, switches
+from .panel import Panel, switches
 
 Finder = Callable[[Bordered, str], Any]
 

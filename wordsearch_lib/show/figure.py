@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Polygon, Rectangle
 
 from ..direction import Direction
 from ..grid import AnyGrid, Cell, Grid, PuzzleError, as_grid, count
@@ -17,8 +17,11 @@ from ..search import Match
 from .arrows import COLOURS, MAX_ARROWS, Style, arrows, mark, paint, styles
 from .board import board, fonts
 
-MARGIN, EDGE = 0.4, 0.12  # inches: for the numbers, and on the other two sides
+MARGIN = 0.4  # inches, for the numbers
+EDGE = 0.12  # on the other two sides
 MAX_LEGEND = 36
+OVERHANG = 0.2  # cells
+POINTER = 0.21  # the size of the compass's arrows, beside a grid's
 
 
 class Picture(Figure):
@@ -47,10 +50,12 @@ def file_bytes(figure: Figure, kind: str) -> bytes:
 
 def blank(grid: Grid, border: bool) -> Axes:
     """A new picture of the grid alone, sized to suit it."""
-    rows, cols = grid.height + 2 * border, grid.width + 2 * border
+    rows = grid.height + 2 * border
+    cols = grid.width + 2 * border
     longest = max(rows, cols)
     cell = min(0.4, max(5.4 / longest, 0.17), 10 / longest)
-    width, height = max(cols * cell, 0.4), max(rows * cell, 0.4)
+    width = max(cols * cell, 0.4)
+    height = max(rows * cell, 0.4)
     below = EDGE if cell > 0.1 else MARGIN
     figure = Picture(MARGIN + width + EDGE, MARGIN + height + below)
     figure.set_label(f"A grid of {count(grid.height, 'row')} and {count(grid.width, 'column')}")
@@ -71,7 +76,9 @@ def draw(
     ax: Axes | None = None,
 ) -> Figure:
     """The lettered grid, with an arrow over each match and a square on each marked cell."""
-    grid, marks, shown = as_grid(grid), list(marks), list(islice(matches, MAX_ARROWS + 1))
+    grid = as_grid(grid)
+    marks = list(marks)
+    shown = list(islice(matches, MAX_ARROWS + 1))
     if not all(isinstance(match, Match) for match in shown):
         raise PuzzleError("draw takes the matches that find or scan returns; cells go in marks=")
     own_figure = ax is None
@@ -83,8 +90,10 @@ def draw(
         board(ax, grid, border, cell / ax.figure.dpi)
     figure = ax.figure.figure
     word_styles = styles(shown[:MAX_ARROWS])
+    frame = a_little_beyond(ax)
     for patch in [*map(mark, marks), *arrows(shown[:MAX_ARROWS], word_styles)]:
         ax.add_artist(patch)
+        patch.set(clip_on=True, clip_path=frame)
     key = legend(ax, word_styles, cut=len(shown) > MAX_ARROWS) if shown else None
     if own_figure:
         said = [*map(str, shown), *(f"{row},{col} marked" for row, col in marks)]
@@ -93,6 +102,14 @@ def draw(
         if key:
             make_room(figure, ax, key)
     return figure
+
+
+def a_little_beyond(ax: Axes) -> Rectangle:
+    """Room for a head at the grid's edge, and none for a wrong answer's arrow far outside."""
+    left, right = ax.get_xlim()
+    bottom, top = ax.get_ylim()
+    size = right - left + 2 * OVERHANG, bottom - top + 2 * OVERHANG
+    return Rectangle((left - OVERHANG, top - OVERHANG), *size, transform=ax.transData)
 
 
 def legend(ax: Axes, word_styles: dict[str, Style], cut: bool) -> Legend:
@@ -128,6 +145,15 @@ def make_room(figure: Figure, ax: Axes, key: Legend) -> None:
     ax.set_position((MARGIN / full_width, bottom, width / full_width, height / full_height))
 
 
+def pointer(way: Direction) -> list[Patch]:
+    """A word's arrow, made small, and standing a little way out from 0, 0."""
+    parts = arrows([Match("", 2 * way.dr, 2 * way.dc, way, 2)], {"": (COLOURS[0], "solid")})
+    for part in (part for part in parts if isinstance(part, Polygon)):
+        part.set_xy(POINTER * part.get_xy())
+    parts[0].set_gid(way.name)
+    return parts
+
+
 def draw_compass() -> Figure:
     """The compass rose: each direction's name, and the `dr, dc` of one step that way."""
     figure = Picture(3.8, 3.8)
@@ -139,9 +165,8 @@ def draw_compass() -> Figure:
     ax.text(0, 0, "dr, dc", size=11, **centred)
     for way in Direction:
         dr, dc = way.value
-        shape: dict[str, Any] = {"width": 0.07, "head_width": 0.2, "head_length": 0.16}
-        look = paint((COLOURS[0], "solid"))
-        ax.arrow(0.3 * dc, 0.3 * dr, 0.3 * dc, 0.3 * dr, gid=way.name, **shape, **look)
+        for part in pointer(way):
+            ax.add_patch(part)
         ax.text(1.12 * dc, 1.12 * dr - 0.11, way.name, size=13, weight="bold", **centred)
         ax.text(1.12 * dc, 1.12 * dr + 0.11, f"{dr}, {dc}", size=11, **centred)
     return figure

@@ -1,18 +1,40 @@
 """The playground's maker: type words, and get a puzzle, its key and a worksheet."""
 
+import re
 from typing import Any
 
 import ipywidgets
 
+from labtutor.show.controls import NARROW
+
+from ..files.boxes import typed_words
+from ..files.entries import MARKER
 from ..files.save import puzzle_text
-from ..files.words import parse_words
 from ..generate import LEVELS, make_puzzle, parse_size
-from ..grid import Puzzle, PuzzleError
+from ..grid import Puzzle, PuzzleError, count
 from ..search import find
 from .explorer import show_lines
-from .panel import NARROW, Panel, switches
-from .save_button import saver
+from .panel import Panel, switches
+from .save_button import notice, saver
 from .worksheet import PAPERS, worksheet_pdf
+
+MAX_LISTED = 500  # words
+
+
+def parted(text: str) -> list[str]:
+    """A box's words, if spaces part them too."""
+    return [word for entry in typed_words(text) for word in entry.split()]
+
+
+def unnumbered(text: str) -> list[str]:
+    """A box's words, without a list's numbers and bullets."""
+    return [re.sub(rf"^(?:{MARKER}|[-*] ) *(?=\S)", "", entry) for entry in typed_words(text)]
+
+
+def listing(words: list[str]) -> str:
+    """The words that were taken, with their number."""
+    shown = " · ".join(words[:MAX_LISTED]) + (" …" if words[MAX_LISTED:] else "")
+    return f"{count(len(words), 'word')}: {shown}" if words else ""
 
 
 def maker() -> ipywidgets.Box:
@@ -28,7 +50,13 @@ def maker() -> ipywidgets.Box:
 
     animals = "otter, badger, red fox, heron, toad, wren"
     words = ipywidgets.Textarea(animals, rows=3, **look("Words to hide", "98%"))
-    title, message = box("Title", "", "optional", "20em"), box("Message", "", "optional", "22em")
+    taken = ipywidgets.HTML(layout={"flex": "1 1 260px", "min_width": "0"})
+    split = ipywidgets.Button(description="Split at spaces", layout={"width": "10em"})
+    split.on_click(lambda _: setattr(words, "value", ", ".join(parted(words.value))))
+    strip = ipywidgets.Button(description="Take off the numbers", layout={"width": "13em"})
+    strip.on_click(lambda _: setattr(words, "value", ", ".join(unnumbered(words.value))))
+    title = box("Title", "", "optional", "20em")
+    message = box("Message", "", "optional", "22em")
     size = box("Size", "", "any, or 10x12", "12em")
     seed = ipywidgets.IntText(1, **look("Seed", "9em"))
     level = ipywidgets.Dropdown(options=list(LEVELS), value="medium", **look("Level", "11em"))
@@ -37,7 +65,7 @@ def maker() -> ipywidgets.Box:
 
     def made() -> Puzzle:
         return make_puzzle(
-            parse_words(words.value, "the Words box"),
+            typed_words(words.value),
             size=parse_size(size.value) if size.value.strip() else None,
             directions=level.value,
             upper=upper.value,
@@ -53,14 +81,19 @@ def maker() -> ipywidgets.Box:
         return puzzle_text(made(), listed=True).encode()
 
     def update() -> None:
+        typed = typed_words(words.value)
+        taken.value = notice(listing(typed))
+        split.layout.display = None if parted(words.value) != typed else "none"
+        strip.layout.display = None if unnumbered(words.value) != typed else "none"
         try:
             puzzle = made()
         except PuzzleError as error:
-            return panel._fail(str(error))
+            return panel._fail(str(error).replace(" and spread", ""))  # Here it always is.
         matches = [match for word in puzzle.words for match in find(puzzle.grid, word)]
         return show_lines(panel, puzzle.grid, matches)
 
     inputs = words, title, message, size, level, seed, upper
     saving = saver("puzzle", ["pdf", "txt"], contents, *inputs)
-    panel = Panel([words], [title, message], [size, level, seed, upper], [paper, *saving])
+    options = [size, level, seed, upper]
+    panel = Panel([words], [taken, split, strip], [title, message], options, [paper, *saving])
     return panel._follow(update, *inputs)

@@ -2,24 +2,23 @@
 
 import base64
 import io
-import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import ipywidgets
 import numpy as np
-from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.patches import Patch
 from PIL import Image
 
+from labtutor.show.controls import Controls
+from labtutor.show.markup import html
+
 from ..grid import Grid
 from .arrows import Style
 from .figure import blank
-from .markup import html
 
 MAX_LINES = 500
-NARROW = {"description_width": "initial"}
 
 
 class Canvas:
@@ -50,21 +49,6 @@ class Canvas:
         return data.getvalue()
 
 
-class Controls(ipywidgets.VBox):
-    """A widget that keeps its keys from JupyterLab, and leaves something to see when it is gone."""
-
-    def __init__(self, children: Sequence[ipywidgets.Widget]) -> None:
-        fittings = ipywidgets.HTML(
-            html("show/widgets.html", "fittings"), layout={"display": "none"}
-        )
-        super().__init__([*children, fittings])
-        self.add_class("wordsearch")
-
-    def _leave_a_still(self, png: str = "", width: int = 0, text: str = "") -> None:
-        if "JPY_SESSION_NAME" in os.environ:  # A server will save this output, and open it again.
-            display({"text/html": html("show/widgets.html", "still", png, width, text)}, raw=True)
-
-
 class Panel(Controls):
     """Rows of controls above a picture and its text."""
 
@@ -75,7 +59,7 @@ class Panel(Controls):
         self._text = ipywidgets.HTML(layout={"flex": "1 1 260px", "min_width": "0"})
         wrapping = [ipywidgets.Box(row, layout={"flex_flow": "row wrap"}) for row in rows]
         view = ipywidgets.Box([self._image, self._text], layout={"flex_flow": "row wrap"})
-        view.add_class("wordsearch-view")
+        view.add_class("labtutor-view")
         super().__init__([*wrapping, view])
 
     def _follow(self, update: Callable[[], None], *controls: ipywidgets.Widget) -> "Panel":
@@ -89,7 +73,8 @@ class Panel(Controls):
         if self._canvas is None or self._canvas.key != (grid, border):
             self._canvas = Canvas(grid, border)
         with self._image.hold_sync():
-            self._image.width, self._image.layout.display = self._canvas.width, None
+            self._image.width = self._canvas.width
+            self._image.layout.display = None
             self._image.value = self._canvas.png(patches)
 
     def _fail(self, message: str) -> None:
@@ -97,12 +82,14 @@ class Panel(Controls):
         self._image.layout.display = "none"
         self._say([message])
 
-    def _say(self, lines: Sequence[str], keys: Sequence[Style | None] = (), *code: Any) -> None:
-        """Show `lines`, each after its arrow's colour; then numbered lines of code, one lit."""
+    def _say(self, lines: Sequence[str], keys: Sequence[Style | None] = ()) -> None:
+        """Show `lines`, each after its arrow's colour."""
         if len(lines) > MAX_LINES:
             lines = [*lines[:MAX_LINES], f"and {len(lines) - MAX_LINES:,} more lines"]
         self._lines = lines
-        self._text.value = html("show/widgets.html", "status", lines, keys[:MAX_LINES], *code)
+        self._text.value = html(
+            "wordsearch_lib/show/widgets.html", "status", lines, keys[:MAX_LINES]
+        )
 
     def __repr__(self) -> str:
         return "\n".join(self._lines)
@@ -115,26 +102,6 @@ class Panel(Controls):
         if not self._image.value:
             return bundle, {}
         return bundle | still, {"image/png": {"width": int(self._image.width), "alt": repr(self)}}
-
-
-def slider(name: str, value: int, low: int, high: int) -> ipywidgets.IntSlider:
-    """A labelled slider."""
-    return ipywidgets.IntSlider(value, low, high, description=name, style=NARROW)
-
-
-def player(steps: int) -> list[ipywidgets.Widget]:
-    """Buttons that move a slider through so many steps, and last the slider."""
-    position = slider("Step", 1, 1, steps)
-    play = ipywidgets.Play(1, min=1, max=steps, interval=450, show_repeat=False)
-    ipywidgets.link((play, "value"), (position, "value"))
-    ipywidgets.link((position, "max"), (play, "max"))
-
-    def button(name: str, by: int) -> ipywidgets.Button:
-        made = ipywidgets.Button(description=name, layout={"width": "6em"})
-        made.on_click(lambda _: setattr(position, "value", position.value + by))
-        return made
-
-    return [button("Back", -1), button("Next", 1), play, position]
 
 
 def switches(names: Iterable[str], on: Iterable[str]) -> list[ipywidgets.Checkbox]:

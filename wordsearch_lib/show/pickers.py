@@ -2,23 +2,27 @@
 
 import ipywidgets
 
+from labtutor.show.controls import NARROW, slider
+
 from ..direction import Direction
 from ..grid import AnyGrid, as_grid, count
 from ..letters import fold
 from ..search import Match, cells_ahead
 from .arrows import MAX_ARROWS, arrows, mark, styles
-from .panel import NARROW, Panel, slider
+from .panel import Panel
 
 
 def explore_cells(puzzle: AnyGrid) -> ipywidgets.Box:
     """Sliders for `row` and `col`, which light up `puzzle[row][col]`."""
     grid = as_grid(puzzle)
     letters = grid.bordered()
-    row, col = slider("row", 1, 0, grid.height + 1), slider("col", 1, 0, grid.width + 1)
+    row = slider("row", 1, 0, grid.height + 1)
+    col = slider("col", 1, 0, grid.width + 1)
     panel = Panel([row, col])
 
     def update() -> None:
-        r, c = row.value, col.value
+        r = row.value
+        c = col.value
         panel._draw(grid, [mark((r, c))], border=True)
         note = [] if (r, c) in grid else ["That is the border."]
         panel._say([f"puzzle[{r}][{c}] is {letters[r][c]!r}", *note])
@@ -51,14 +55,16 @@ def explore_directions(puzzle: AnyGrid, row: int = 1, col: int = 1) -> ipywidget
     """A cell and a direction to pick, showing each step from there to the border."""
     grid = as_grid(puzzle)
     letters = grid.bordered()
-    rows, cols = slider("row", row, 1, grid.height), slider("col", col, 1, grid.width)
+    rows = slider("row", row, 1, grid.height)
+    cols = slider("col", col, 1, grid.width)
     compass = ipywidgets.ToggleButtons(
         options=list(Direction.__members__), value="SE", style={"button_width": "52px"}
     )
     panel = Panel([rows, cols], [compass])
 
     def update() -> None:
-        start, way = (rows.value, cols.value), Direction[compass.value]
+        start = (rows.value, cols.value)
+        way = Direction[compass.value]
         ray = Match("ray", *start, way, cells_ahead(grid, *start, way) + 1)
         panel._draw(grid, [mark(start), *arrows([ray], styles([ray]))], border=True)
         steps = [f"puzzle[{r}][{c}] is {letters[r][c]!r}" for r, c in ray.cells]

@@ -1,14 +1,21 @@
 """A button that saves a file from a widget."""
 
+import base64
 from collections.abc import Callable
 from pathlib import Path
 
 import ipywidgets
 
-from ..files.save import add_numbered
+from labtutor.files.save import add_numbered
+from labtutor.running.browser import IN_BROWSER
+from labtutor.show.controls import NARROW
+from labtutor.show.markup import html
+
 from ..grid import PuzzleError
-from .markup import html
-from .panel import NARROW
+
+
+def notice(message: str) -> str:
+    return html("wordsearch_lib/show/widgets.html", "notice", message)
 
 
 def saver(
@@ -21,15 +28,21 @@ def saver(
     kind = ipywidgets.Dropdown(
         options=kinds, description="as", style=NARROW, layout={"width": "7em"}
     )
-    button, said = ipywidgets.Button(description=f"Save {name}"), ipywidgets.HTML()
+    button = ipywidgets.Button(description=f"Save {name}")
+    said = ipywidgets.HTML()
 
     def save(_: object) -> None:
         try:
-            path = add_numbered(Path(f"{name}.{kind.value}"), contents(kind.value))
-            message = f"Saved as {path}, beside this notebook."
+            data = contents(kind.value)
+            path = add_numbered(Path(f"{name}.{kind.value}"), data)
         except (OSError, PuzzleError) as error:
-            message = f"Not saved: {error}"
-        said.value = html("show/widgets.html", "notice", message)
+            said.value = notice(f"Not saved: {error}")
+            return
+        if IN_BROWSER:  # The notebook's folder is inside the browser, out of a printer's reach.
+            encoded = base64.b64encode(data).decode()
+            said.value = html("labtutor/show/widgets.html", "download", path.name, encoded)
+        else:
+            said.value = notice(f"Saved as {path}, beside this notebook.")
 
     button.on_click(save)
     for control in inputs:

@@ -4,13 +4,15 @@ from collections.abc import Collection, Iterable
 
 import ipywidgets
 
+from labtutor.show.controls import NARROW, player, slider
+
 from ..dictionary import STRAIGHT, Dictionary, scan
 from ..direction import Direction
 from ..grid import AnyGrid, Grid, count
 from ..search import Match
 from .arrows import MAX_ARROWS, arrows, mark, styles
 from .explorer import puzzle_chooser
-from .panel import NARROW, Panel, player, slider, switches
+from .panel import Panel, switches
 
 LONGEST = 15  # words with arrows, when no one word is chosen
 THE_LONGEST = f"(the {LONGEST} longest)"
@@ -19,7 +21,8 @@ MAX_LISTED = 20_000
 
 def explore_window(line: str, dictionary: Collection[str]) -> ipywidgets.Box:
     """Step through every lookup that scanning `line` takes."""
-    grid, n = Grid([line[:40]]), min(len(line), 40)
+    grid = Grid([line[:40]])
+    n = min(len(line), 40)
     windows = [(start, end) for start in range(n) for end in range(start + 3, n + 1)]
     *buttons, position = player(max(len(windows), 1))
     panel = Panel([*buttons, position])
@@ -47,7 +50,8 @@ def explore_window(line: str, dictionary: Collection[str]) -> ipywidgets.Box:
 def explore_scan(puzzle: AnyGrid, words: Iterable[str]) -> ipywidgets.Box:
     """Every word in a puzzle. Hundreds of arrows would hide the grid, so a menu picks which."""
     puzzles, chooser = puzzle_chooser(puzzle)
-    dictionary, least = Dictionary(words), slider("Shortest", 3, 1, 10)
+    dictionary = Dictionary(words)
+    least = slider("Shortest", 3, 1, 10)
     menu = ipywidgets.Dropdown(description="Arrows for", style=NARROW)
     ways = switches(Direction.__members__, on=[way.name for way in STRAIGHT])
     panel = Panel([chooser, least, menu], ways)
@@ -64,7 +68,8 @@ def explore_scan(puzzle: AnyGrid, words: Iterable[str]) -> ipywidgets.Box:
         by_length = sorted({match.word for match in listed}, key=lambda word: (-len(word), word))
         # The chosen word stays chosen while its puzzle does, even if it is now hidden.
         kept = [menu.value] if menu.index and shown.get("puzzle") == chooser.value else []
-        shown["puzzle"], options = chooser.value, (THE_LONGEST, *dict.fromkeys(by_length + kept))
+        shown["puzzle"] = chooser.value
+        options = (THE_LONGEST, *dict.fromkeys(by_length + kept))
         if menu.options != options:
             shown["busy"] = "yes"  # Each of the next two lines calls this function again.
             menu.options = options

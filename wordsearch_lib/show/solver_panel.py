@@ -1,12 +1,10 @@
 """The playground's solver: paste or upload a puzzle, and see it solved."""
 
-import warnings
-from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 import ipywidgets
 
+from ..files.boxes import settled_by, typed_words
 from ..files.puzzles import reading
 from ..files.text import opened
 from ..files.words import parse_words
@@ -14,63 +12,25 @@ from ..grid import Grid, PuzzleError, count
 from ..search import Match, find, leftover
 from .explorer import show_lines
 from .figure import draw, file_bytes
-from .markup import html
-from .panel import NARROW, Panel, switches
+from .panel import Panel, switches
 from .save_button import saver
+from .source import Source
 
 EXAMPLE = "p l u m w\ne e f i g\na l l d o\nr n e . .\n\nplum, fig, pear, kiwi"
-MAX_UPLOAD = 10_000_000  # bytes; a box with more would stall the browser
 MAX_WORK = 400_000_000  # cells times words; past this a keystroke would take many seconds
+LEAST_WORK = 10_000  # cells' worth, for each word
 
 
-class Source(ipywidgets.VBox):
-    """A box to type or paste in, which a file can fill if `read` accepts it."""
+def word_list(data: bytes, name: str) -> str:
+    """A file's words, one to a line, as the box will take them."""
+    if not (words := parse_words(data, name)):
+        raise PuzzleError(f"{name}: the file holds no words.")
+    return "\n".join(words)
 
-    def __init__(self, name: str, text: str, placeholder: str, read: Callable[..., object]) -> None:
-        self.box = ipywidgets.Textarea(
-            text, description=name, placeholder=placeholder, rows=7, style=NARROW
-        )
-        self.box.layout.width = "98%"
-        self.uploaded = ("", "")  # the latest file's text and name
-        self.done: Callable[[str], None] = print  # is told what was wrong with a file, or ""
-        upload = ipywidgets.FileUpload(
-            description=f"Upload {name.lower()}", layout={"width": "14em"}
-        )
-        said = ipywidgets.HTML()
 
-        def fill(change: Any) -> None:
-            for file in change.new:
-                upload.value = ()  # so that the same file can come again
-                try:
-                    with warnings.catch_warnings(record=True, action="always") as caught:
-                        self.take(bytes(file["content"]), file["name"], read)
-                except PuzzleError as error:
-                    return self.done(f"{error}\nThe {name} box is as it was.")
-                warning = caught[0].message if caught else ""
-                said.value = html("show/widgets.html", "notice", warning)
-                self.done("")
-            return None
-
-        upload.observe(fill, "value")
-        self.box.observe(lambda change: setattr(said, "value", ""), "value")
-        super().__init__([self.box, upload, said], layout={"flex": "1 1 280px"})
-
-    def take(self, data: bytes, name: str, read: Callable[..., object]) -> None:
-        if len(data) > MAX_UPLOAD:
-            raise PuzzleError(
-                f"{name} is over 10 MB, the limit here. The wordsearch command reads it."
-            )
-        with opened(data, name) as lines:
-            text = "\n".join(line for _, line in lines)
-        if not read(text, name):
-            raise PuzzleError(f"{name}: the file holds no words.")
-        self.uploaded = text, name
-        self.box.value = text
-
-    def named(self) -> tuple[str, str]:
-        """The text, and what an error message should call it."""
-        typed = self.box.value, f"the {self.box.description} box"
-        return self.uploaded if self.uploaded[1] and self.uploaded[0] == typed[0] else typed
+def require_few(words: int, grid: Grid) -> None:
+    if words * max(grid.height * grid.width, LEAST_WORK) > MAX_WORK:
+        raise PuzzleError(f"{words:,} words are too many for this grid here. Use scan.")
 
 
 def cut(text: str) -> str:
@@ -81,27 +41,37 @@ def cut(text: str) -> str:
 def solver() -> ipywidgets.Box:
     """Boxes for a puzzle and its words, over the solution and the leftover letters."""
     parsed = lru_cache(maxsize=1)(reading)
-    puzzle = Source("Puzzle", EXAMPLE, "paste a grid", parsed)
-    words = Source("Words", "", "more words to find", parse_words)
+
+    def puzzle_text(data: bytes, name: str) -> str:
+        with opened(data, name) as lines:
+            text = "\n".join(line for _, line in lines)
+        parsed(text, name)
+        return text
+
+    puzzle = Source("Puzzle", EXAMPLE, "paste a grid", puzzle_text)
+    words = Source("Words", "", "more words to find", word_list)
     (accents,) = switches(["Ignore accents"], on=[])
 
     def solved() -> tuple[Grid, list[Match], list[str]]:
         """The grid, the matches, and the lines that sum them up."""
-        given, read = parsed(*puzzle.named())
+        read = parsed(puzzle.box.value, puzzle.name)
+        about = f"From {puzzle.name}: {read}"
+        given = read.puzzle
         grid = given.grid
-        sought = dict.fromkeys([*given.words, *parse_words(*words.named(), grid)])
-        if len(sought) * max(grid.height * grid.width, 10_000) > MAX_WORK:
-            raise PuzzleError(f"{len(sought):,} words are too many for this grid here. Use scan.")
+        typed = typed_words(words.box.value)
+        require_few(len({*given.words, *" ".join(typed).split()}), grid)
+        sought = dict.fromkeys([*given.words, *settled_by(grid, typed, accents.value)])
         found = {word: find(grid, word, ignore_accents=accents.value) for word in sought}
         matches = [match for each in found.values() for match in each]
-        missing, rest = [word for word in found if not found[word]], leftover(grid, matches)
+        missing = [word for word in found if not found[word]]
+        rest = leftover(grid, matches)
         lines = [given.title] if given.title else []
         if not sought:
-            return grid, [], [*lines, "Type the words to find in the Words box.", read]
+            return grid, [], [*lines, "Type the words to find in the Words box.", about]
         lines += [f"Found {len(found) - len(missing):,} of {count(len(found), 'word')}."]
         if missing:
             lines.append(f"Missing: {cut(', '.join(missing))}")
-        lines += [f"Leftover letters: {cut(rest) or 'none'}", read, ""]
+        lines += [f"Leftover letters: {cut(rest) or 'none'}", about, ""]
         return grid, matches, lines
 
     def update() -> None:

@@ -1,0 +1,139 @@
+"""The commands on lessons. Each imports what is slow to load only when it runs."""
+
+import argparse
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import labtutor
+
+from ..files.shipped import NOTEBOOKS, PACKAGE, PUZZLES
+from ..generate import new_seed
+
+if TYPE_CHECKING:
+    from labtutor.course.course import Course
+    from labtutor.site.start import Kit
+
+from .output import say
+
+
+def the_course(file: Path | None = None) -> "Course":
+    """The word search course, as an instructor's file changes it."""
+    from labtutor.course.course_file import read_course
+
+    return read_course(NOTEBOOKS, file)
+
+
+def the_kit(course: "Course") -> "Kit":
+    """What a start page says of the kit, and what a browser needs of it."""
+    from labtutor.site.start import Kit
+
+    return Kit(
+        title="Word search lab",
+        summary="Learn Python by building a word search solver, one small function at a time.",
+        picture_text="A word search, with a coloured arrow over each word that was found",
+        project="wordsearch-lab",
+        command="wordsearch",
+        sources={
+            "labtutor": Path(labtutor.__file__).parent,
+            "wordsearch_lib": PACKAGE,
+            "wordsearch_lib/notebooks": NOTEBOOKS,
+            "wordsearch_lib/puzzles": PUZZLES,
+        },
+    ).teaching(course)
+
+
+def run_lab(args: argparse.Namespace) -> None:
+    """Copy the lessons, and open JupyterLab on them."""
+    from labtutor.classroom.carry_on import carry_on, is_download
+    from labtutor.classroom.handout import as_handed_out, write_lab
+
+    usual = Path("my-lab-worked" if args.worked else "my-lab")
+    folder = args.folder or usual
+    course = the_course()
+    if is_download(folder):
+        say(carry_on(folder, usual, course))
+        folder = usual
+    shown = as_handed_out(folder, course)
+    if shown.folder:  # An instructor's course may have none of the kit's lessons.
+        say(write_lab(folder, course, args.worked))
+    if not args.no_open:
+        from labtutor.classroom.launch import open_lab
+        from labtutor.course.progress import Progress
+
+        open_lab(folder, Progress(shown, folder).reached().name, args.passed_on)
+
+
+def run_handout(args: argparse.Namespace) -> None:
+    """Write the edition for a class."""
+    from labtutor.classroom.handout import write_handout
+    from labtutor.classroom.rehearsal import rehearse
+    from labtutor.site.start import write_handout_page
+
+    course = the_course(args.course)
+    chosen = lessons_among(course, args.lessons, args)
+    rehearse(course, chosen)
+    say(write_handout(args.folder, course, chosen, not args.no_solutions, args.nbgrader))
+    if not args.nbgrader:  # nbgrader has its own way of handing out.
+        write_handout_page(args.folder, course, the_kit(course))
+    if args.gradescope:
+        from labtutor.gradescope.build import write_autograder
+
+        say(write_autograder(args.folder, course, the_kit(course), chosen))
+
+
+def run_site(args: argparse.Namespace) -> None:
+    """Build the edition for a class as a static site."""
+    from labtutor.classroom.handout import edition
+    from labtutor.classroom.rehearsal import rehearse
+    from labtutor.site.build import write_site
+
+    if args.worked and args.no_solutions:
+        args.refuse("--worked shows the answers, which --no-solutions would hide")
+    course = the_course(args.course)
+    chosen = lessons_among(course, args.lessons, args)
+    rehearse(course, chosen)
+    files = edition(course, chosen, not args.no_solutions, worked=args.worked)
+    say(write_site(args.folder, course, the_kit(course), files, args.pyodide))
+
+
+def run_grade(args: argparse.Namespace) -> None:
+    """Mark what a class has handed in."""
+    from labtutor.classroom.grade import Grader, Outputs
+    from labtutor.classroom.roster import read_roster
+
+    if not args.roster and (args.upload or args.column):
+        args.refuse("--upload and --column need --roster")
+    seed = new_seed() if args.seed is None else args.seed
+    course = the_course(args.course)
+    roster = args.roster and read_roster(args.roster, args.column)
+    to = Outputs(args.csv, args.feedback, args.report, args.upload)
+    lessons = lessons_among(course, [args.lesson], args)
+    grader = Grader(course, seed, args.timeout, lessons, roster, args.regrade)
+    grader.grade(args.folder, args.jobs, to)
+
+
+def run_check(args: argparse.Namespace) -> int:
+    """Check a whole program."""
+    from labtutor.checker.whole import check_program
+    from labtutor.course.feedback import program_report
+
+    if bool(args.program) == bool(args.passed_on):
+        args.refuse("name one .py or .java file, or put a command after --")
+    program = the_course().program(args.lesson, args.seed)
+    checks = check_program(program, args.program or args.passed_on)
+    record = {"passed": all(checks), "checks": list(map(vars, checks))}
+    print(json.dumps(record) if args.json else program_report(checks))
+    return 0 if all(checks) else 1
+
+
+def lessons_among(
+    course: "Course", asked: Iterable[list[int]], args: argparse.Namespace
+) -> list[int]:
+    """The lessons that were asked for, which the course must have."""
+    chosen = [number for numbers in asked for number in numbers]
+    for number in (number for number in chosen if number not in course.lessons):
+        known = ", ".join(map(str, course.lessons))
+        args.refuse(f"there is no lesson {number}. The lessons are {known}")
+    return chosen

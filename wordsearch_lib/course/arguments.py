@@ -1,0 +1,42 @@
+"""The puzzle on which a function is watched: the learner's, or else the assignment's."""
+
+from inspect import Signature
+
+from labtutor.checker.exercise import Exercise, Function
+from labtutor.checker.subject import Arguments
+from labtutor.running.source import signature_of
+
+from ..files import read_puzzle
+from ..files.shipped import PUZZLES
+from ..grid import Grid, Puzzle, PuzzleError, as_grid
+
+PLAIN_LISTS = ("rows", "lines", "words")  # the lessons' names for lists that are no puzzle
+
+
+def with_puzzle(function: Function, known: Exercise | None, given: Arguments) -> Arguments:
+    """The arguments with a bordered puzzle first, if the function takes one."""
+    if not takes_puzzle(signature_of(function), known, given):
+        return given
+    rest = list(given.plain)
+    named = dict(given.named)
+    comes_first = rest and isinstance(rest[0], list | Grid | Puzzle)
+    puzzle = rest.pop(0) if comes_first else named.pop("puzzle", None)
+    grid = as_grid(puzzle or read_puzzle(PUZZLES / "thanksgiving.txt"))
+    return Arguments([grid.bordered(), *rest], named)
+
+
+def takes_puzzle(parameters: Signature, known: Exercise | None, given: Arguments) -> bool:
+    """Whether its exercise says so or, if it has none, one is given or there is room for one."""
+    if known:
+        return known._cases(0)[0].kinds[:1] == ("puzzle",)
+    name = next(iter(parameters.parameters), "")
+    first = given.plain[0] if given.plain else None
+    if name == "puzzle" or isinstance(first, Grid | Puzzle):
+        return True
+    try:
+        if isinstance(first, list):
+            return name not in PLAIN_LISTS and bool(as_grid(first))
+        parameters.bind(None, *given.plain, **given.named)
+    except (TypeError, PuzzleError):
+        return False
+    return True

@@ -1,1 +1,0 @@
-"""For each lesson, a module of exercises and a file of texts, both named for its number."""

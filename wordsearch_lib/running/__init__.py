@@ -1,1 +1,0 @@
-"""Run a learner's function under limits, and say what it did."""
