@@ -1,0 +1,111 @@
+"""What differs when the lab runs in a browser: limits, scripts and downloads."""
+
+import pytest
+from playwright.sync_api import expect
+from site_lab import PATIENCE, open_lesson
+
+from wordsearch_lib.course import Lesson
+
+pytestmark = pytest.mark.slow
+
+LESSON = "02_first_letters.ipynb"
+SOON = "# seconds: 1\n"
+SPIN = "def spin():\n    n = 0\n    while n < 3:\n        for i in range(5):\n            pass\n"
+WRONG = """def first_letters(puzzle, word):
+    found = []
+    for row in range(1, len(puzzle) - 1):
+        for col in range(1, len(puzzle) - 1):
+            if puzzle[row][col] == word[0]:
+                found.append((row, col))
+    return found
+"""
+ENDLESS = "def first_letters(puzzle, word):\n    row = 1\n    while row < 9:\n        col = 1\n"
+LOOPS = {
+    "while True: pass": "In this cell, line 2:\n    while True: pass",
+    f"{SPIN}for _ in range(3):\n    spin()": "In spin, line 4:\n    while n < 3:",
+    "while 1:\n  try:\n    while 2: pass\n  except: pass": "line 4:\n    while 2: pass",
+    "import time\nwhile True:\n    time.sleep(0.5)": "line 3:\n    while True:",
+    "def fib(n): return n < 2 or fib(n - 1) + fib(n - 2)\nfib(99)": "In fib, line 2",
+    "while True:\n    print('again')": "line 2:\n    while True:",
+}
+BUTTON = f"""import ipywidgets
+{SPIN}
+button = ipywidgets.Button(description="Spin")
+button.on_click(lambda _: spin())
+button"""
+
+
+def shows(place, text):
+    expect(place).to_contain_text(text, timeout=PATIENCE)
+
+
+def test_endless_loops_are_stopped_before_any_lesson_is_made(page, address):
+    lab = open_lesson(page, address, LESSON)
+    lab.python("kept = 'my work'")
+    for loop, named in LOOPS.items():
+        assert named in lab.python(SOON + loop)
+    assert lab.python("print(kept)") == "my work\n"
+
+    # An answer that is slow in coming is no loop.
+    asking = (
+        f"{SOON}name = input('Name?')\nfor _ in range(4):\n    time.sleep(0.01)\nprint(name * 2)"
+    )
+    cell = lab.select("Lesson(2)", asking)
+    lab.command("notebook:run-cell")
+    cell.locator(".jp-Stdin-input").press_sequentially("Ada", delay=700)
+    page.keyboard.press("Enter")
+    shows(cell, "AdaAda")
+
+    lab.python("from labtutor.running.browser.kernel import the_kernel; the_kernel().seconds = 1")
+    cell = lab.run("name = input", f"# seconds: 600\n{BUTTON}")
+    cell.get_by_role("button", name="Spin").click()
+    shows(cell.locator(".jp-OutputArea"), "In spin, line 5:")
+
+
+def test_a_lesson_from_a_wrong_answer_to_its_delivery(page, address):
+    lab = open_lesson(page, address, LESSON)
+    lab.finish("notebook:run-all-cells")
+    check = "lesson.check(first_letters)"
+    lab.run("def first_letters", WRONG)
+    cell = lab.run(check)
+    shows(cell, "assumes a square")
+    cell.get_by_role("button", name="Hint").click()
+    shows(cell, "Hint 1 of")
+    cell.get_by_role("button", name="Watch").click()
+    shows(cell.get_by_role("status"), "The check points to line 4")
+
+    lab.run("def first_letters", ENDLESS)
+    cell = lab.run(check)
+    shows(cell, "It never finishes")
+    shows(cell.locator("mark").first, "while row < 9:")
+    said = lab.python(f"{SOON}with lesson.trying():\n    first_letters([], 'a')\nprint('Next.')")
+    assert "In first_letters, line 3:" in said and said.endswith("Next.\n")
+
+    lesson = Lesson(2)
+    for name in lesson._exercises:
+        lab.run(f"def {name}(", str(lesson.solution(name)))
+    shows(lab.run(check), "Passed: first_letters")
+    assert "passed         first_letters" in lab.python("print(lesson.progress())")
+    shows(lab.run("lesson.export(main)"), "Wrote finder.py")
+    shows(lab.run("lesson.run("), "cow might start at")
+    assert ":(" not in (report := lab.python("print(lesson.check_program())"))
+    assert "checks passed" in report
+
+    script = "print(input('? ') * 2)\nwhile True: print('x' * 1000)"
+    lab.python(f"with open('finder.py', 'w') as file: file.write({script!r})")
+    said = lab.python("print(lesson.run(typed='ab'))")
+    assert said.startswith("? abab\n") and "so it was stopped" in said
+
+
+def test_the_playground_s_files_reach_the_computer(page, address):
+    lab = open_lesson(page, address, "playground.ipynb")
+    lab.finish("notebook:run-all-cells")
+    for widget, name, start in (
+        ("solver()", "picture.png", b"\x89PNG"),
+        ("maker()", "puzzle.pdf", b"%PDF"),
+    ):
+        button = lab.cell(widget).get_by_role("button", name=f"Save {name.partition('.')[0]}")
+        with page.expect_download() as download:
+            button.click()
+        assert download.value.suggested_filename == name
+        assert download.value.path().read_bytes().startswith(start)

@@ -1,0 +1,217 @@
+"""A student's work on the site: kept, downloaded, marked, moved, and spared by a rebuild."""
+
+import csv
+import io
+import json
+import shutil
+import zipfile
+
+import pytest
+from kit import ROOT, lesson_notebook, wordsearch
+from playwright.sync_api import expect
+from site_lab import PATIENCE, SiteLab, browser, build, open_lesson, serve
+
+pytestmark = pytest.mark.slow
+expect.set_options(timeout=PATIENCE)
+
+ONE = "01_read_and_print.ipynb"
+TWO = "02_first_letters.ipynb"
+KEPT = "01_read_and_print (kept 1).ipynb"
+DOCUMENT = "window.jupyterapp?.shell.currentWidget?.context"
+FULL = """() => {
+    const put = IDBObjectStore.prototype.put;
+    window.makeRoom = () => { IDBObjectStore.prototype.put = put };
+    IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') };
+}"""
+
+
+def shown(page, name):
+    """Wait for this notebook and for the bar above it, but not for Python."""
+    page.wait_for_function(f"{DOCUMENT}?.path == {name!r} && {DOCUMENT}.isReady")
+    expect(page.get_by_role("link", name="Start page")).to_be_visible()
+
+
+def visit(page, address, name):
+    page.goto(f"{address}lab/index.html?path={name}")
+    shown(page, name)
+
+
+def text_on(page):
+    return page.evaluate(f"{DOCUMENT}.model.toString()")
+
+
+def type_in(page, text):
+    """Type at the end of the first code cell, and press no Save."""
+    page.evaluate("""() => {
+        const notebook = jupyterapp.shell.currentWidget.content;
+        notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.type == 'code');
+        return notebook.scrollToItem(notebook.activeCellIndex);
+    }""")
+    page.locator(".jp-CodeCell.jp-mod-active .cm-content:visible").click()
+    page.keyboard.press("ControlOrMeta+End")
+    page.keyboard.insert_text(f"\n# {text}")
+    page.wait_for_function(f"text => {DOCUMENT}.model.toString().includes(text)", arg=text)
+
+
+def wait_until_saved(page):
+    is_begun = f"{DOCUMENT}.model.getMetadata('labtutor_edition')"
+    page.wait_for_function(f"{is_begun} && !{DOCUMENT}.model.dirty")
+
+
+def download(page, path):
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download my work").click()
+    assert started.value.suggested_filename == "my-work.zip"
+    started.value.save_as(path)
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def upload(page, path):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Open a download").click()
+    chooser.value.set_files(path)
+
+
+def marks(path, *options):
+    done = wordsearch("grade", path, *options)
+    rows = csv.reader(io.StringIO(done.stdout.decode()))
+    return [row[1:4] for row in rows][1:]
+
+
+def answer_lesson_1(lab):
+    lab.run("Lesson(1)")
+    for cell in lesson_notebook(1).cells:
+        if "# BEGIN SOLUTION" in cell.source:
+            lab.run(cell.source.partition("(")[0], cell.source)
+    lab.run("lesson.check(read_size)")
+    lab.run("lesson.export(main)")
+
+
+def test_work_outlives_the_browser_is_marked_and_moves_to_another(site, tmp_path):
+    work = tmp_path / "my-work.zip"
+    with serve(site) as address:
+        with browser(tmp_path / "school") as page:
+            page.goto(address)
+            expect(page.locator("#work")).to_contain_text("in this browser only")
+            answer_lesson_1(open_lesson(page, address, ONE))
+            type_in(page, "before a reload é")
+            wait_until_saved(page)
+            page.reload()
+            shown(page, ONE)
+            assert "before a reload é" in text_on(page)
+            visit(page, address, TWO)
+            wait_until_saved(page)
+            visit(page, address, ONE)
+            type_in(page, "before closing")
+            wait_until_saved(page)
+
+        with browser(tmp_path / "school") as page:
+            page.goto(address)
+            shown(page, ONE)
+            assert "before closing" in text_on(page)
+            page.get_by_role("link", name="Start page").click()
+            expect(page.get_by_role("link", name=f"Carry on with {ONE}")).to_be_visible()
+            files = download(page, work)
+        assert {ONE, TWO, "printer.py", ".wordsearch-progress.json"} <= {*files}
+        assert marks(work) == [["1", "5", "5"]]
+
+        with browser(tmp_path / "home") as page:
+            visit(page, address, ONE)
+            type_in(page, "begun at home")
+            upload(page, site / "course.json")
+            expect(page.locator("#work")).to_contain_text("course.json could not be opened")
+            upload(page, work)
+            expect(page.locator("#work")).to_contain_text(f"is kept as {KEPT}")
+            assert "before closing" in text_on(page)
+            progress = SiteLab(page).python("print(open('.wordsearch-progress.json').read())")
+            assert json.loads(progress)["checks"]["1 read_size"]["passed"]
+            moved = download(page, tmp_path / "moved.zip")
+        assert "begun at home" in moved[KEPT]
+        assert moved["printer.py"] == files["printer.py"]
+
+
+def test_a_corrected_lesson_is_offered_and_costs_no_work(site, pyodide, tmp_path):
+    site = shutil.copytree(site, tmp_path / "host" / "course")
+    course = tmp_path / "course.toml"
+    course.write_text('title = "The corrected edition"\n', encoding="utf-8")
+    with serve(site) as address, browser(tmp_path / "profile") as page:
+        visit(page, address, ONE)
+        type_in(page, "my own line")
+        wait_until_saved(page)
+        expect(page.get_by_role("button", name="Get the fresh copy")).to_have_count(0)
+        page.goto("about:blank")
+        build(site, "--pyodide", pyodide, "--course", course)
+        page.goto(address)
+        shown(page, ONE)
+        assert "my own line" in text_on(page)
+        page.get_by_role("button", name="Get the fresh copy").click()
+        expect(page.locator("#work")).to_contain_text(f"Your work is in {KEPT}")
+        assert "The corrected edition" in text_on(page)
+        files = download(page, tmp_path / "my-work.zip")
+    assert "my own line" in files[KEPT]
+    assert "my own line" not in files[ONE]
+    assert json.loads(files["labtutor-work.json"])["supplied"] == ["course.toml"]
+
+
+def test_two_tabs_on_one_lesson_lose_neither_s_work(site, tmp_path):
+    with serve(site) as address, browser(tmp_path / "profile") as first:
+        visit(first, address, ONE)
+        wait_until_saved(first)
+        second = first.context.new_page()
+        visit(second, address, ONE)
+        type_in(second, "in the second tab")
+        wait_until_saved(second)
+        type_in(first, "in the first tab")
+        wait_until_saved(first)
+        files = download(first, tmp_path / "my-work.zip")
+    assert "in the first tab" in files[ONE]
+    assert "in the second tab" in files.get(KEPT, files[ONE])
+
+
+def test_full_storage_is_told_and_the_download_still_has_the_work(site, tmp_path):
+    with serve(site) as address, browser(tmp_path / "profile") as page:
+        visit(page, address, ONE)
+        wait_until_saved(page)
+        page.evaluate(FULL)
+        type_in(page, "with no room")
+        expect(page.locator("#work")).to_contain_text("could not be saved")
+        page.locator(".jp-Dialog").get_by_role("button").last.click()
+        assert "with no room" in download(page, tmp_path / "my-work.zip")[ONE]
+        page.evaluate("makeRoom()")
+        type_in(page, "with room again")
+        wait_until_saved(page)
+        expect(page.locator("#work")).not_to_contain_text("could not be saved")
+
+
+def test_blocked_storage_is_told_and_the_download_still_has_the_work(site, tmp_path):
+    settings = tmp_path / "profile" / "Default" / "Preferences"
+    settings.parent.mkdir(parents=True)
+    block_site_data = {"profile": {"default_content_setting_values": {"cookies": 2}}}
+    settings.write_text(json.dumps(block_site_data), encoding="utf-8")
+    with serve(site) as address, browser(tmp_path / "profile") as page:
+        page.goto(address)
+        expect(page.locator("#work")).to_contain_text("does not let the site store anything")
+        visit(page, address, ONE)
+        expect(page.locator("#work")).to_contain_text("does not let the site store anything")
+        type_in(page, "kept nowhere")
+        assert "kept nowhere" in download(page, tmp_path / "my-work.zip")[ONE]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_a_download_that_was_zipped_again_in_a_folder_opens(page, address, tmp_path, method):
+    with (
+        zipfile.ZipFile(ROOT / "tests" / "samples" / "my-work-1.zip") as first,
+        zipfile.ZipFile(tmp_path / "again.zip", "w", method) as again,
+    ):
+        files = {name: first.read(name).decode() for name in first.namelist()}
+        files["é.txt"] = ""
+        again.comment = b"zipped again"
+        for name, text in files.items():
+            again.writestr(f"my work/{name}", text)
+    page.goto(address)
+    upload(page, tmp_path / "again.zip")
+    expect(page.get_by_role("link", name="Carry on with")).to_be_visible()
+    back = download(page, tmp_path / "my-work.zip")
+    assert back.keys() == files.keys()
+    assert back["printer.py"] == files["printer.py"]
