@@ -7,7 +7,19 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, groupby, pairwise
 from typing import NamedTuple
 
-from . import expressions, lines, statements, strings, tests
+from . import (
+    brackets,
+    calls,
+    constants,
+    lines,
+    names,
+    pieces,
+    signs,
+    sorts,
+    statements,
+    strings,
+    tests,
+)
 from .code import Code, Spot
 from .lines import Statement
 
@@ -40,13 +52,13 @@ class ByLine(NamedTuple):
 
 
 OF_ANY_PART = [
-    InPlace("comparison", 1, expressions.other_comparison),
-    InPlace("operator", 1.1, expressions.other_operator),
-    InPlace("order", 1.3, expressions.swap_sides),
-    InPlace("order", 1.4, expressions.swap_variables),
-    InPlace("name", 0.8, expressions.respell),
-    InPlace("name", 1.2, expressions.variable_of_the_same_type),
-    InPlace("name", 1.6, expressions.variable_of_another_type),
+    InPlace("comparison", 1, signs.other_comparison),
+    InPlace("operator", 1.1, signs.other_operator),
+    InPlace("order", 1.3, signs.swap_sides),
+    InPlace("order", 1.4, names.swap_variables),
+    InPlace("name", 0.8, names.respell),
+    InPlace("name", 1.2, names.variable_of_the_same_type),
+    InPlace("name", 1.6, names.variable_of_another_type),
 ]
 OF_A_VALUE = [
     InPlace("text", 0.8, strings.add_the_f),
@@ -54,50 +66,50 @@ OF_A_VALUE = [
     InPlace("text", 1.2, strings.other_spaces),
     InPlace("text", 1.3, strings.mend_a_typo),
     InPlace("text", 1.3, strings.variable_for_word),
-    InPlace("number", 1, expressions.other_number),
-    InPlace("value", 1, expressions.other_truth),
-    InPlace("value", 1.1, expressions.other_empty_value),
-    InPlace("order", 1.3, expressions.swap_terms),
-    InPlace("order", 1.3, expressions.swap_row_for_column),
-    InPlace("call", 1.3, expressions.other_function),
-    InPlace("call", 1.1, expressions.other_method),
-    InPlace("call", 1.8, expressions.method_of_the_answer_s),
-    InPlace("comparison", 1.3, expressions.in_for_equals),
-    InPlace("comparison", 1.3, expressions.first_letter_for_any),
-    InPlace("too much", 2.1, expressions.drop_a_term),
-    InPlace("off by one", 1.1, expressions.count_from_one),
-    InPlace("rewrite", 1.8, expressions.each_for_whole),
-    InPlace("order", 1.3, expressions.swap_comprehension_loops),
-    InPlace("call", 1.3, expressions.add_all_for_one),
-    InPlace("too much", 1.1, expressions.keep_a_part),
-    InPlace("too much", 1.2, expressions.drop_last_argument),
-    InPlace("too much", 1.7, expressions.drop_a_test),
-    InPlace("slice", 1.5, expressions.spread_a_pair),
-    InPlace("call", 1.5, expressions.method_that_was_meant),
-    InPlace("brackets", 1.2, expressions.other_brackets),
-    InPlace("brackets", 1.4, expressions.put_in_a_list),
-    InPlace("slice", 1.5, expressions.other_slice),
-    InPlace("slice", 1.6, expressions.index_it),
-    InPlace("slice", 1.8, expressions.item_for_index),
-    InPlace("off by one", 1.4, expressions.shift_a_bound),
-    InPlace("off by one", 2, expressions.shift_by_one),
-    InPlace("amount", 1.9, expressions.shift_by_more),
-    InPlace("operator", 1.9, expressions.negate_number),
-    InPlace("missing call", 1.6, expressions.convert_it),
-    InPlace("missing call", 1.5, expressions.call_a_method_of_the_answer_s),
-    InPlace("missing call", 2.1, expressions.call_a_usual_method),
-    InPlace("missing call", 1.5, expressions.call_a_function_on_an_argument),
-    InPlace("missing call", 2.2, expressions.call_a_function),
-    InPlace("variable", 1.5, expressions.variable_for_constant),
-    InPlace("variable", 1.8, expressions.variable_for_call),
-    InPlace("number", 2.2, expressions.one_for_variable),
-    InPlace("condition", 1, expressions.compare_each),
-    InPlace("condition", 1.4, expressions.negate_test),
+    InPlace("number", 1, constants.other_number),
+    InPlace("value", 1, constants.other_truth),
+    InPlace("value", 1.1, constants.other_empty_value),
+    InPlace("order", 1.3, signs.swap_terms),
+    InPlace("order", 1.3, signs.swap_row_for_column),
+    InPlace("call", 1.3, calls.other_function),
+    InPlace("call", 1.1, calls.other_method),
+    InPlace("call", 1.8, calls.method_of_the_answer_s),
+    InPlace("comparison", 1.3, signs.in_for_equals),
+    InPlace("comparison", 1.3, signs.first_letter_for_any),
+    InPlace("too much", 2.1, pieces.drop_a_term),
+    InPlace("off by one", 1.1, constants.count_from_one),
+    InPlace("rewrite", 1.8, brackets.each_for_whole),
+    InPlace("order", 1.3, signs.swap_comprehension_loops),
+    InPlace("call", 1.3, calls.add_all_for_one),
+    InPlace("too much", 1.1, pieces.keep_a_part),
+    InPlace("too much", 1.2, pieces.drop_last_argument),
+    InPlace("too much", 1.7, tests.drop_a_test),
+    InPlace("slice", 1.5, brackets.spread_a_pair),
+    InPlace("call", 1.5, calls.method_that_was_meant),
+    InPlace("brackets", 1.2, brackets.other_brackets),
+    InPlace("brackets", 1.4, brackets.put_in_a_list),
+    InPlace("slice", 1.5, brackets.other_slice),
+    InPlace("slice", 1.6, brackets.index_it),
+    InPlace("slice", 1.8, brackets.item_for_index),
+    InPlace("off by one", 1.4, constants.shift_a_bound),
+    InPlace("off by one", 2, constants.shift_by_one),
+    InPlace("amount", 1.9, constants.shift_by_more),
+    InPlace("operator", 1.9, constants.negate_number),
+    InPlace("missing call", 1.6, calls.convert_it),
+    InPlace("missing call", 1.5, calls.call_a_method_of_the_answer_s),
+    InPlace("missing call", 2.1, calls.call_a_usual_method),
+    InPlace("missing call", 1.5, calls.call_a_function_on_an_argument),
+    InPlace("missing call", 2.2, calls.call_a_function),
+    InPlace("variable", 1.5, names.variable_for_constant),
+    InPlace("variable", 1.8, names.variable_for_call),
+    InPlace("number", 2.2, constants.one_for_variable),
+    InPlace("condition", 1, tests.compare_each),
+    InPlace("condition", 1.4, tests.negate_test),
     InPlace("condition", 1.8, tests.add_a_usual_test),
     InPlace("condition", 2.3, tests.add_a_borrowed_test),
-    InPlace("rewrite", 1.5, expressions.test_for_the_key),
-    InPlace("rewrite", 2, expressions.compare_with_constant),
-    InPlace("rewrite", 2.8, expressions.borrow_expression),
+    InPlace("rewrite", 1.5, tests.test_for_the_key),
+    InPlace("rewrite", 2, signs.compare_with_constant),
+    InPlace("rewrite", 2.8, pieces.borrow_expression),
     InPlace("rewrite", 2.8, tests.opposite_of_a_borrowed_test),
 ]
 OF_A_STATEMENT = [
@@ -263,7 +275,7 @@ def together(changes: list[Change]) -> Iterator[Edit]:
 
 def swapped_constants(spots: list[Spot]) -> Iterator[Edit]:
     """Two strings, each in the other's place, as two names in a table may be."""
-    texts = sorted((s for s in spots if expressions.constant(s, str)), key=lambda s: s.span)
+    texts = sorted((s for s in spots if sorts.constant(s, str)), key=lambda s: s.span)
     for one, other in combinations(texts[:MAX_SWAPPED], 2):
         if one.text != other.text:
             text = one.replaced(other.text, other.replaced(one.text))

@@ -4,8 +4,8 @@ import ast
 import re
 
 from .code import Spot
-from .expressions import Texts, has_words, having
 from .seen import types_of
+from .sorts import Texts, has_words, having
 from .trees import names_under
 
 ITEM_NAMES = ("line", "item", "each", "each_item")

@@ -4,7 +4,7 @@ import ast
 import re
 
 from .code import Spot
-from .expressions import Texts, constant
+from .sorts import Texts, constant
 
 MAX_WORDS = 8  # in a string, of which one may be meant as a variable
 

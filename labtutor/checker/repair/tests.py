@@ -1,11 +1,15 @@
-"""The tests that a learner may have left out: of an `if` or a `while`, or round a statement."""
+"""Edits of the test of an `if` or a `while`, and the tests that a learner may have left out."""
 
 import ast
 from collections.abc import Iterator
 
 from .code import Spot
-from .expressions import SEQUENCES, Texts
 from .seen import types_of
+from .sorts import (
+    SEQUENCES,
+    Texts,
+    is_test,
+)
 from .trees import names_under
 
 PAIRS = {"==": "!=", "<": ">=", ">": "<=", "and": "or"}
@@ -85,3 +89,36 @@ def add_a_borrowed_test(spot: Spot) -> Texts:
                 yield from (f"{spot.text} and {piece}", f"{piece} and {spot.text}")
             if " and " not in piece + spot.text:
                 yield f"{spot.text} or {piece}"
+
+
+def drop_a_test(spot: Spot) -> Texts:
+    """One of several tests goes."""
+    match spot.node:
+        case ast.BoolOp(word, values):
+            joint = " and " if isinstance(word, ast.And) else " or "
+            for gone in values:
+                yield joint.join(spot.code.of(value) for value in values if value is not gone)
+
+
+def test_for_the_key(spot: Spot) -> Texts:
+    """`key in table`, in place of a test that reads `table[key]`."""
+    if is_test(spot):
+        for node in ast.walk(spot.node):
+            if isinstance(node, ast.Subscript) and dict in types_of(node.value, spot.code.types):
+                key = spot.code.of(node.slice)
+                yield from (f"{key} {word} {spot.code.of(node.value)}" for word in ("in", "not in"))
+
+
+def compare_each(spot: Spot) -> Texts:
+    """`a > 9 or b > 9` for `a or b > 9`, and `a == 1 or a == 2` for `a == 1 or 2`."""
+    match spot.parent:
+        case ast.BoolOp(_, values) if not isinstance(spot.node, ast.Compare | ast.BoolOp):
+            for other in (value for value in values if isinstance(value, ast.Compare)):
+                whole = spot.code.of(other)
+                yield spot.text + whole.removeprefix(spot.code.of(other.left))
+                yield whole.removesuffix(spot.code.of(other.comparators[-1])) + spot.text
+
+
+def negate_test(spot: Spot) -> Texts:
+    if is_test(spot) and not isinstance(spot.node, ast.Compare):
+        yield f"not {spot.atom}"
