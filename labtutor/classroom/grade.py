@@ -154,7 +154,8 @@ class Grader:
                 rows = count(len(finished), "row")
                 print(f"{datetime.now():%Y-%m-%d %H:%M}: {rows}, with --seed {self.seed}", file=log)
         if upload:
-            conflicts = conflicts + self.write_upload(upload, everyone, finished, conflicts)
+            apart = [APART] if merged.with_a_person_s_cells else []
+            conflicts = [*conflicts, *apart, *self.write_upload(upload, everyone, finished)]
         self.list_for_a_person(finished, conflicts)
         if to.report:
             from .report import report
@@ -162,11 +163,7 @@ class Grader:
             replace_file(to.report, report(self.course.title, finished, self.seed))
 
     def write_upload(
-        self,
-        upload: Upload,
-        everyone: list[Submission],
-        finished: list[Submission],
-        kept: list[str],
+        self, upload: Upload, everyone: list[Submission], finished: list[Submission]
     ) -> list[str]:
         """Write the marks of the students whose files are all finished, and give the conflicts."""
         done = set(map(id, finished))
@@ -175,8 +172,7 @@ class Grader:
         uploaded = upload.write(whole, self.lessons, self.course, self.seed)
         counted = ", ".join(map(str, uploaded.lessons)) or "those that each student handed in"
         print(f"The lessons that count: {counted}. To choose others, give --lesson.")
-        apart = [APART] if any("kept a person" in each for each in kept) else []
-        return apart + uploaded.conflicts
+        return uploaded.conflicts
 
     def list_for_a_person(self, finished: list[Submission], conflicts: list[str]) -> None:
         for each in sorted((each for each in finished if each.doubtful), key=lambda s: s.student):

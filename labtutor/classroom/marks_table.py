@@ -36,6 +36,7 @@ class Merged:
     table: Table
     history: History
     conflicts: list[str]
+    with_a_person_s_cells: set[str]  # the students in whose rows any were kept
 
     def save(self, path: Path) -> None:
         self.history.save()  # First, or a mark of the kit's could be left looking like a person's.
@@ -65,7 +66,7 @@ class MarksTable:
         headings = COLUMNS + [f"{name}?" for name in exercises]
         at = dict(zip(headings, places, strict=True))
         rows = Rows(table.rows, at, students)
-        merged = Merged(table, copy(self.history), [])
+        merged = Merged(table, copy(self.history), [], set())
         merged.history.rows = dict(self.history.rows)
         for each in sorted(finished, key=lambda each: (each.student, each.file)):
             new = dict(zip(headings, cells_for(each, exercises), strict=True))
@@ -76,17 +77,19 @@ class MarksTable:
                 continue  # The grader's own failure takes no earlier mark away.
             else:
                 held = {heading: row[place] for heading, place in at.items()}
-                cells = self.settled(each, held, new, merged.conflicts)
+                cells = self.settled(each, held, new, merged)
             for heading, cell in cells.items():
                 row[at[heading]] = cell
             merged.history.add(key_of(new), Written(each.work, {k: v for k, v in new.items() if v}))
         return merged
 
-    def settled(self, each: Submission, held: Cells, new: Cells, conflicts: list[str]) -> Cells:
+    def settled(self, each: Submission, held: Cells, new: Cells, merged: Merged) -> Cells:
         """What a row that `held` some cells is to hold now."""
         past = self.history.of(key_of(held))
         kept = [self.on_marks(each, held, new, past), self.on_note(held, new, past)]
-        conflicts += [f"{each.student}: {one.conflict}" for one in kept if one.conflict]
+        merged.conflicts.extend(f"{each.student}: {one.conflict}" for one in kept if one.conflict)
+        if any(one.headings and one.conflict for one in kept):
+            merged.with_a_person_s_cells.add(each.student)
         return new | {heading: held[heading] for one in kept for heading in one.headings}
 
     def on_marks(self, each: Submission, held: Cells, new: Cells, past: list[Written]) -> Kept:

@@ -46,7 +46,7 @@ def export(unit: Unit, main: Function, keep_copy: bool = False) -> Note:
     if not script.main:
         raise InputError("export needs a function that is written in a cell. Run its cell again.")
     if reason := why_not_ready(exercise, main):
-        return Refusal(reason)
+        return reason
     if script.obstacles:
         return refusal(script.obstacles[0], unit)
     if not behaves_alike(exercise, main, script):
@@ -70,15 +70,15 @@ def export(unit: Unit, main: Function, keep_copy: bool = False) -> Note:
     return Note("\n".join(said))
 
 
-def why_not_ready(exercise: Exercise, main: Function) -> str:
+def why_not_ready(exercise: Exercise, main: Function) -> Note | None:
     """What to say if `main` lacks a part, so that its script could not work either."""
     with bookmark(main):
         first = attempt(exercise, main, exercise._cases(0)[0]).run
     if isinstance(first.error, NotImplementedError):
-        return not_tried(first)
+        return Note(not_tried(first))
     if isinstance(first.error, NameError):
-        return f"Not exported. {explain(first)}"
-    return ""
+        return Refusal(f"Not exported. {explain(first)}")
+    return None
 
 
 def refusal(obstacle: Obstacle, unit: Unit) -> Refusal:

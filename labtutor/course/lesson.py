@@ -202,7 +202,7 @@ class Lesson:
         return Note(behind(self._unit, self._names) + program_report(verdicts))
 
     def _not_exported(self, script: Path) -> Note:
-        if self._refusal and not self._refusal.startswith("Not tried"):
+        if self._refusal:
             return Note(f"{REFUSED.format(script)}\n\n{self._refusal}")
         return Note(NOT_EXPORTED.format(script))
 

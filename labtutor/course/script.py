@@ -79,13 +79,8 @@ class Script:
             return
         self.seen.add(name)
         own = own_name(value)
-        is_answer = is_the_kit_s(value) and any(each.name == own for each in self.earlier)
-        if is_answer:
-            self.copied.update(needed(self.earlier, own))
-        elif inspect.isfunction(inspect.unwrap(value)) and not is_the_kit_s(value):
-            value = Definition(own, "", 0) if (own := self.add_function(value)) else value
-        if is_answer or isinstance(value, Definition):
-            self.aliases += [f"{name} = {own}"] if name != own else []
+        if function := self.function_for(value):
+            self.aliases += [f"{name} = {function}"] if name != function else []
         elif is_the_kit_s(value):
             self.obstacles.append(Obstacle(name, True, user))
         elif inspect.ismodule(value) and not making(name):
@@ -98,6 +93,18 @@ class Script:
             self.imports.add(line)
         else:
             self.obstacles.append(Obstacle(name, False, user))
+
+    def function_for(self, value: Any) -> str:
+        """Add the learner's function or the earlier answer that `value` is, and give its name."""
+        own = own_name(value)
+        if isinstance(value, Definition):  # It has been added with the function that uses it.
+            return own
+        if not is_the_kit_s(value):
+            return self.add_function(value) if inspect.isfunction(inspect.unwrap(value)) else ""
+        if any(each.name == own for each in self.earlier):
+            self.copied.update(needed(self.earlier, own))
+            return own
+        return ""
 
     def add_statements(self, statements: list[Definition]) -> None:
         """Add the learner's own statements, after whatever they use."""

@@ -88,7 +88,7 @@ def maker() -> ipywidgets.Box:
         try:
             puzzle = made()
         except PuzzleError as error:
-            return panel._fail(str(error).replace(" and spread", ""))  # Here it always is.
+            return panel._fail(str(error).removesuffix(" and spread"))  # Here it always is.
         matches = [match for word in puzzle.words for match in find(puzzle.grid, word)]
         return show_lines(panel, puzzle.grid, matches)
 
