@@ -80,6 +80,7 @@ def walks(rng: Random) -> Iterator[Walk]:
         (["cat"], "cat", 1, 2),
         (["a"], "a", 1, 1),
         (["ab", "ca"], "a", 1, 2),
+        (["aaa", "ata", "aaa"], "at", 2, 2),  # Every neighbour has the first letter.
     ):
         yield Grid(rows).bordered(), word, row, col, 0, 1
 
