@@ -58,6 +58,7 @@ class Sandbox:
         if BARRED & (names_read(definitions) - {*data}):
             raise Unsafe
         self.data = pickled(data)
+        self.tables = [*(each.name for each in definitions if not each.code), *data]
 
     def made(self, texts: Sequence[str | CodeType], **more: Any) -> Any:
         """The function, among fresh copies of all that it uses. `more` adds or replaces names."""

@@ -38,11 +38,22 @@ def table_above(user: Definition, name: str) -> Definition | None:
     return None
 
 
+def literals_beside(function: Any) -> Iterator[str]:
+    """The names of the tables that are written out in a function's cell. It may have missed one."""
+    code = getattr(undecorated(function), "__code__", None)
+    with suppress(SyntaxError, ValueError):
+        for statement in ast.parse("".join(cell_of(code)[0] if code else [])).body:
+            match statement:
+                case ast.Assign([ast.Name(name)], ast.List() | ast.Tuple() | ast.Dict() as table):
+                    if not any(isinstance(node, ast.Name) for node in ast.walk(table)):
+                        yield name
+
+
 def with_tables(
     function: Any, also: tuple[str, ...] = ()
 ) -> tuple[list[Definition], dict[str, Any]]:
     """As `gathered`, but a value that is made in a function's own cell is given as its source."""
-    functions, others = gathered(function, also)
+    functions, others = gathered(function, (*also, *literals_beside(function)))
     around = variables_of(undecorated(function))
     tables: dict[str, Definition] = {}  # by text, each after those that it uses
 

@@ -1,5 +1,6 @@
 """Try edited functions on the exercise's cases, and say how well they do."""
 
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,6 +14,7 @@ from ...running.errors import LOOPS, learners_frames, stop_reason
 from ...running.guard import run
 from ...running.sandbox import Sandbox, place_of
 from ..cases import Case
+from ..diagnosis import items
 from ..exercise import Function, Raised, Trial
 from ..trial import attempt, outcome
 from .budget import Budget
@@ -30,10 +32,12 @@ PER_CHARACTER_PROBED = 20  # of the case
 PER_CHARACTER_SCORED = 200
 WRONG = 1  # the penalty for a result that is all but right
 CRASH = 3
+CAUGHT = 0.5  # more for a wrong result, if an `except` has hidden a crash
 BROKEN = 1  # more, if it was right before
 SLACK = 1  # by which the sample may get worse, when a probe gets better
 MAX_COMPARED = 400  # characters of a result
-ALIKE = 2  # edits of one line that are scored, of those that fail a probe in the same way
+ALIKE = 2  # edits of one line that are scored, of those that fail the probes in the same way
+TURNED_AWAY = 0.25  # of one of those, for an edit that then spoils the sample
 MAX_RETRIED = 100  # cases
 MENDED_PER_SPOILT = 3
 FRESH = 20  # cases that the learner has not been tried on
@@ -58,7 +62,7 @@ class Bench:
         self.sandbox = sandbox
         self.budget = budget
         self.limits: dict[str, Any] = {"seconds": SECONDS, "since": memory_used()}
-        self.outcomes: Counter[object] = Counter()
+        self.outcomes: dict[object, float] = defaultdict(float)
         self.exercise = trials[0].exercise
         self.first = {id(trial.case): trial for trial in trials}  # what the learner's own code did
         self.expected = {key: trial.expected for key, trial in self.first.items()}
@@ -128,10 +132,18 @@ class Bench:
         better = function and self.first_better(function, probes)
         if not function or not better:
             return []
-        outcome = id(before), line, id(better.case), in_full(better.got)
-        self.outcomes[outcome] += 1
-        if better.fails and self.outcomes[outcome] > ALIKE:
+        # On a small case, many edits give the same.
+        roomy = better if better.case is probes[-1].case else self.probed(function, probes[-1])
+        results = in_full(better.got), in_full(roomy.got)
+        outcome = id(before), line, id(better.case), results, reach_of(roomy)
+        if better.fails and self.outcomes[outcome] >= ALIKE:
             return []
+        trials = self.scored(function, before)
+        self.outcomes[outcome] += 1 if trials else TURNED_AWAY
+        return trials
+
+    def scored(self, function: Function, before: list[Trial]) -> list[Trial]:
+        """The trials of the sample, or none if it does worse than `before`."""
         trials = []
         room = sum(map(penalty, before)) + SLACK
         for case in self.sample:
@@ -144,11 +156,13 @@ class Bench:
                 room -= BROKEN
         return trials
 
+    def probed(self, function: Function, probe: Trial) -> Trial:
+        return self.tried(function, probe.case, IN_A_PROBE + PER_CHARACTER_PROBED * probe.case.size)
+
     def first_better(self, function: Function, probes: list[Trial]) -> Trial | None:
         """The first of a few failures that it improves on. Most edits are turned away here."""
         for probe in probes:
-            spare = IN_A_PROBE + PER_CHARACTER_PROBED * probe.case.size
-            trial = self.tried(function, probe.case, spare)
+            trial = self.probed(function, probe)
             if stop_reason(trial.run) in LOOPS:
                 return None
             if penalty(trial) < penalty(probe) or gets_further(trial, probe):
@@ -179,6 +193,11 @@ class Bench:
         cases = [*self.sample, *self.cases]
         return bool(function and not any(self.tried(function, c, IN_A_PROOF).fails for c in cases))
 
+    def run_alike(self, one: Texts, other: Texts) -> bool:
+        """Whether the two take as many lines as each other, on each case of the sample."""
+        ours, theirs = ([trial.run.lines for trial in self.survey(each)] for each in (one, other))
+        return ours == theirs
+
     def mostly_cures(self, texts: Texts) -> bool:
         """Whether it mends far more cases than it spoils. One mistake can hide another in a few."""
         function = self.made(texts)
@@ -205,6 +224,11 @@ def lines_run(text: str, trials: list[Trial]) -> set[int]:
     place = place_of(text)
     called = (each for trial in trials for each in trial.run.called.items())
     return {line for code, lines in called if code.co_filename == place for line in lines}
+
+
+def reach_of(trial: Trial) -> int:
+    """How many different lines it ran. Two edits may give one result, and one by doing less."""
+    return sum(map(len, trial.run.called.values()))
 
 
 def way_of_failing(trial: Trial) -> object:
@@ -240,7 +264,15 @@ def penalty(trial: Trial) -> float:
     if isinstance(trial.got, Raised):
         return CRASH
     is_other_type = type(trial.got) is not type(trial.expected)
-    return WRONG + distance(in_full(trial.got), in_full(trial.expected)) + is_other_type / 2
+    far = distance(in_full(trial.got), in_full(trial.expected))
+    has_caught_one = bool(trial.run.at_error)
+    return WRONG + far * (1 - share_right(trial)) + is_other_type / 2 + CAUGHT * has_caught_one
+
+
+def share_right(trial: Trial) -> float:
+    """The share of a result's items, or of its lines, that are right and in their places."""
+    ours, theirs = map(items, (trial.expected, trial.got))
+    return sum(map(operator.eq, ours, theirs)) / max(len(ours), len(theirs), 1)
 
 
 def in_full(result: object) -> str:

@@ -5,14 +5,7 @@ import re
 
 from .code import Spot
 from .seen import types_of
-from .sorts import (
-    SEQUENCES,
-    Texts,
-    constant,
-    is_in_a_sum,
-    is_operand,
-    is_variable,
-)
+from .sorts import SEQUENCES, Texts, constant, is_in_a_sum, is_operand, is_variable
 
 
 def spread_a_pair(spot: Spot) -> Texts:
@@ -51,6 +44,24 @@ def other_slice(spot: Spot) -> Texts:
         case ast.Slice():
             yield from (re.sub(side, ":", spot.text) for side in (r"^.*?:", r":.*"))
             yield from (f"{spot.text}-1", f"1{spot.text}", "::-1")
+
+
+def other_end(spot: Spot) -> Texts:
+    """A slice that has one end gets the other in its place, or as well."""
+    match spot.node:
+        case ast.Slice(start, None, None) if start:
+            yield from (f":{spot.code.of(start)}{more}" for more in ("", " + 1"))
+        case ast.Slice(None, end, None) if end:
+            yield f"{spot.code.of(end)}:"
+            yield from (name + spot.text for name in spot.variables(int))
+
+
+def only_the_first(spot: Spot) -> Texts:
+    """A loop or an assignment is given more items than it is meant for."""
+    if spot.role in ("iter", "value") and is_operand(spot, list):
+        numbers = (each for each in spot.model.constants if type(each) is int and each > 0)
+        for number in {*numbers, 2}:
+            yield from (f"{spot.atom}[:{number}]", f"{spot.atom}[{number}:]")
 
 
 def put_in_a_list(spot: Spot) -> Texts:

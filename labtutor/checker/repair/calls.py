@@ -4,15 +4,7 @@ import ast
 
 from .code import Spot
 from .seen import types_of
-from .sorts import (
-    SEQUENCES,
-    Texts,
-    alike,
-    having,
-    is_function_name,
-    is_operand,
-    is_variable,
-)
+from .sorts import SEQUENCES, Texts, alike, having, is_function_name, is_operand, is_variable
 
 METHODS = [
     ["append", "extend", "add", "update"],
@@ -62,13 +54,27 @@ def add_all_for_one(spot: Spot) -> Texts:
 
 
 def method_that_was_meant(spot: Spot) -> Texts:
-    """`insert(-1, x)` does not put x last, and `strip()` leaves the spaces inside."""
+    """What a call is often thought to do: `split()` to give the letters, `str` to join them."""
     of = spot.code.of
     match spot.node:
         case ast.Call(ast.Attribute(owner, "insert"), [_, item]):
             yield f"{of(owner)}.append({of(item)})"
+        case ast.Call(ast.Attribute(owner, "split"), [] | [ast.Constant("")]):
+            yield f"list({of(owner)})"
+        case ast.Call(ast.Name("str"), [items]) if types_of(items, spot.code.types) - {int, str}:
+            yield f"{spot.code.literal('')}.join({of(items)})"
         case ast.Call(ast.Attribute(owner, "strip")):
             yield f"{of(owner)}.replace({spot.code.literal(' ')}, {spot.code.literal('')})"
+
+
+def add_an_argument(spot: Spot) -> Texts:
+    """A call that never gave a value may lack its last argument."""
+    match spot.node:
+        case ast.Call(ast.Name(name), [*_, last], []) if (
+            name in spot.code.helpers and not spot.types
+        ):
+            end = spot.code.span(last).end - spot.span.start
+            yield from (f"{spot.text[:end]}, {each}{spot.text[end:]}" for each in spot.variables())
 
 
 def convert_it(spot: Spot) -> Texts:

@@ -22,7 +22,11 @@ class Span(NamedTuple):
 class Code:
     """The text of one function, and all that is worked out from it once."""
 
-    def __init__(self, text: str, model: Model, types: Types, typos: Sequence[Typo] = ()) -> None:
+    def __init__(
+        self, text: str, model: Model, types: Types, typos: Sequence[Typo], tables: Sequence[str]
+    ) -> None:
+        """`tables` names the learner's data outside their functions."""
+        self.tables = tables
         self.text = text
         self.model = model
         self.lines = text.splitlines(True)

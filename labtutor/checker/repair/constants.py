@@ -3,24 +3,27 @@
 import ast
 
 from .code import Spot
-from .sorts import (
-    Texts,
-    constant,
-    is_in_a_sum,
-    is_operand,
-    is_variable,
-    number_at,
-)
+from .sorts import Texts, constant, is_in_a_sum, is_operand, is_variable, number_at
 from .trees import names_under
 
 EMPTY = ("[]", '""', "set()", "{}")
 
 
+def one_more(spot: Spot) -> Texts:
+    if (number := number_at(spot)) is not None:
+        yield str(number + 1)
+
+
+def one_less(spot: Spot) -> Texts:
+    if (number := number_at(spot)) is not None:
+        yield str(number - 1)
+
+
 def other_number(spot: Spot) -> Texts:
-    """A number that is near this one, or that the answer has."""
+    """Its opposite, or a number that is usual or that the answer has."""
     number = number_at(spot)
     if number is not None:
-        yield from map(str, (number + 1, number - 1, -number, 0, 1))
+        yield from map(str, (-number, 0, 1))
         yield from (str(other) for other in spot.model.constants if type(other) is int)
 
 
@@ -53,12 +56,20 @@ def shift_a_bound(spot: Spot) -> Texts:
 
 def shift_by_more(spot: Spot) -> Texts:
     """By a variable, as when a length is taken for an end, or by a number of the answer's."""
-    if is_operand(spot, int) and not is_in_a_sum(spot):
+    is_tested = isinstance(spot.parent, ast.Compare) and len(names_under(spot.parent)) == 1
+    if is_operand(spot, int) and not is_in_a_sum(spot) and not is_tested:  # That is a riddle.
         used = {name.id for name in names_under(spot.node)}
         for name in (name for name in spot.variables(int) if name not in used):
             yield from (f"{name} + {spot.text}", f"{spot.text} - {name}")
         for number in (n for n in spot.model.constants if type(n) is int and n > 1):
             yield from (f"{spot.text} + {number}", f"{spot.text} - {number}")
+
+
+def times_the_count(spot: Spot) -> Texts:
+    """`i * step` for a step that is added in a loop over `i`."""
+    if is_variable(spot) and is_operand(spot, int) and is_in_a_sum(spot) and spot.place == "right":
+        counts = (name for name in spot.variables(int) if spot.code.variables[name] == "loop")
+        yield from (f"{name} * {spot.text}" for name in counts if name != spot.text)
 
 
 def negate_number(spot: Spot) -> Texts:

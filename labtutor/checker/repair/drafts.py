@@ -12,13 +12,13 @@ from typing import NamedTuple
 from ...running.errors import learners_frames
 from ...running.sandbox import place_of
 from ..exercise import Trial
-from .bench import Bench, Texts, in_full, lines_run, penalty, way_of_failing
+from .bench import Bench, Texts, in_full, lines_run, penalty, reach_of, way_of_failing
 from .code import Code
 from .edits import Edit, edits_of
 from .fitness import changed_lines
 from .flaws import flaws_in
 from .model import Model
-from .texts import Typo, applied, changes, gist, typos
+from .texts import Typo, applied, changes, gist, shape, typos
 
 NEXT_STEP = 0.6  # what each edit after the first adds to a repair's price
 ALL_BUT = 0.9  # of the penalty for a wrong result stays until it is right
@@ -31,9 +31,15 @@ IN_A_COPY = 0.2  # less on a line that was copied from one above,
 READS_THE_UNREAD = 0.5  # less if it uses a variable that was going to waste,
 MAKES_USUAL = 0.5  # less if it makes a line that the answer has,
 CHANGES_USUAL = 0.6  # and more if it changes such a line.
+CHANGES_A_MEANING = 0.15  # It costs more to add to a variable, whose name says what it holds.
+BREAKS_A_PAIR = 0.4  # It costs more if its line was the twin of another, as for rows and columns,
+MAKES_A_PAIR = 0.2  # and less if it makes it so.
 DROPS_A_CALL = 1  # It costs more if it does without a function that the answer calls too,
 DROPS_A_NUMBER = 0.7  # or without a telling number that the answer has too.
-SHUFFLING = ("name", "variable", "order", "operator")  # Two on a line pass mostly by chance.
+RENAMING = ("name", "variable")
+# Two of these on a line pass mostly by chance.
+SHUFFLING = (*RENAMING, "order", "operator", "joining word")
+SHIFTING = ("off by one", "amount", "text", "brackets")
 ADDING = ("insert", "last return", "move", "move out", "guard")  # These keep their line as it is.
 
 
@@ -68,7 +74,8 @@ class Draft:
     @cached_property
     def behaviour(self) -> tuple[object, ...]:
         """What it does. Of two drafts that do the same, only the cheaper is worth going on from."""
-        return tuple((in_full(t.got), t.fails, t.run.error and t.run.lines) for t in self.trials)
+        results = ((in_full(t.got), t.fails, t.run.error and t.run.lines) for t in self.trials)
+        return (*results, max(map(reach_of, self.trials), default=0))
 
 
 def with_text(texts: Texts, index: int, text: str) -> Texts:
@@ -134,7 +141,7 @@ def next_steps(
         text = draft.texts[i]
         is_table = not bench.sandbox.definitions[i].code
         ran = set(range(text.count("\n") + 1)) if is_table else lines_run(text, probes)
-        code = Code(text, model, types[text], list(typos_in(probes)))
+        code = Code(text, model, types[text], list(typos_in(probes)), bench.sandbox.tables)
         edits = list(edits_of(code, ran)) if ran else []
         edits = allowed_after(draft, i, bench.sandbox.definitions[i].text, edits)
         bench.budget.charge_listing(len(edits))
@@ -180,6 +187,7 @@ class Suspicion:
         flaws = flaws_in(code.text)
         self.flawed = {flaw.line for flaw in flaws if not flaw.name.startswith("unread")}
         self.unread = {flaw.about for flaw in flaws if flaw.name.startswith("unread")}
+        self.shapes = Counter(map(shape, code.lines))
         roles = ("statement", "test", "iter")
         self.usual = {gist(piece) for role in roles for piece in code.pieces.get(role, [])}
 
@@ -191,13 +199,25 @@ class Suspicion:
         cost -= IN_A_COPY * (self.lines[edit.line - 1] in self.lines[: edit.line - 1])
         old = self.lines[edit.line - 1]
         new = "".join(edit.text.split("\n")[edit.line - 1 : edit.line])
-        if edit.kind in ("name", "variable") and self.unread & (words(new) - words(old)):
+        if edit.kind in RENAMING and self.unread & (words(new) - words(old)):
             cost -= READS_THE_UNREAD
         cost += DROPS_A_CALL * any(name in old and name not in edit.text for name in self.calls)
         cost += DROPS_A_NUMBER * bool(self.numbers & (words(old) - words(new)))
+        cost += CHANGES_A_MEANING * (edit.kind in SHIFTING and is_definition(old))
+        cost += self.for_symmetry(old, new, edit)
         is_made_usual = gist(new) in self.usual and edit.kind != "delete"
         return cost + CHANGES_USUAL * (gist(old) in self.usual) - MAKES_USUAL * is_made_usual
+
+    def for_symmetry(self, old: str, new: str, edit: Edit) -> float:
+        if edit.kind == "twice" or shape(old) == shape(new) or not re.search(r"\d", old + new):
+            return 0
+        breaks = self.shapes[shape(old)] == 2
+        return BREAKS_A_PAIR * breaks - MAKES_A_PAIR * (self.shapes[shape(new)] == 1)
 
 
 def words(line: str) -> set[str]:
     return set(re.findall(r"\w+", line))
+
+
+def is_definition(line: str) -> bool:
+    return bool(re.match(r"\s*\w+ *=[^=]", line))

@@ -41,6 +41,7 @@ class InPlace(NamedTuple):
     kind: str
     cost: float
     texts: Callable[[Spot], Iterator[str]]
+    is_one_slip: bool = False  # wherever it is made, though the words that it changes differ
 
 
 class ByLine(NamedTuple):
@@ -52,7 +53,9 @@ class ByLine(NamedTuple):
 
 
 OF_ANY_PART = [
-    InPlace("comparison", 1, signs.other_comparison),
+    InPlace("comparison", 1, signs.nearest_comparison),
+    InPlace("comparison", 1.1, signs.other_comparison),
+    InPlace("joining word", 1.1, signs.and_for_or),
     InPlace("operator", 1.1, signs.other_operator),
     InPlace("order", 1.3, signs.swap_sides),
     InPlace("order", 1.4, names.swap_variables),
@@ -66,6 +69,15 @@ OF_A_VALUE = [
     InPlace("text", 1.2, strings.other_spaces),
     InPlace("text", 1.3, strings.mend_a_typo),
     InPlace("text", 1.3, strings.variable_for_word),
+    InPlace("text", 1.5, strings.add_a_mark),
+    InPlace("name", 1, names.other_table),
+    InPlace("name", 1, names.result_for_function),
+    InPlace("rewrite", 1.7, names.width_for_height),
+    InPlace("name", 1, names.error_of_the_answer_s),
+    InPlace("name", 1.1, names.origin_for_copy, is_one_slip=True),
+    InPlace("name", 1.1, names.copy_for_origin, is_one_slip=True),
+    InPlace("number", 1, constants.one_more, is_one_slip=True),
+    InPlace("number", 1, constants.one_less, is_one_slip=True),
     InPlace("number", 1, constants.other_number),
     InPlace("value", 1, constants.other_truth),
     InPlace("value", 1.1, constants.other_empty_value),
@@ -89,11 +101,17 @@ OF_A_VALUE = [
     InPlace("brackets", 1.2, brackets.other_brackets),
     InPlace("brackets", 1.4, brackets.put_in_a_list),
     InPlace("slice", 1.5, brackets.other_slice),
+    InPlace("slice", 1.5, brackets.other_end),
+    InPlace("slice", 1.7, brackets.only_the_first),
     InPlace("slice", 1.6, brackets.index_it),
+    InPlace("brackets", 1.1, signs.regroup),
+    InPlace("argument", 1.3, calls.add_an_argument),
+    InPlace("condition", 1.6, tests.add_the_other_bound),
     InPlace("slice", 1.8, brackets.item_for_index),
     InPlace("off by one", 1.4, constants.shift_a_bound),
     InPlace("off by one", 2, constants.shift_by_one),
     InPlace("amount", 1.9, constants.shift_by_more),
+    InPlace("multiple", 1.6, constants.times_the_count, is_one_slip=True),
     InPlace("operator", 1.9, constants.negate_number),
     InPlace("missing call", 1.6, calls.convert_it),
     InPlace("missing call", 1.5, calls.call_a_method_of_the_answer_s),
@@ -106,6 +124,7 @@ OF_A_VALUE = [
     InPlace("condition", 1, tests.compare_each),
     InPlace("condition", 1.4, tests.negate_test),
     InPlace("condition", 1.8, tests.add_a_usual_test),
+    InPlace("condition", 2, tests.add_a_test_of_theirs),
     InPlace("condition", 2.3, tests.add_a_borrowed_test),
     InPlace("rewrite", 1.5, tests.test_for_the_key),
     InPlace("rewrite", 2, signs.compare_with_constant),
@@ -116,6 +135,7 @@ OF_A_STATEMENT = [
     InPlace("keyword", 1.1, statements.print_for_return),
     InPlace("keyword", 1.3, statements.other_jump),
     InPlace("operator", 0.8, statements.assign_for_compare),
+    InPlace("order", 0.8, statements.signs_the_right_way),
     InPlace("unused", 1.1, statements.keep_the_value),
     InPlace("too much", 1.15, statements.drop_the_assignment),
     InPlace("call", 1.3, statements.append_for_add),
@@ -129,6 +149,7 @@ OF_A_STATEMENT = [
 OF_A_BLOCK = [
     InPlace("keyword", 1.3, statements.other_block_word),
     InPlace("swap loops", 1.3, statements.swap_nested_loops),
+    InPlace("count", 1.1, statements.count_the_places),
 ]
 OF_ANY_LINE = [
     ByLine("delete", 1.4, lines.delete),
@@ -140,6 +161,7 @@ OF_ANY_LINE = [
 ]
 OF_A_LINE_THAT_RAN = [
     ByLine("delete", 1.6, lines.always_run),
+    ByLine("else", 1.5, lines.narrow_the_else),
     ByLine("overwrites", 1.5, lines.convert_at_next_use),
     ByLine("guard", 1.8, lines.put_under_a_usual_test),
     ByLine("guard", 2.3, lines.put_under_a_borrowed_test),
@@ -156,6 +178,7 @@ MAX_PLACES = 4
 NEAR = 2  # lines
 COPIED = (
     "comparison",
+    "joining word",
     "operator",
     "number",
     "text",
@@ -163,6 +186,8 @@ COPIED = (
     "call",
     "slice",
     "off by one",
+    "multiple",
+    "too much",
     "missing call",
     "brackets",
 )
@@ -185,6 +210,8 @@ class Change(NamedTuple):
     @property
     def slip(self) -> object:
         """What it has in common with the same change in another place."""
+        if self.way.is_one_slip:
+            return self.way.texts
         old, new = (frozenset(WORDS.findall(text)) for text in (self.spot.text, self.new))
         growth = len(self.new) - len(self.spot.text)
         return self.way.texts, type(self.spot.node), old - new, new - old, growth

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from asttokens import ASTText
 
 from .flaws import flaws_in
-from .texts import applied, changes, code_lines, hunks, shared, tokens
+from .texts import applied, changes, code_lines, hunks, line_by_line, shared, tokens
 from .trees import Slot, slots
 
 MAX_LINES = 4  # that a repair changes
@@ -49,6 +49,28 @@ def makes_up_for_a_slip(old: str, new: str) -> bool:
     return any(times > 1 for times in (shifts(new) - shifts(old)).values())
 
 
+def misnames_a_value(old: str, new: str) -> bool:
+    """Whether it gives a variable another value, and then uses it in another variable's place."""
+    lines = old.splitlines()
+    rewritten = (hunk for hunk in line_by_line(old, new) if hunk.size == 1 and not hunk.growth)
+    given_anew = set()
+    moved = set()
+    for hunk in rewritten:
+        before = tokens(lines[hunk.start])
+        after = tokens(hunk.new[0])
+        if assignment := re.match(r"\s*(\w+) *=[^=]", hunk.new[0]):
+            given_anew.add(assignment[1])
+        elif sorted(before) == sorted(after):
+            moved |= {one for one, other in zip(before, after, strict=True) if one != other}
+    return bool(given_anew & moved)
+
+
+def drops_a_helper(olds: tuple[str, ...], news: tuple[str, ...], helpers: set[str]) -> bool:
+    """Whether one of the learner's functions is passed by, and not mended."""
+    before, after = ({word for text in texts for word in tokens(text)} for texts in (olds, news))
+    return bool(helpers & (before - after))
+
+
 def adds_a_set(old: str, new: str) -> bool:
     """A set has no order, so in place of a list it passes or fails by the luck of the run."""
 
@@ -75,7 +97,7 @@ def changed_lines(old: str, new: str) -> set[int]:
 
 def with_less(old: str, new: str) -> Iterator[str]:
     """`new` without one of the pieces that a fit repair needs all of."""
-    made = changes(old, new)
+    made = line_by_line(old, new)
     kept = set(map(str.strip, new.splitlines()))
     for hunk in made if len(made) > 1 else ():
         is_half_a_move = not hunk.new and old.splitlines()[hunk.start].strip() in kept
@@ -92,6 +114,17 @@ def with_no_test(old: str, new: str) -> Iterator[str]:
     tests = (slot for slot in slots(ast.parse(new)) if is_a_test(slot))
     own = (s for s in tests if s.node.lineno in changed and ast.unparse(s.node) not in kept)
     yield from without_each(new, own)
+
+
+def with_a_shorter_range(old: str, new: str) -> Iterator[str]:
+    """`new` with one turn less in a `range` that it changes. A fit repair needs them all."""
+    marked = ASTText(new)
+    kept = set(map(ast.unparse, ast.walk(ast.parse(old))))
+    for node in ast.walk(marked.tree):
+        match node:
+            case ast.Call(ast.Name("range"), [stop] | [_, stop]) if ast.unparse(stop) not in kept:
+                end = marked.get_text_range(stop, padded=False)[1]
+                yield f"{new[:end]} - 1{new[end:]}"
 
 
 def without_each(text: str, pieces: Iterable[Slot]) -> Iterator[str]:

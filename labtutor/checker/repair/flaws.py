@@ -12,6 +12,7 @@ from .trees import JUMPS, LOOPS, is_docstring, names_under
 PURE = ("len", "int", "str", "list", "set", "sorted", "tuple", "range")
 PURE_METHODS = ("lower", "upper", "strip", "split", "splitlines", "replace", "join")
 CONVERSIONS = ("list", "set", "tuple", "str", "int", "len")
+INDEX_NAMES = ("i", "j", "k", "n", "idx", "index")
 LITERALS = (ast.List, ast.Tuple, ast.JoinedStr, ast.Constant, ast.ListComp)
 
 
@@ -24,13 +25,13 @@ class Flaw(NamedTuple):
 @lru_cache(maxsize=256)
 def flaws_in(text: str) -> list[Flaw]:
     tree = ast.parse(text)
-    found = [*unread(tree), *leaked(tree), *never_filled(tree)]
+    found = [*unread(tree), *leaked(tree), *never_filled(tree), *second_names(tree)]
     for node in ast.walk(tree):
         for test in TESTS.get(type(node), ()):
             found += [Flaw(test.__name__, "", getattr(node, "lineno", 0))] if test(node) else []
         if isinstance(node, ast.stmt):
             for block in (getattr(node, "body", []), getattr(node, "orelse", [])):
-                found += [*unreachable(block), *overwritten(block)]
+                found += [*unreachable(block), *overwritten(block), *set_again(block)]
     return found
 
 
@@ -62,9 +63,24 @@ def bound_the_long_way(node: ast.AST) -> bool:
     match node:
         case ast.Compare(ast.BinOp(_, _, ast.Constant()), _, [ast.BinOp(_, _, ast.Constant())]):
             return True
-        case ast.Compare(_, [ast.LtE()], [ast.BinOp(_, ast.Sub(), ast.Constant(1))]):
+        case ast.Compare(_, [ast.LtE() | ast.Gt()], [ast.BinOp(_, ast.Sub(), ast.Constant(1))]):
             return True
     return False
+
+
+def settled_test(node: ast.AST) -> bool:
+    """`len(x) >= 0`, which no value can fail."""
+    match node:
+        case ast.Compare(ast.Call(ast.Name("len")), [ast.GtE() | ast.Lt()], [ast.Constant(0)]):
+            return True
+        case ast.Compare(ast.Call(ast.Name("len")), _, [ast.UnaryOp(ast.USub(), ast.Constant())]):
+            return True
+    return False
+
+
+def throwaway_read(node: ast.AST) -> bool:
+    """The name `_` says that its value is not wanted."""
+    return isinstance(node, ast.Name) and node.id == "_" and isinstance(node.ctx, ast.Load)
 
 
 def double_negative(node: ast.AST) -> bool:
@@ -132,6 +148,22 @@ def loop_variable_changed(node: ast.AST) -> bool:
     return any(ast.unparse(step.target) in own for step in steps)
 
 
+def item_named_as_an_index(node: ast.AST) -> bool:
+    """`for i in words`."""
+    match node:
+        case ast.For(ast.Name(name), ast.Name() | ast.Subscript()):
+            return name in INDEX_NAMES
+    return False
+
+
+def slices_piled_up(node: ast.AST) -> bool:
+    """`word[::-1][i:][::-1]`."""
+    match node:
+        case ast.Subscript(ast.Subscript(_, ast.Slice()), ast.Slice() | ast.Constant()):
+            return True
+    return False
+
+
 def number_as_a_test(node: ast.AST) -> bool:
     match getattr(node, "test", None):
         case ast.Call(ast.Name("len")) | ast.BinOp(_, ast.Add() | ast.Sub()):
@@ -150,14 +182,15 @@ TESTS: dict[type, list[Callable[[ast.AST], bool]]] = {
     ast.BinOp: [sum_left_undone, same_on_both_sides],
     ast.UnaryOp: [double_negative],
     ast.Call: [needless_conversion],
-    ast.Subscript: [needless_conversion],
-    ast.Compare: [same_on_both_sides, bound_the_long_way],
+    ast.Subscript: [needless_conversion, slices_piled_up],
+    ast.Compare: [same_on_both_sides, bound_the_long_way, settled_test],
+    ast.Name: [throwaway_read],
     ast.Assign: [same_on_both_sides],
     ast.BoolOp: [bare_value_in_a_test],
     ast.Expr: [no_effect],
     ast.If: [number_as_a_test],
     ast.While: [loop_that_never_turns, number_as_a_test],
-    ast.For: [loop_that_never_turns, loop_variable_changed],
+    ast.For: [loop_that_never_turns, loop_variable_changed, item_named_as_an_index],
     ast.FunctionDef: [last_return_of_nothing],
 }
 
@@ -167,10 +200,10 @@ def reads(node: ast.AST) -> set[str]:
 
 
 def unread(tree: ast.Module) -> Iterator[Flaw]:
-    """The function's variables and parameters that it never reads."""
+    """The function's variables and parameters that it never reads, or reads only to add to them."""
     if not isinstance(tree.body[0], ast.FunctionDef):
         return
-    read = reads(tree)
+    read = reads(tree) - only_filled(tree)
     counters = [
         loop.target for loop in ast.walk(tree) if isinstance(loop, ast.For) and counts(loop)
     ]
@@ -181,6 +214,41 @@ def unread(tree: ast.Module) -> Iterator[Flaw]:
                     kind = "unread parameter" if isinstance(node, ast.arg) else "unread"
                     yield Flaw(kind, name, node.lineno)
                     read.add(name)
+
+
+def only_filled(tree: ast.Module) -> set[str]:
+    """The new lists, sets and dicts that are added to, and never looked at."""
+    fresh = set()
+    filling = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([ast.Name() as name], value) if is_new_container(value):
+                fresh.add(name.id)
+                filling.add(name)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name() as name))):
+                filling.add(name)
+            case ast.Subscript(ast.Name() as name, _, ast.Store()):
+                filling.add(name)
+            case ast.AugAssign(ast.Name() as name):
+                filling.add(name)
+    return fresh - {name.id for name in names_under(tree) if name not in filling}
+
+
+def is_new_container(node: ast.expr) -> bool:
+    match node:
+        case ast.Call(ast.Name("list" | "set" | "dict")):
+            return True
+    return isinstance(node, ast.List | ast.Set | ast.Dict | ast.ListComp)
+
+
+def second_names(tree: ast.Module) -> Iterator[Flaw]:
+    """Variables that are never anything but another name for one variable."""
+    times_set = Counter(name.id for name in names_under(tree) if isinstance(name.ctx, ast.Store))
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Name(other)):
+                if times_set[name] == 1 and times_set[other] <= 1:
+                    yield Flaw("second name", name, node.lineno)
 
 
 def leaked(tree: ast.Module) -> Iterator[Flaw]:
@@ -200,12 +268,12 @@ def leaked(tree: ast.Module) -> Iterator[Flaw]:
 
 
 def never_filled(tree: ast.Module) -> Iterator[Flaw]:
-    """Lists that start empty, and stay so."""
+    """Lists and strings that start empty, and stay so."""
     starts = {}
     changes: Counter[str] = Counter()
     for node in ast.walk(tree):
         match node:
-            case ast.Assign([ast.Name(name)], ast.List([])):
+            case ast.Assign([ast.Name(name)], ast.List([]) | ast.Constant("")):
                 starts[name] = node.lineno
             case ast.Name(name, ast.Store()) | ast.Attribute(ast.Name(name)):
                 changes[name] += 1
@@ -235,3 +303,16 @@ def overwritten(block: list[Any]) -> Iterator[Flaw]:
             if name in waiting:
                 yield Flaw("overwritten", name, waiting[name])
             waiting[name] = statement.lineno
+
+
+def set_again(block: list[Any]) -> Iterator[Flaw]:
+    """Variables that are used, and then given a second meaning, which owes nothing to the first."""
+    has_a_value = set()
+    used: set[str] = set()
+    for statement in block:
+        used |= has_a_value & reads(statement)
+        match statement:
+            case ast.Assign([ast.Name(name)], value):
+                if name in used and name not in reads(value):
+                    yield Flaw("set again", name, statement.lineno)
+                has_a_value.add(name)

@@ -92,7 +92,7 @@ def is_alone(draft: Draft) -> bool:
     """Whether a repair is all on one line."""
     places = {(step.at, step.edit.line) for step in draft.steps}
     kinds = {step.edit.kind for step in draft.steps}
-    return len(places) == 1 and not kinds & {"twice", "swap", "swap loops", "overwrites"}
+    return len(places) == 1 and not kinds & {"twice", "swap", "swap loops", "overwrites", "count"}
 
 
 def first_mistake(found: Findings, repair: Draft) -> Step:
@@ -113,9 +113,13 @@ def first_mistake(found: Findings, repair: Draft) -> Step:
 def cure(search: Search) -> Draft | None:
     """The likeliest edit that cures some of the failures, and spoils few cases."""
     start = search.found.start
-    cures = [draft for draft in search.found.better if is_cure(start, draft)]
-    idle = search.idle_share(start)  # To run less of the code is no cure.
-    cures = [draft for draft in cures if search.idle_share(draft) <= idle]
+    idle = search.idle_share(start)
+    singles = [draft for draft in search.found.better if len(draft.steps) == 1]
+    shirking = [draft for draft in singles if search.idle_share(draft) > idle]
+    # To run less of the code is no cure, and a crash that it would end proves no other.
+    dodged = {id(old) for draft in shirking for old in mended_by(start, draft) if old.run.error}
+    working = (draft for draft in singles if search.idle_share(draft) <= idle)
+    cures = [draft for draft in working if is_cure(start, draft, dodged)]
     cures.sort(key=lambda draft: PER_COST * draft.cost - progress(start, draft))
     search.bench.budget.use_the_reserve()
     with suppress(Spent):
@@ -125,17 +129,22 @@ def cure(search: Search) -> Draft | None:
     return None
 
 
-def is_cure(start: Draft, draft: Draft) -> bool:
-    """Whether one likely edit does much good, and makes some case with a real result pass."""
+def mended_by(start: Draft, draft: Draft) -> list[Trial]:
+    """The learner's failures that it turns into passes with a real result."""
     pairs = zip(start.trials, draft.trials, strict=False)
-    finds_something = any(old.fails and not new.fails and new.expected for old, new in pairs)
+    return [old for old, new in pairs if old.fails and not new.fails and new.expected]
+
+
+def is_cure(start: Draft, draft: Draft, dodged: Collection[int]) -> bool:
+    """Whether one likely edit does much good, and makes some case with a real result pass."""
+    mended = [old for old in mended_by(start, draft) if id(old) not in dodged]
     made = progress(start, draft)
-    is_likely = len(draft.steps) == 1 and draft.cost <= CHEAP
+    is_likely = draft.cost <= CHEAP
     crashed = crashes(start)
     if crashed and crashed <= crashes(draft):  # To dodge a crash in some cases does not cure it.
-        return False
+        mended = [old for old in mended if not old.run.error]
     is_nearer = made >= NEARER and not crashed  # Any edit that does less may end a crash.
-    return is_likely and (is_nearer or (finds_something and made >= CURE))
+    return is_likely and (is_nearer or (bool(mended) and made >= CURE))
 
 
 def crashes(draft: Draft) -> set[type]:

@@ -15,6 +15,7 @@ from .trees import JUMPS, LOOPS, is_docstring
 
 STARTS: list[object] = [0, [], False, True, "", (), set()]  # first values for a variable
 NEIGHBOURS = 2
+MIRRORS = {"<": ">", ">": "<", "== -": "== ", "== ": "== -"}
 
 
 class Rewrite(NamedTuple):
@@ -121,6 +122,22 @@ def always_run(statement: Statement) -> Rewrites:
     if isinstance(node, ast.If) and not node.orelse and node.body[0].lineno > statement.line:
         body = [line[node.body[0].col_offset :] for line in statement.own[1:] if line.strip()]
         yield statement.replaced(*(statement.indent + line for line in body))
+
+
+def narrow_the_else(statement: Statement) -> Rewrites:
+    """An `else` takes in too much. It becomes an `elif`, with the other side of the first test."""
+    match statement.node:
+        case ast.If(ast.Compare() as test, _, [first, *_]):
+            at = first.lineno - 2
+            if statement.lines[at].strip() == "else:":
+                lines = list(statement.lines)
+                lines[at] = lines[at].replace("else", f"elif {mirrored(statement.code.of(test))}")
+                yield Rewrite(at + 1, "".join(lines))
+
+
+def mirrored(test: str) -> str:
+    """`n > 0` for `n < 0`, and `n == 1` for `n == -1`."""
+    return re.sub("|".join(MIRRORS), lambda sign: MIRRORS[sign[0]], test)
 
 
 def convert_at_next_use(statement: Statement) -> Rewrites:

@@ -7,13 +7,7 @@ from itertools import combinations
 
 from .code import Spot
 from .seen import could_be
-from .sorts import (
-    BUILT_IN,
-    Texts,
-    constant,
-    is_variable,
-    number_at,
-)
+from .sorts import BUILT_IN, Texts, constant, is_variable, number_at
 from .trees import names_under
 
 
@@ -45,6 +39,62 @@ def variable_of_the_same_type(spot: Spot) -> Texts:
         yield from spot.variables(*spot.code.variable_types[spot.text])
         if not spot.is_read:
             yield from spot.code.unset
+
+
+def copies(spot: Spot) -> dict[str, str]:
+    """For each variable that starts as a copy of another, that other."""
+    found = {}
+    for node in spot.code.slots:
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Name(origin)) if node is not spot.statement:
+                found[name] = origin
+            case ast.Assign([ast.Tuple(names)], ast.Tuple(origins)) if node is not spot.statement:
+                pairs = zip(map(ast.unparse, names), map(ast.unparse, origins), strict=False)
+                found |= {name: origin for name, origin in pairs if origin.isidentifier()}
+    return found
+
+
+def origin_for_copy(spot: Spot) -> Texts:
+    """Where a walk began, in place of where it has got to."""
+    if is_variable(spot) and (origin := copies(spot).get(spot.text)):
+        yield origin
+
+
+def copy_for_origin(spot: Spot) -> Texts:
+    if is_variable(spot):
+        made = copies(spot)
+        yield from (name for name in spot.variables() if made.get(name) == spot.text)
+
+
+def other_table(spot: Spot) -> Texts:
+    if spot.text in spot.code.tables and spot.text not in spot.code.variables:
+        yield from spot.code.tables
+
+
+def result_for_function(spot: Spot) -> Texts:
+    """The variable that holds what a function gave, in place of the function itself."""
+    if isinstance(spot.node, ast.Name) and spot.place != "func":
+        for node in spot.code.slots:
+            match node:
+                case ast.Assign([ast.Name(name)], ast.Call(ast.Name(spot.text))):
+                    yield name
+
+
+def width_for_height(spot: Spot) -> Texts:
+    """One variable has been used for both sides of a table, which need not be square."""
+    if is_variable(spot) and spot.in_loop:
+        for node in spot.code.slots:
+            match node:
+                case ast.Assign([ast.Name(spot.text)], value):
+                    width, made = re.subn(r"len\((\w+)\)", r"len(\1[0])", spot.code.of(value))
+                    if made:
+                        yield width
+
+
+def error_of_the_answer_s(spot: Spot) -> Texts:
+    """The kind of error that the answer catches."""
+    if spot.place == "type":
+        yield from spot.code.pieces.get("type", [])
 
 
 def variable_of_another_type(spot: Spot) -> Texts:

@@ -3,10 +3,7 @@
 import ast
 
 from .code import Spot
-from .sorts import (
-    Texts,
-    has_words,
-)
+from .sorts import Texts, has_words
 
 
 def keep_a_part(spot: Spot) -> Texts:

@@ -7,7 +7,7 @@ A draft that passes is kept if it is fit to learn from. The search then goes on 
 import bisect
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -35,6 +35,8 @@ MAX_EDITS = 3
 PER_WORD = 0.06  # what each word or sign adds that a repair adds
 PER_FLAW = 0.5  # what each flaw adds that it leaves
 NEEDLESS_TEST = 0.3  # what it adds if the code would pass without a test that it changes
+NEEDLESS_TURN = 0.4  # the same, without the last turn of a loop
+OF_A_LIMIT = ("comparison", "number", "off by one")  # A right limit may well never be reached.
 MAX_SAVED = 3  # words, that count for a repair which takes them out
 CHEAPEST = 0.5  # about the least that an edit costs
 MARGIN = 0.2  # After a repair, edits that cost so much more are still tried.
@@ -46,6 +48,8 @@ WAIT_PER_BRANCH = 0.1  # for each that was opened before it
 FIRST = -1  # the wait of a draft that goes before all others
 MIN_PROGRESS = 0.05
 PARTNERS = 6  # Each first step that makes progress is tried together with so many of the best.
+
+Lessening = Callable[[str, str], Iterator[str]]  # from a function's old text and its new one
 
 
 @dataclass
@@ -194,19 +198,26 @@ class Search:
             self.found.unfit.append(draft)
 
     def keep(self, repair: Draft, rank: float) -> None:
-        """Make it the best so far, unless a test that it mends is needless and that tips it."""
-        less = (
-            with_text(repair.texts, i, text)
-            for i, old, new in self.changed(repair.texts)
-            for text in fitness.with_no_test(old, new)
-        )
-        doubt = NEEDLESS_TEST * any(map(self.bench.all_pass, less))
-        if rank + doubt < self.rank:
+        """Make it the best so far, unless something needless in it tips the balance."""
+        without_a_test = self.passing_with_less(repair.texts, fitness.with_no_test)
+        with_fewer_turns = self.passing_with_less(repair.texts, fitness.with_a_shorter_range)
+        doubt = NEEDLESS_TEST * bool(without_a_test) + NEEDLESS_TURN * bool(with_fewer_turns)
+        moves_a_limit = any(step.edit.kind in OF_A_LIMIT for step in repair.steps)
+        needless = None if moves_a_limit else without_a_test
+        if needless and self.bench.run_alike(needless, repair.texts):
+            self.found.unfit.append(repair)  # It has only turned the test off.
+        elif rank + doubt < self.rank:
             self.found.best = repair
             self.rank = rank + doubt
             self.limit = repair.price + doubt + MARGIN
             self.bench.budget.wind_down()
             self.think_again(repair)
+
+    def passing_with_less(self, texts: Texts, lessened: Lessening) -> Texts | None:
+        """The code with a changed function cut down in one of these ways, if it still passes."""
+        changed = self.changed(texts)
+        less = (with_text(texts, i, text) for i, old, new in changed for text in lessened(old, new))
+        return next(filter(self.bench.all_pass, less), None)
 
     def think_again(self, repair: Draft) -> None:
         """Each of two steps was chosen with the other mistake in the way. Choose each afresh."""
@@ -234,9 +245,13 @@ class Search:
     def is_tidy(self, texts: Texts) -> bool:
         """Whether the change is small, and adds no flaw."""
         self.bench.budget.charge_reading()
+        helpers = {self.definitions[i].name for i in self.editable}
+        if fitness.drops_a_helper(self.original, texts, helpers):
+            return False
         return fitness.is_small(self.original, texts) and not any(
             fitness.flaws(new) - self.flaws[i]
             or fitness.makes_up_for_a_slip(old, new)
+            or fitness.misnames_a_value(old, new)
             or (fitness.adds_a_set(old, new) and not self.model.has_sets)
             for i, old, new in self.changed(texts)
         )
@@ -252,10 +267,7 @@ class Search:
                 return False
             if working_lines(self.definitions[i], earlier) & {*lines} - alive:
                 return False
-            less = (with_text(texts, i, text) for text in fitness.with_less(old, new))
-            if any(map(self.bench.all_pass, less)):
-                return False
-        return True
+        return not self.passing_with_less(texts, fitness.with_less)
 
 
 def working_lines(own: Definition, trials: list[Trial]) -> set[str]:

@@ -8,10 +8,7 @@ from typing import NamedTuple
 
 from .code import Spot
 from .seen import types_of
-from .sorts import (
-    Texts,
-    alike,
-)
+from .sorts import Texts, alike
 
 SIGNS = [
     ["<=", ">=", "==", "!=", "<", ">"],
@@ -21,6 +18,7 @@ SIGNS = [
     ["+=", "-=", "=", "*="],
     ["+", "-", "*", "//", "/", "%"],
 ]
+NEAREST = [["<", "<="], [">", ">="], ["==", "!="], ["in", "not in"]]
 FOR_NUMBERS = ("<", ">", "<=", ">=", "-", "-=", "*=", "//", "/", "%")
 FOR_EQUALS = {"in": ["=="], "is": ["=="], "not in": ["!="], "is not": ["!="]}
 SWAPPED = (",", "+", "-", "in", "not in", "and", "or")
@@ -39,6 +37,9 @@ class Joint(NamedTuple):
     def sign(self) -> str:
         return self.gap.strip("() \n\\")
 
+    def with_sign(self, other: str) -> str:
+        return "".join(self._replace(gap=self.gap.replace(self.sign, other)))
+
 
 def joints(spot: Spot) -> Iterator[Joint]:
     for left, right in pairwise(map(spot.code.span, spot.parts)):
@@ -54,7 +55,7 @@ def other_signs(spot: Spot) -> Texts:
     for joint in joints(spot):
         for other in alike(joint.sign, SIGNS) + equalities.get(joint.sign, []):
             if are_numbers or other not in FOR_NUMBERS or joint.sign in FOR_NUMBERS:
-                yield "".join(joint._replace(gap=joint.gap.replace(joint.sign, other)))
+                yield joint.with_sign(other)
 
 
 def in_for_equals(spot: Spot) -> Texts:
@@ -74,16 +75,48 @@ def first_letter_for_any(spot: Spot) -> Texts:
                 yield f"{spot.code.of(item)} {'==' if isinstance(sign, ast.In) else '!='} {name}[0]"
 
 
+def nearest_comparison(spot: Spot) -> Texts:
+    """`<` for `<=`, or `==` for `!=`."""
+    if isinstance(spot.node, ast.Compare):
+        for joint in joints(spot):
+            for other in alike(joint.sign, NEAREST):
+                yield joint.with_sign(other)
+
+
 def other_comparison(spot: Spot) -> Texts:
-    """`<` for `<=`, and the like."""
+    """`<` for `>` or `==`, and the like."""
     if isinstance(spot.node, ast.Compare):
         yield from other_signs(spot)
 
 
-def other_operator(spot: Spot) -> Texts:
-    """`+` for `-`, `and` for `or`, `=` for `+=`."""
-    if not isinstance(spot.node, ast.Compare):
+def and_for_or(spot: Spot) -> Texts:
+    if isinstance(spot.node, ast.BoolOp):
         yield from other_signs(spot)
+
+
+def other_operator(spot: Spot) -> Texts:
+    """`+` for `-`, `=` for `+=`."""
+    if not isinstance(spot.node, ast.Compare | ast.BoolOp):
+        yield from other_signs(spot)
+
+
+def regroup(spot: Spot) -> Texts:
+    """`a * (b + c)` for `a * b + c`, and `(a + b) / c` for `a + b / c`."""
+    match spot.node:
+        case ast.BinOp(ast.BinOp(_, inner, first), ast.Add() | ast.Sub(), last) if is_tight(inner):
+            yield bracketed(spot, first, last)
+        case ast.BinOp(first, ast.Add() | ast.Sub(), ast.BinOp(last, inner, _)) if is_tight(inner):
+            yield bracketed(spot, first, last)
+
+
+def is_tight(sign: ast.operator) -> bool:
+    return isinstance(sign, ast.Mult | ast.Div | ast.FloorDiv | ast.Mod)
+
+
+def bracketed(spot: Spot, first: ast.AST, last: ast.AST) -> str:
+    start = spot.code.span(first).start - spot.span.start
+    end = spot.code.span(last).end - spot.span.start
+    return f"{spot.text[:start]}({spot.text[start:end]}){spot.text[end:]}"
 
 
 def swap_sides(spot: Spot) -> Texts:

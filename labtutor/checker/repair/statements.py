@@ -4,11 +4,16 @@ import ast
 import re
 
 from .code import Spot
+from .flaws import INDEX_NAMES
 from .seen import types_of
 from .sorts import Texts, has_words, having
 from .trees import names_under
 
 ITEM_NAMES = ("line", "item", "each", "each_item")
+
+
+def unused_name(spot: Spot, names: tuple[str, ...]) -> str:
+    return next((name for name in names if name not in spot.code.variables), f"{names[-1]}_2")
 
 
 def other_block_word(spot: Spot) -> Texts:
@@ -23,6 +28,18 @@ def swap_nested_loops(spot: Spot) -> Texts:
         case ast.For(body=[ast.For()]) if spot.text.count("\n") > 1:
             outer, inner, *body = spot.text.split("\n")
             yield "\n".join([inner.strip(), inner.replace(inner.strip(), outer), *body])
+
+
+def count_the_places(spot: Spot) -> Texts:
+    """A loop asks `index` where its item is, and is told of the first that is equal."""
+    match spot.node:
+        case ast.For(ast.Name(item), items):
+            whole = spot.code.of(items)
+            asking = f"{whole}.index({item})"
+            if asking in spot.text:
+                name = unused_name(spot, INDEX_NAMES)
+                head = f"for {name}, {item} in enumerate({whole})"
+                yield spot.text.replace(f"for {item} in {whole}", head, 1).replace(asking, name)
 
 
 def print_for_return(spot: Spot) -> Texts:
@@ -65,6 +82,12 @@ def assign_for_compare(spot: Spot) -> Texts:
     match spot.node:
         case ast.Expr(ast.Compare()):
             yield spot.text.replace("==", "=", 1)
+
+
+def signs_the_right_way(spot: Spot) -> Texts:
+    """`+=` for `=+`."""
+    if isinstance(spot.node, ast.Assign):
+        yield re.sub(r"^(\w+ *)=([-+]) *", r"\1\2= ", spot.text)
 
 
 def keep_the_value(spot: Spot) -> Texts:
@@ -130,7 +153,7 @@ def print_each(spot: Spot) -> Texts:
     match spot.node:
         case ast.Expr(ast.Call(ast.Name("print"), [ast.Subscript(items, ast.Constant()) | items])):
             if list in types_of(items, spot.code.types):
-                name = next(name for name in ITEM_NAMES if name not in spot.code.variables)
+                name = unused_name(spot, ITEM_NAMES)
                 yield f"for {name} in {spot.code.of(items)}:\n{spot.before}    print({name})"
 
 

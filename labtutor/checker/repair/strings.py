@@ -4,8 +4,9 @@ import ast
 import re
 
 from .code import Spot
-from .sorts import Texts, constant
+from .sorts import Texts, constant, is_in_a_sum, is_operand
 
+MARKS = (" ", ",", ".", ":", "!", "\\n")  # as Python writes them
 MAX_WORDS = 8  # in a string, of which one may be meant as a variable
 
 
@@ -41,6 +42,16 @@ def mend_a_typo(spot: Spot) -> Texts:
         for typo in spot.code.typos:
             if typo.got.strip("'\"") == typo.got and typo.got in spot.text[1:-1]:
                 yield spot.text[0] + spot.text[1:].replace(typo.got, typo.expected, 1)
+
+
+def add_a_mark(spot: Spot) -> Texts:
+    """A space, a comma or a line end that the result lacks, after a piece that is no literal."""
+    is_piece = spot.role == "value" or (is_in_a_sum(spot) and spot.place == "right")
+    ends_in_text = spot.text.endswith(("'", '"'))
+    if is_piece and is_operand(spot, str) and not ends_in_text:
+        for mark in MARKS:
+            if any(typo.expected.count(mark) > typo.got.count(mark) for typo in spot.code.typos):
+                yield f"{spot.text} + {spot.code.quote}{mark}{spot.code.quote}"
 
 
 def variable_for_word(spot: Spot) -> Texts:

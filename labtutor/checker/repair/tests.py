@@ -5,11 +5,7 @@ from collections.abc import Iterator
 
 from .code import Spot
 from .seen import types_of
-from .sorts import (
-    SEQUENCES,
-    Texts,
-    is_test,
-)
+from .sorts import SEQUENCES, Texts, is_test
 from .trees import names_under
 
 PAIRS = {"==": "!=", "<": ">=", ">": "<=", "and": "or"}
@@ -70,6 +66,24 @@ def add_a_usual_test(spot: Spot) -> Texts:
     if spot.place in ("test", "ifs"):
         old = f"({spot.text})" if " or " in spot.text else spot.text
         yield from (f"{test} and {old}" for test in [*in_range(spot), *usual_tests(spot)])
+
+
+def add_a_test_of_theirs(spot: Spot) -> Texts:
+    """One that they make elsewhere, of another variable, as the branches of a table of cases do."""
+    if spot.place == "test" and isinstance(spot.node, ast.Compare):
+        named = {name.id for name in names_under(spot.node)}
+        for node in spot.code.slots:
+            match node:
+                case ast.Compare(ast.Name(name)) if name not in named:
+                    yield f"{spot.text} and {spot.code.of(node)}"
+
+
+def add_the_other_bound(spot: Spot) -> Texts:
+    """`1 <= n <= 9` for `n <= 9`."""
+    match spot.node:
+        case ast.Compare(ast.Name(), [ast.Lt() | ast.LtE()], [ast.Constant(int(limit))]):
+            numbers = (each for each in spot.model.constants if type(each) is int)
+            yield from (f"{number} <= {spot.text}" for number in numbers if number < limit)
 
 
 def opposite_of_a_borrowed_test(spot: Spot) -> Texts:

@@ -39,6 +39,17 @@ def changes(old: str, new: str) -> list[Hunk]:
     return list(hunks(old.splitlines(True), new.splitlines(True)))
 
 
+def line_by_line(old: str, new: str) -> list[Hunk]:
+    """As `changes`, with each line that is rewritten where it stands as a change of its own."""
+    kept = set(map(str.strip, old.splitlines()))
+    found = []
+    for hunk in changes(old, new):
+        is_a_move = any(line.strip() in kept for line in hunk.new)
+        each = [Hunk(at, at + 1, [line]) for at, line in enumerate(hunk.new, hunk.start)]
+        found += [hunk] if hunk.growth or is_a_move else each
+    return found
+
+
 def applied(old: str, made: list[Hunk]) -> str:
     """`old` with these changes to its lines."""
     lines = old.splitlines(True)
@@ -69,6 +80,12 @@ def tokens(text: str) -> list[str]:
 def gist(line: str) -> str:
     """A line without its layout, or the head of a block without its first words."""
     return re.sub(r"^\s*(if|elif|while|for .*? in) |\s|:\s*$", "", line).replace('"', "'")
+
+
+@lru_cache(maxsize=256)
+def shape(line: str) -> str:
+    """A line without its names, its layout and its plain indexes."""
+    return re.sub(r"\s|\[\w+\]", "", re.sub(r"[^\W\d]\w*", "x", line))
 
 
 class Typo(NamedTuple):
