@@ -11,7 +11,10 @@ from test_checks import checked
 from labtutor.checker.repair.fitness import flaws
 from wordsearch_lib.course import Lesson
 
-SLIPS = tomllib.loads((ROOT / "tests" / "slips.toml").read_text(encoding="utf-8"))["slip"]
+SLIPS, MORE = (
+    tomllib.loads((ROOT / "tests" / name).read_text(encoding="utf-8"))["slip"]
+    for name in ("slips.toml", "more-slips.toml")
+)
 
 
 def same(one, other):
@@ -26,6 +29,28 @@ def slip(number, source=None):
 def test_the_change_is_the_teacher_s(number):
     result = slip(number)
     assert result.line in SLIPS[number]["lines"] and same(result.repair, SLIPS[number]["right"])
+
+
+@pytest.mark.parametrize(
+    "number",
+    [35, 106, 132, 136, 141, 142, 171, 201, 203, 217, 219, 248]
+    + [pytest.param(n, marks=pytest.mark.slow) for n in (119, 134, 145, 228, 264, 267, 275)]
+    + [pytest.param(n, marks=pytest.mark.slow) for n in (285, 291, 304, 312, 317, 332, 339)],
+)
+def test_the_change_is_the_teacher_s_where_a_lesser_one_passes_too(number):
+    result = checked(MORE[number]["lesson"], MORE[number]["wrong"])
+    assert result.line in MORE[number]["lines"] and result.repair
+    mended = {ast.unparse(each) for each in ast.parse(result.repair).body}
+    assert mended <= {ast.unparse(each) for each in ast.parse(MORE[number]["right"]).body}
+
+
+def test_a_look_at_a_neighbour_as_well_does_not_pass():
+    wrong = edited(
+        AT_2,
+        "puzzle[row][col] == word[0]",
+        "word[0] in (puzzle[row][col], puzzle[row - 1][col - 1])",
+    )
+    assert not checked(2, wrong).passed
 
 
 def test_a_loop_is_mended_where_it_starts():
@@ -152,6 +177,18 @@ def test_all_of_the_cell_is_the_learner_s_code(lesson, source, line, mended):
         ("return a\n    print(a)", "unreachable"),
         ("for b in a:\n        print(b)\n        continue", "loop_that_never_turns"),
         ("for b in a:\n        print(b)\n    return len(b)", "leaked"),
+        ("b = []\n    b.append(a)\n    return a", "unread"),
+        ("b = a\n    return b", "second name"),
+        (
+            "b = a[0]\n    print(b)\n    if a:\n        print(a)\n    b = a[1]\n    return b",
+            "set again",
+        ),
+        ('b = ""\n    return a + b', "never filled"),
+        ("return len(a) >= 0", "settled_test"),
+        ("return 9 > len(a) - 1", "bound_the_long_way"),
+        ("return [_ for _ in a]", "throwaway_read"),
+        ("for i in a:\n        print(i)", "item_named_as_an_index"),
+        ("return a[::-1][1:]", "slices_piled_up"),
         ("return a > 9 and a or a < 0", "bare_value_in_a_test"),
     ],
 )
