@@ -307,7 +307,7 @@ def overwritten(block: list[Any]) -> Iterator[Flaw]:
 
 def set_again(block: list[Any]) -> Iterator[Flaw]:
     """Variables that are used, and then given a second meaning, which owes nothing to the first."""
-    has_a_value = set()
+    has_a_value: set[str] = set()
     used: set[str] = set()
     for statement in block:
         used |= has_a_value & reads(statement)
