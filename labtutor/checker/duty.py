@@ -14,6 +14,7 @@ from ..running.source import signature_of
 from .cases import Case, File
 from .plain import DECIMAL, EXACT, MAX_ITEMS, Tolerance, plain
 
+ROUNDING = 1e-9  # the share by which a float may always be out
 RETURNED = "returned"
 PRINTED = "printed"
 AFTERWARDS = "{} afterwards"
@@ -100,7 +101,7 @@ def changed_in(case: Case, afterwards: Iterable[Any]) -> list[int]:
 
 
 def duty_of(
-    answer: Callable[..., Any], cases: Iterable[Case], must_change: bool, share: float
+    answer: Callable[..., Any], cases: Iterable[Case], must_change: bool, tolerance: float
 ) -> Duty:
     """What the answer does in any of the cases."""
     calls = []
@@ -119,7 +120,7 @@ def duty_of(
         prints=prints,
         changes=list(changes),
         is_lazy=any(is_lazy(did.value) for did in calls),
-        tolerance=Tolerance(share, share * scale_of(calls)),
+        tolerance=Tolerance(ROUNDING, tolerance or ROUNDING * scale_of(calls)),
     )
 
 

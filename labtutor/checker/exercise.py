@@ -10,14 +10,13 @@ from ..errors import InputError
 from ..running.guard import Run
 from ..running.source import signature_of
 from .cases import GENERAL, Case, Shape, with_positions_settled
-from .duty import Duty, duty_of
+from .duty import ROUNDING, Duty, duty_of
 from .plain import Tolerance
 from .subject import Subject
 
 Function = Callable[..., Any]
 Sign = Callable[["Trial"], Any]
 Cases = Iterable[Any]  # each a tuple of arguments, or a dict of them by name
-TOLERANCE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,7 @@ class Mistake:
     _why: str = ""  # a cause, which is told only if `_line` matches the evidence; see advice.toml
     _line: str = ""
     _free: bool = False  # as a rule, it costs no mark
+    _is_of_form: bool = False  # A whole program that behaves `like` this only reports otherwise.
     _proofs: int = 1  # the failing cases that it takes to name it
 
 
@@ -74,7 +74,7 @@ class Exercise:
     kinds: str = ""  # a word for each argument; see `cases`
     may_change: bool = False  # it may alter its arguments, whether or not the answer does
     must_change: bool = False  # it must alter them as the answer does, as well as return
-    tolerance: float = TOLERANCE  # by which a float may be out
+    tolerance: float = 0  # an amount by which a float may be out, beyond its rounding
     prints: bool = False  # what it prints is all that counts, whatever the answer returns
     rules: Sequence[Mistake] = ()  # mistakes that fail a case even if its result is right
     accepts: Sign | None = None  # results that are right, though not equal
@@ -95,7 +95,7 @@ class Exercise:
     def duty(self) -> Duty:
         """What is compared."""
         if self.prints:
-            return Duty(returns=False, prints=True, tolerance=Tolerance(self.tolerance))
+            return Duty(returns=False, prints=True, tolerance=Tolerance(ROUNDING, self.tolerance))
         return duty_of(self.answer, self._cases(0), self.must_change, self.tolerance)
 
     def _cases(self, seed: int) -> list[Case]:

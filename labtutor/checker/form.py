@@ -12,8 +12,8 @@ from functools import partial
 
 from .exercise import Trial
 from .values import output_lines
+from .wording import WORD, Wordings, flat, words_in
 
-WORD = re.compile(r"[^\W\d_]{2,}")
 TOKEN = re.compile(r"[\w./\\]*\w|\s+|.")
 ASKING = re.compile(r".*?[:?>] *")  # the usual end of a prompt
 MAX_LINES = 300  # of one run, that are searched for prompts
@@ -45,6 +45,7 @@ class Form:
         trials = [trial for group in finished for trial in group]
         self.given = words_in(value for trial in trials for value in flat(trial.case.values))
         self.known = self.given | words_in(trial.expected for trial in trials)
+        self.wordings = Wordings(trials, self.known)
         self.prompts: set[str] = set()
         self.chatter: set[str] = set()  # patterns of whole lines, such as "Looking for WORD"
         for group in finished:
@@ -56,10 +57,15 @@ class Form:
     def is_foreign(self, text: str) -> bool:
         return bool(words_in([text]) - self.known)
 
+    def strange_lines(self, trial: Trial) -> list[str]:
+        """Its wrong lines, but for those that are an answer in other words."""
+        answers = self.wordings.answers(trial)
+        return [line for line in wrong_lines(trial) if line not in answers]
+
     def prompts_in(self, trial: Trial) -> Iterator[str]:
         """What may be a prompt: a wrong line, or its start, if that is no part of any answer."""
         right = {line.strip() for line in output_lines(trial.expected)} - {""}
-        for line in wrong_lines(trial):
+        for line in self.strange_lines(trial):
             starts = [line[: -len(end)] for end in right if line.lower().endswith(end.lower())]
             starts += [found[0] for found in [ASKING.match(line)] if found]
             for text in filter(None, map(str.strip, starts or [line])):
@@ -68,7 +74,7 @@ class Form:
 
     def chatter_in(self, trial: Trial) -> Iterator[str]:
         """A pattern for each wrong line that tells of the input, in none of an answer's words."""
-        for line in wrong_lines(trial):
+        for line in self.strange_lines(trial):
             if self.is_foreign(line) and not words_in([line]) & (self.known - self.given):
                 yield "".join(map(self.pattern_for, TOKEN.findall(line)))
 
@@ -103,8 +109,11 @@ class Form:
         right = [line for line in output_lines(trial.expected) if line.strip()]
         printed = output_lines(trial.got)
         own = [line if line in right else self.unprompted(line) for line in printed]
-        lines = list(self.mended(own, right, partial(what_it_says, trial)))
-        slips = [PROMPT] * (own != printed) + [slip for line in lines for slip in line.slips]
+        answers = self.wordings.answers(replace(trial, got="".join(own)))
+        worded = [f"{answers[line.strip()]}\n" if line.strip() in answers else line for line in own]
+        lines = list(self.mended(worded, right, partial(what_it_says, trial)))
+        slips = [PROMPT] * (own != printed) + [LINE] * (worded != own)
+        slips += [slip for line in lines for slip in line.slips]
         if PROMPT not in slips and blanks_in(trial.got) != blanks_in(trial.expected):
             slips.append(BLANK)
         texts = [line.text for line in lines if line.text]
@@ -150,15 +159,6 @@ def is_line_for_line(trial: Trial) -> bool:
 
 def has_two_texts(trial: Trial) -> bool:
     return isinstance(trial.got, str) and isinstance(trial.expected, str)
-
-
-def flat(values: Iterable[object]) -> Iterator[str]:
-    for value in values:
-        yield from flat(value) if isinstance(value, list | tuple) else [str(value)]
-
-
-def words_in(texts: Iterable[str]) -> set[str]:
-    return {word for text in texts for word in WORD.findall(text.lower())}
 
 
 def wrong_lines(trial: Trial) -> list[str]:

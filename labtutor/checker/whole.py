@@ -20,10 +20,10 @@ from ..running.without import REFUSED, environment_without
 from .cases import Case, File
 from .check import shrink
 from .diagnosis import FORMAT, TEXTS, Diagnosis, diagnose
-from .exercise import Mistake, Raised, Sign, Trial
+from .exercise import Function, Mistake, Raised, Sign, Trial
 from .form import Form
 from .program import Check, Invoke, Program
-from .several import has_answers, one_of_several
+from .several import has_answers, lines_of, one_of_several
 from .trial import outcome
 from .values import output_difference
 from .verdict import Verdict
@@ -61,7 +61,27 @@ def check_program(program: Program, given: Path | Sequence[str]) -> list[Verdict
         runs = Runs(program, command, given, scratch)
         if runs.is_borrowed():
             return none_run(program, BORROWED, TEXTS["programs"][BORROWED])
-        return runs.verdicts()
+        return apart_from_a_convention(runs)
+
+
+def apart_from_a_convention(runs: "Runs") -> list[Verdict]:
+    """A program that keeps another convention, such as counting from 0, is judged by its own.
+
+    That then costs one check, which any other slip of form shares.
+    """
+    found = runs.verdicts()
+    exercise = runs.program.exercise
+    for mistake in (each for each in exercise.mistakes if each._is_of_form):
+        if mistake.like and runs.fits_better(mistake.like):
+            theirs = replace(exercise, answer=mistake.like, mistakes=[])
+            program = replace(runs.program, exercise=theirs)
+            judged = replace(runs, program=program, form=None).verdicts()
+            right = (i for i, each in enumerate(judged) if each or each.mistake == FORMAT.name)
+            gained = [i for i in right if not found[i]]
+            if gained:
+                judged[gained[0]] = runs.on_convention(judged[gained[0]].name, mistake)
+                return judged
+    return found
 
 
 def none_run(program: Program, why: str, error: str) -> list[Verdict]:
@@ -157,6 +177,33 @@ class Runs:
                 break
         return found
 
+    def trials_of(self, check: Check) -> list[Trial]:
+        return [self.trial(check.invoke, case) for case in self.finished(check)]
+
+    def fits_better(self, wrong: Function) -> bool:
+        """Whether more of its lines are this wrong answer's than are the right one's."""
+        exact = (check for check in self.program.checks.values() if not check.rule)
+        lead = 0
+        for trial in chain(*map(self.trials_of, exact)):
+            printed = lines_of(trial.got, trial)
+            theirs = outcome(trial.exercise, wrong, trial.case)
+            lead += (printed & lines_of(theirs, trial)).total()
+            lead -= (printed & lines_of(trial.expected, trial)).total()
+        return lead > 0
+
+    def on_convention(self, name: str, mistake: Mistake) -> Verdict:
+        """The verdict on the one check to which another convention is charged."""
+        check = self.program.checks[name]
+        trial = next(each for each in self.trials_of(check) if each.fails)
+        return Verdict(
+            name,
+            False,
+            mistake.name,
+            advice=f"{mistake.advice} {TEXTS['form']['cost']}",
+            call=self.to_repeat(check.invoke, trial.case),
+            difference=first_difference(trial),
+        )
+
     def started_by(self, invoke: Invoke, trials: Mapping[str, list[Trial]]) -> list[Trial]:
         """The trials of the checks that start the program in this way, and want exact output."""
         checks = self.program.checks
@@ -190,7 +237,9 @@ class Runs:
         trials = [trial for own in printed.values() for trial in own]
         habits = [form.tidied(trial).slips for trial in trials if first_slip(form, [trial])]
         said = " ".join(TEXTS["form"][each] for each in dict.fromkeys(chain(*habits)))
-        mistake = replace(FORMAT, advice=TEXTS["form"]["says"].format(said))
+        mistake = replace(
+            FORMAT, advice=" ".join([TEXTS["form"]["says"], said, TEXTS["form"]["cost"]])
+        )
         if slip.run.error:
             mistake = replace(mistake, name="crashes at the end")
         if is_debugged(slip):
@@ -229,7 +278,7 @@ class Runs:
             sign = is_debugged
         elif turned := self.if_swapped(swapped, alike):
             mistake = turned
-        elif self.program.blames_the_file(trial):
+        elif self.program.blames_the_file(trial) and not has_answers(trial):
             mistake = for_programs("error reported as a missing file")
             sign = self.program.blames_the_file
         elif not check.rule:

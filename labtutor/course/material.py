@@ -36,10 +36,13 @@ class Material:
 
         A mistake is known by its `signs`, or by the edits under `like` in the texts, which turn a
         worked answer into a wrong one. `rules` fail a case even if its result is right.
+        The one that is also under `form` changes only how an answer is reported.
         """
         used = needed(self.answers, name)
         likes = [
-            mistake_from(mistake, text, like=spoilt(used, answer, edit))
+            mistake_from(
+                mistake, text, like=spoilt(used, answer, edit), _is_of_form=edit == text.get("form")
+            )
             for mistake, text in self.mistakes.items()
             for edit in text.get("like", [])
             for answer in used
