@@ -99,7 +99,13 @@ def shows(pattern: re.Pattern[str]) -> Sign:
 
 def in_another_order(trial: Trial) -> bool:
     """The right items are all there, and it is not only their form that is wrong."""
-    return has_the_items(trial) and not has_the_content(trial)
+    return has_the_items(trial) and not has_the_content(trial) and not is_empty_too(trial)
+
+
+def is_empty_too(trial: Trial) -> bool:
+    """Neither its result nor the right one has anything in it."""
+    subject = trial.exercise.subject
+    return content(trial.got, subject) == content(trial.expected, subject) == []
 
 
 def has_the_items(trial: Trial) -> bool:
@@ -168,6 +174,9 @@ def diagnose(trials: list[Trial], failed: list[Trial], line: str = "") -> Diagno
             return Diagnosis(told(mistake, line), sign)
     if is_readable and all(map(has_the_items, failed)) and any(map(in_another_order, failed)):
         return Diagnosis(ORDER, in_another_order)  # Its form may be wrong as well.
+    telling = [trial for trial in failed if not is_empty_too(trial)]
+    if is_readable and telling and all(map(in_another_kind, telling)):
+        return Diagnosis(KIND, in_another_kind)
     return last_resort(masking, failed, line)
 
 

@@ -111,6 +111,8 @@ def label(value: Any) -> str:
 
 def plain(value: Any, seen: dict[int, Any], tolerance: Tolerance = EXACT, depth: int = 0) -> Any:
     """A copy of `value` in Python's own types, which no later call can change."""
+    if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
+        value = value.item()
     if type(value) in UNCHANGING:
         return value
     if isinstance(value, float):

@@ -137,6 +137,9 @@ class Guard:
         lost = Printed(sys.stderr).stream()
         streams = {"stdout": shown, "stderr": lost, "stdin": NoKeyboard()}
         found: list[tuple[Any, str, Any]] = [(vars(sys), *pair) for pair in streams.items()]
+        for name, stream in streams.items():
+            if isinstance(own.get(name), io.TextIOBase):  # as after `from sys import stdout`
+                found.append((own, name, stream))
         for names in (vars(time), own):  # Sleep uses no lines and no processor time.
             if names.get("sleep") is time.sleep:
                 found.append((names, "sleep", lambda seconds: None))

@@ -67,8 +67,33 @@ def test_results_of_every_kind(answer, attempt, passes):
 
 
 def test_the_tolerance_can_be_set():
-    answer = "def f(x):\n    return x * 3.14159265"
-    assert verdict(answer, DEGREES, "def f(x):\n    return x * 3.14", tolerance=0.001)
+    def giving(formula):
+        return f"def f(x):\n    return {formula}"
+
+    for attempt, passes in [("round(x * 3.14159, 2)", True), ("x * 3.14", False)]:
+        assert (
+            verdict(giving("x * 3.14159"), DEGREES, giving(attempt), tolerance=0.01).passed
+            is passes
+        )
+
+
+@pytest.mark.parametrize(
+    ("answer", "attempt"),
+    [
+        ("return len(xs) > 1", "import numpy\n    return numpy.all(len(xs) > 1)"),
+        ("return len(xs) / 2", "import numpy\n    return numpy.float32(len(xs) / 2)"),
+        ("print(xs)", "stdout.write(f'{xs}\\n')\nfrom sys import stdout"),
+    ],
+)
+def test_a_right_answer_by_another_road_passes(answer, attempt):
+    assert verdict(f"def f(xs):\n    {answer}", NUMBERS, f"def f(xs):\n    {attempt}")
+
+
+def test_an_empty_case_does_not_make_a_tuple_a_matter_of_order():
+    found = verdict(
+        "def f(xs):\n    return sorted(xs)", NUMBERS, "def f(xs):\n    return tuple(sorted(xs))"
+    )
+    assert (found.mistake, found.got) == ("wrong kind of value", "(1,)")
 
 
 @pytest.mark.parametrize("options", [{}, {"may_change": True}])
