@@ -8,6 +8,7 @@ from pathlib import Path
 from .contents import Cell, all_cells
 from .statements import Slip
 
+STUB = "raise NotImplementedError"
 LEFT_IN = re.compile(r"raise NotImplementedError.*\n\s*[ \t][^#\s]")
 NEAR = 0.8  # how alike two names must be, without their case and their underscores
 
@@ -31,32 +32,53 @@ class Finder:
         return next(self.signs(name), "")
 
     def signs(self, name: str) -> Iterator[str]:
-        starts = rf"def[ \t]+{name}\b"
         for number, slips in self.slips.items():
             for slip in slips:
                 if re.match(rf"(?i)\s*(def\w*[ \t]+)?{name}\b", slip.text):
                     yield f"code cell {number} has it, with a {slip}"
         for cell in self.cells:
-            if not cell.is_code and re.search(starts, cell.source):
-                yield f"it is in {cell}, which does not run"
-            elif re.search(rf"(?m)^[ \t]*#[# \t]*{starts}", cell.source):
-                yield f"it is commented out, in {cell}"
-            elif re.search(rf"(?s)(\'\'\'|\"\"\")\s*{starts}", cell.source):
-                yield f"it is inside a string, in {cell}"
-            elif re.search(rf"(?m)^[ \t]+{starts}", cell.source):
-                yield f"it is indented inside something else, in {cell}"
-            elif name in functions_in(cell) and LEFT_IN.search(cell.source):
-                yield f"raise NotImplementedError is still above its lines, in {cell}"
-            elif name in functions_in(cell) and self.has_code_in_comments(cell):
-                yield f"its lines are commented out, in {cell}"
+            yield from hiding_places(name, cell)
+            if name in functions_in(cell):
+                yield from self.hindrances(cell)
+        yield from self.near_names(name)
+
+    def hindrances(self, cell: Cell) -> Iterator[str]:
+        """What keeps the lines of a function with the right name from counting."""
+        if LEFT_IN.search(cell.source):
+            yield f"{STUB} is still above its lines, in {cell}"
+        if STUB in cell.source and self.has_own_lines(cell):
+            yield f"{STUB} is still among its lines, in {cell}"
+        if self.has_code_in_comments(cell):
+            yield f"its lines are commented out, in {cell}"
+
+    def near_names(self, name: str) -> Iterator[str]:
         own = {bare(each): (each, cell) for cell in self.cells for each in functions_in(cell)}
         unclaimed = [key for key, (each, _) in own.items() if each not in self.taken]
-        for key in get_close_matches(bare(name), unclaimed, cutoff=NEAR):
+        longer = [key for key in unclaimed if bare(name) in key]
+        for key in [*get_close_matches(bare(name), unclaimed, cutoff=NEAR), *longer]:
             yield f"{own[key][1]} has a function named {own[key][0]}"
+
+    def has_own_lines(self, cell: Cell) -> bool:
+        """Whether the student has written any code in the body of a function."""
+        lines = re.findall(r"(?m)^[ \t]+([^#\s].*?)\s*$", cell.source)
+        return any(line not in self.given_lines and STUB not in line for line in lines)
 
     def has_code_in_comments(self, cell: Cell) -> bool:
         comments = re.findall(r"(?m)^[ \t]*(#[ \t]*(?:return\b|print\().*)", cell.source)
         return any(comment.strip() not in self.given_lines for comment in comments)
+
+
+def hiding_places(name: str, cell: Cell) -> Iterator[str]:
+    """Where a cell has a function's `def` without running it."""
+    starts = rf"def[ \t]+{name}\b"
+    if not cell.is_code and re.search(starts, cell.source):
+        yield f"it is in {cell}, which does not run"
+    if re.search(rf"(?m)^[ \t]*#[# \t]*{starts}", cell.source):
+        yield f"it is commented out, in {cell}"
+    if re.search(rf"(?s)(\'\'\'|\"\"\")\s*{starts}", cell.source):
+        yield f"it is inside a string, in {cell}"
+    if re.search(rf"(?m)^[ \t]+{starts}", cell.source):
+        yield f"it is indented inside something else, in {cell}"
 
 
 def functions_in(cell: Cell) -> list[str]:

@@ -64,6 +64,9 @@ CHATTER = (
         pytest.param(3, (*SPACE, *NO_BLANK, *PROMPT), "a prompt", marks=slow),
         pytest.param(3, ("filename = next", "print('File? ', end=''); filename = next"), "a prompt", marks=slow),
         pytest.param(3, (" not found", " was not found."), "wording", marks=slow),
+        pytest.param(3, ("{word} not found", "Could not find {word}"), "wording", marks=slow),
+        pytest.param(3, (" not found", " is not in the puzzle", *CHATTER), "wording", marks=slow),
+        pytest.param(2, ("might start at", "could begin in cell"), "wording", marks=slow),
         pytest.param(3, ("print(format_puzzle(puzzle))", "print(format_puzzle(puzzle) + '-' * len(puzzle))"), "a prompt", marks=slow),
         pytest.param(4, ("print(word)", "print(word, end=' ')"), "other places", marks=slow),
         pytest.param(2, ("{row},{col}", "({row}, {col})"), "signs", marks=slow),
@@ -83,6 +86,38 @@ def test_a_crash_after_the_last_answer_costs_one_check():
 
 
 @slow
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_slip_costs_the_same_on_any_seed(seed):
+    program = cli.the_course().program(3, seed)
+    assert (
+        sum(not each for each in check_program(program, script(3, " not found", " was not found")))
+        == 1
+    )
+
+
+FROM_0 = ("{row},{col}", "{row - 1},{col - 1}")
+
+
+@slow
+@pytest.mark.parametrize(
+    ("number", "changes", "mistake"),
+    [(3, FROM_0, "counts from 0"), (2, ("{row},{col}", "{col},{row}"), "rows and columns swapped")],
+)
+def test_another_way_to_name_a_cell_costs_one_check(number, changes, mistake):
+    (only,) = lost(number, script(number, *changes))
+    assert only.mistake == mistake and "costs one check" in only.advice
+    assert "differs" in only.difference
+
+
+@slow
+@pytest.mark.parametrize("slip", [FROM_0, ("{word} not found", "Could not find {word}")])
+def test_a_fault_is_judged_apart_from_a_convention(slip):
+    plain = lost(3, script(3, *NO_DIAGONALS))
+    Path("solver.py").unlink()
+    assert len(lost(3, script(3, *NO_DIAGONALS, *slip))) == len(plain) + 1
+
+
+@slow
 def test_a_fault_is_judged_apart_from_a_slip():
     plain = lost(3, script(3, *NO_DIAGONALS))
     Path("solver.py").unlink()
@@ -97,6 +132,8 @@ def test_a_fault_is_judged_apart_from_a_slip():
     [
         (3, ("print(line)", "print(word, 'was not found')")),
         (3, ("    for word in words:", "    for word in words:\n        print(word, 'was not found')")),
+        (3, (*CHATTER, "print(line)", "'not found' in line or print(line)")),
+        (3, ("{direction_name(dr, dc)}", "somewhere")),
         (4, (" in dictionary:", " in dictionary or line[start] == 'x':")),
     ],
     ids=str,
@@ -194,6 +231,12 @@ def test_an_answer_that_does_not_run_is_pointed_out(capsys):
         "it is inside a string": new_code_cell(f'"""\n{answer}\n"""'),
         "is still above its lines": new_code_cell(
             answer.replace(":", ":\n    raise NotImplementedError")
+        ),
+        "has a function named count_letters_in_grid": new_code_cell(
+            answer.replace("(", "_in_grid(")
+        ),
+        "is still among its lines": new_code_cell(
+            answer.replace("return", "n =") + "\n    raise NotImplementedError"
         ),
         "": new_code_cell("def count_rows(rows):\n    return 1"),
     }
