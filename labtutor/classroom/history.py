@@ -64,12 +64,21 @@ def digest_of(each: Submission) -> str:
 
 
 def code_in(path: Path) -> bytes:
-    """A notebook's code cells, or all of any other file."""
+    """What a notebook's code cells or a script say, or all of any other file."""
     data = bytes_of(path)
     with suppress(*UNREADABLE):
+        if data and path.suffix.lower() == ".py":
+            return without_comments(data.decode(errors="replace")).encode(errors="replace")
         if data:
-            return "\0".join(filter(None, cells_of(path))).encode(errors="replace")
+            cells = map(without_comments, cells_of(path))
+            return "\0".join(filter(None, cells)).encode(errors="replace")
     return data
+
+
+def without_comments(source: str) -> str:
+    """Python without its blank lines, and without those that hold only a comment."""
+    lines = (line.rstrip() for line in source.splitlines())
+    return "\n".join(line for line in lines if line and not line.lstrip().startswith("#"))
 
 
 def joined(digests: Iterable[str]) -> str:

@@ -65,7 +65,7 @@ class MarksTable:
         # An exercise may have the name of one of the first columns.
         headings = COLUMNS + [f"{name}?" for name in exercises]
         at = dict(zip(headings, places, strict=True))
-        rows = Rows(table.rows, at, students)
+        rows = Rows(table.rows, at, students, self.history)
         merged = Merged(table, copy(self.history), [], set())
         merged.history.rows = dict(self.history.rows)
         for each in sorted(finished, key=lambda each: (each.student, each.file)):
@@ -85,7 +85,7 @@ class MarksTable:
 
     def settled(self, each: Submission, held: Cells, new: Cells, merged: Merged) -> Cells:
         """What a row that `held` some cells is to hold now."""
-        past = self.history.of(key_of(held))
+        past = self.history.of(key_of(held)) or self.history.of(key_of(new))
         kept = [self.on_marks(each, held, new, past), self.on_note(held, new, past)]
         merged.conflicts.extend(f"{each.student}: {one.conflict}" for one in kept if one.conflict)
         if any(one.headings and one.conflict for one in kept):
@@ -103,7 +103,8 @@ class MarksTable:
         if self.regrade or (is_changed and each.points):
             why = "as asked" if self.regrade else "since the work has changed"
             return Kept(conflict=f"a person's {score} is now {new['score']}, {why}")
-        return Kept(marks, f"kept a person's {score}; the kit gives {new['score']}")
+        own = marks if new["lesson"] else [*marks, "lesson"]
+        return Kept(own, f"kept a person's {score}; the kit gives {new['score']}")
 
     def on_note(self, held: Cells, new: Cells, past: list[Written]) -> Kept:
         if not is_a_person_s_note(held, past) or same(held["note"], new["note"]):
@@ -119,14 +120,19 @@ class Rows:
     """The earlier rows that no submission has claimed yet."""
 
     def __init__(
-        self, rows: list[list[str]], at: dict[str, int], students: Collection[str]
+        self, rows: list[list[str]], at: dict[str, int], students: Collection[str], past: History
     ) -> None:
+        self.past = past
+        self.student_at = at["student"]
         self.lesson_at = at["lesson"]
         self.claimed: set[int] = set()
         self.rows: dict[object, list[list[str]]] = defaultdict(list)
         present = set(map(as_text, students))
+        spoilt = as_spreadsheets_save(present)
         for row in rows:
             student = row[at["student"]]
+            if student not in present and len(names := spoilt.get(student, [])) == 1:
+                student = row[at["student"]] = names[0]
             self.rows[student].append(row)
             # A course system gives work that is handed in again another name.
             for each in readings(student) if student not in present else ():
@@ -138,10 +144,26 @@ class Rows:
         found = [row for key in keys_for(each) for row in self.rows.get(key, [])]
         for lesson in (lesson_cell(each), ""):
             for row in found:
-                if row[self.lesson_at] == lesson and id(row) not in self.claimed:
+                if self.lesson_of(row) == lesson and id(row) not in self.claimed:
                     self.claimed.add(id(row))
                     return row
         return None
+
+    def lesson_of(self, row: list[str]) -> str:
+        """The lesson that the kit wrote in a row. A person who marked it may have filled one in."""
+        student = row[self.student_at]
+        lesson = row[self.lesson_at]
+        keys = [key_of({"lesson": each, "student": student}) for each in (lesson, "")]
+        return "" if not self.past.of(keys[0]) and self.past.of(keys[1]) else lesson
+
+
+def as_spreadsheets_save(students: Collection[str]) -> dict[str, list[str]]:
+    """The names that a spreadsheet would turn into each text, by dropping zeros or letters."""
+    found = defaultdict(list)
+    for name in students:
+        western = name.encode("cp1252", "replace").decode("cp1252")
+        found[name.lstrip("0") if name.isdecimal() else western].append(name)
+    return found
 
 
 def keys_for(each: Submission) -> Iterator[object]:

@@ -76,6 +76,12 @@ class Roster:
         return mark.replace(".", ",") if "," in maximum else mark
 
 
+def identity_of(heading: str) -> str:
+    """What a column is known by. A Canvas assignment keeps its id when it is renamed."""
+    found = ASSIGNMENT.fullmatch(heading.strip())
+    return found[2] if found else heading.strip()
+
+
 def is_export(table: Table) -> bool:
     pairs = (("Student", "ID"), ("LastName", "ID"), ("Identifier", "Grade"))
     return any(None not in map(table.at, pair) for pair in pairs)

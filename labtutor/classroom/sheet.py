@@ -6,17 +6,19 @@ from pathlib import Path
 
 from ..files.save import add_numbered, replace_file
 from .history import History, Written
-from .roster import ASSIGNMENT, Roster, is_export
+from .roster import ASSIGNMENT, Roster, identity_of, is_export
 from .tables import Table, read_table, same
 
 MARKS = "marks.csv"
 EXPORT = ".last-export.csv"  # to tell what has changed in the course system since
 HISTORY = ".history.json"
+ENTERED = "entered"  # the key, in the history, of the marks that each run put in
 EXPORTS = "exports"  # the key, in the history, of those that have been used
 TAG = "[wordsearch]"  # starts the kit's part of a comment
 MARKUP = re.compile(r"</?(p|br ?/?)>")  # that Moodle puts round a comment
 EXCUSED = "EX"
 OLD = "This export is older than the last that was given, so the later marks in {} are kept."
+MOVED = "was marked with the group {}, and is now in {}, which has no mark from this run"
 OTHER_MARKS = "{} had marks for another assignment, which are not in its export. They are in {}."
 
 
@@ -45,10 +47,12 @@ class Sheet:
         self.is_old = roster.stamp in stamps[:-1]  # A later export has been used since.
         self.carried: set[str] = set()  # the students who were in the folder's copy
         self.conflicts: dict[str, list[str]] = {}  # by student
+        self.moved: dict[str, str] = {}  # the earlier group of each student who has changed it
+        self.entered: dict[str, str] = {}  # the marks that this run has changed
         self.other_marks = b""  # the folder's copy, if more would be lost than its export has
 
     def key(self, id: str) -> str:
-        return f"{self.assignment} {id}"
+        return f"{identity_of(self.assignment)} {id}"
 
     def remember(self, id: str, work: str, mark: str, comment: str) -> None:
         self.history.add(self.key(id), Written(work, {"mark": mark, "comment": f"{TAG} {comment}"}))
@@ -62,42 +66,93 @@ class Sheet:
         if not path.exists():
             return
         path.open("ab").close()  # If Excel has it open, better to hear of that now.
-        earlier = read_table(path, is_export, "an earlier run's marks.csv")
+        earlier = self.read(path, "an earlier run's marks.csv")
         last = Table([], [])
         if (self.folder / EXPORT).exists():
-            last = read_table(self.folder / EXPORT, is_export, "an export")
+            last = self.read(self.folder / EXPORT, "an export")
         table = self.roster.table
         left_out = {*self.roster.left_out, *last.header} - {*table.header}
         left_out |= set(filter(ASSIGNMENT.fullmatch, earlier.header)) - {*table.header}
         kept = [i for i, heading in enumerate(earlier.header) if heading not in left_out]
+        # Who a student is, is for the export to say. A spreadsheet may have spoilt a name.
+        the_export_s = {*range(len(table.header))} - {self.roster.column, self.comments}
         places = dict(zip(kept, table.widened([earlier.header[i] for i in kept]), strict=True))
         rows = self.roster.students
         exported = Roster(last, 0).students
+        uploaded = self.uploaded()
         for id, old in Roster(earlier, 0).students.items():
-            if id not in rows:
+            is_listed = id in rows
+            if not is_listed:
                 table.rows.append(rows.setdefault(id, [""] * len(table.header)))
                 exported.pop(id, None)
             then = dict(zip(last.header, exported.get(id, []), strict=False))
+            is_outdated = is_listed and (self.has_moved(id, then) or id in uploaded)
             for i, heading in enumerate(earlier.header):
-                if i in places:
-                    self.carry(id, places[i], old[i], then.get(heading, ""))
-                elif not self.other_marks and not same(old[i], then.get(heading, "")):
-                    self.other_marks = path.read_bytes()
-            if self.assignment in map(str.strip, earlier.header):
+                before = then.get(heading, "")
+                if i not in places:
+                    if not self.other_marks and not same(old[i], before):
+                        self.other_marks = path.read_bytes()
+                elif self.is_old or not (is_listed and places[i] in the_export_s):
+                    self.carry(id, places[i], old[i], before, is_outdated)
+            if self.assignment in map(str.strip, earlier.header) and id not in self.moved:
                 self.carried.add(id)
 
-    def carry(self, id: str, place: int, in_copy: str, exported_then: str) -> None:
-        """Settle one cell between the folder's copy and the export."""
+    def read(self, path: Path, wanted: str) -> Table:
+        """An earlier file, with the assignment under the name that it has now."""
+        table = read_table(path, is_export, wanted)
+        own = self.roster.table.header[self.roster.column]
+        table.header = [own if self.is_this_one(each) else each for each in table.header]
+        return table
+
+    def is_this_one(self, heading: str) -> bool:
+        return identity_of(heading) == identity_of(self.assignment)
+
+    def has_moved(self, id: str, exported_then: dict[str, str]) -> bool:
+        """Whether a student has left the group whose mark the kit gave them."""
+        then = exported_then.get("Group", "").strip()
+        now = self.roster.table.cell(self.roster.students[id], "Group")
+        if then and then != now and not self.is_old and self.history.of(self.key(id)):
+            self.moved[id] = then
+        return id in self.moved
+
+    def uploaded(self) -> set[str]:
+        """The students whose latest mark has been in the course system, to judge by the export.
+
+        A run's marks have been, once half of them are there, or half of a later run's.
+        """
+        runs = [each.cells for each in self.history.of(self.key(ENTERED))]
+        seen = [number for number, marks in enumerate(runs, 1) if self.are_exported(marks)]
+        through = max(seen, default=0)
+        return set[str]().union(*runs[:through]).difference(*runs[through:])
+
+    def are_exported(self, marks: dict[str, str]) -> bool:
+        """Whether the export has half of these marks, or the comments that went with them."""
+        there = 0
+        for id in marks.keys() & self.roster.students.keys():
+            row = self.roster.students[id]
+            comment = self.history.of(self.key(id))[-1].cells["comment"]
+            has_the_comment = self.comments is not None and comment in row[self.comments]
+            there += has_the_comment or same(row[self.roster.column], marks[id])
+        return 2 * there >= len(marks)
+
+    def carry(
+        self, id: str, place: int, in_copy: str, exported_then: str, is_outdated: bool
+    ) -> None:
+        """Settle one cell between the folder's copy and the export.
+
+        If the copy `is_outdated`, what the kit wrote there no longer counts.
+        """
         row = self.roster.students[id]
         column = {self.roster.column: "mark", self.comments: "comment"}.get(place, "")
+        is_the_kit_s = bool(column) and self.is_the_kit_s(id, column, in_copy, exported_then)
+        if is_outdated and is_the_kit_s and not self.is_old:
+            return
         if self.is_old or same(row[place], exported_then):
             row[place] = in_copy
         elif column and not same(in_copy, exported_then) and not same(in_copy, row[place]):
             if row[place].strip() and self.is_the_kit_s(id, column, row[place], exported_then):
                 row[place] = in_copy  # The export only has an earlier upload.
-            elif not self.is_the_kit_s(id, column, in_copy, exported_then) and (
-                not same(in_copy, MARKUP.sub("", row[place]))
-            ):
+            elif not is_the_kit_s and not same(in_copy, MARKUP.sub("", row[place])):
                 self.say(id, f"the export's {column} replaces {in_copy!r}, which was in {MARKS}")
 
     def is_the_kit_s(self, id: str, column: str, cell: str, exported_then: str) -> bool:
@@ -121,7 +176,10 @@ class Sheet:
             kept = f"kept a person's {held or 'blank'}; the kit gives {new}"
             kept += f" of {self.roster.maximum(row)}"
             self.say(id, f"a person's {held or 'blank'} is now {new}, {why}" if takes_it else kept)
+        self.moved.pop(id, None)
         if takes_it:
+            if not same(held, new):
+                self.entered[id] = new
             row[self.roster.column] = new
             if self.comments is not None:
                 row[self.comments] = self.commented(id, row[self.comments], mark, is_changed)
@@ -148,6 +206,11 @@ class Sheet:
     def save(self) -> list[str]:
         """Write the folder's files, and give what a person should be told."""
         said = []
+        for id, group in self.moved.items():
+            now = self.roster.table.cell(self.roster.students[id], "Group")
+            self.say(id, MOVED.format(group, now or "no group"))
+        if self.entered:
+            self.history.add(self.key(ENTERED), Written("", self.entered))
         if self.other_marks:
             copy = add_numbered(self.folder / "marks-earlier.csv", self.other_marks)
             said.append(OTHER_MARKS.format(self.folder / MARKS, copy.name))

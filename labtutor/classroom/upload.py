@@ -59,6 +59,9 @@ class Upload:
             self.notes = read_table(path, has_the_notes, "the kit's notes.csv")
         self.at = dict(zip(NOTES, self.notes.widened(NOTES), strict=True))
         self.noted = {row[self.at["id"]]: row for row in self.notes.rows}
+        for row in self.notes.rows:
+            if self.sheet.is_this_one(row[self.at["assignment"]]):
+                row[self.at["assignment"]] = self.assignment
         for other in {row[self.at["assignment"]] for row in self.notes.rows} - {self.assignment}:
             warnings.warn(OTHER.format(folder, other), stacklevel=1)
         for id, row in self.own_notes().items():

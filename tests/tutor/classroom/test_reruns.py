@@ -1,11 +1,13 @@
 """No mark goes to the wrong student, and none that a person gave is lost. All is model-written."""
 
+import copy
 import csv
 import io
 import zipfile
 from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_code_cell
 from test_classroom import BAD, GOOD, table
 from test_grading import save
 
@@ -262,3 +264,90 @@ def test_an_older_export_that_is_given_again_undoes_nothing(capsys):
     for export in "old.csv", "new.csv", "old.csv":
         cli.main(["grade", "in", "--roster", export, "--upload", "up", "--column", "lab"])
     assert table("up/marks.csv")[1]["Lab (71)"] == "EX" and "is older" in capsys.readouterr().err
+
+
+CY = "van_der_bergcy_105_9003_x.ipynb"
+DI = "di2_106_9004_x.ipynb"
+WITH_CY_S = CANVAS.replace("c,S,,,", "c,S,,20,")
+
+
+def test_a_mark_that_is_cleared_straight_after_the_upload_stays_so(grade):
+    grade({ANN: GOOD, CY: GOOD}, CANVAS)
+    for _ in range(2):
+        marks, said = grade({ANN: GOOD, CY: GOOD}, WITH_CY_S)
+        assert marks == ["", "", "20.00", ""] and "Ann: kept a person's blank" in said
+    grade({ANN: GOOD}, WITH_CY_S, "--regrade")
+    assert grade({ANN: GOOD}, WITH_CY_S)[0][0] == "20.00"
+
+
+def test_a_mark_that_came_after_the_upload_is_not_taken_for_cleared(grade):
+    grade({CY: GOOD}, CANVAS)
+    grade({ANN: GOOD, CY: GOOD}, CANVAS)
+    marks, said = grade({DI: BAD}, WITH_CY_S)
+    assert marks == ["20.00", "", "20", "0.00"] and "Conflict" not in said
+
+
+def test_moodle_s_comment_shows_that_a_blank_mark_was_uploaded(grade):
+    export = without_groups(MOODLE)
+    grade({ANN_S_FOLDER: GOOD}, export)
+    comment = table("up/marks.csv")[0]["Feedback comments"]
+    marks, said = grade({ANN_S_FOLDER: GOOD}, export.replace("-,", f"-,{comment} Withheld.", 1))
+    assert marks[0] == "" and "kept a person's blank" in said
+
+
+def as_excel_saves(name):
+    text = Path(name).read_text(encoding="utf-8-sig").replace("\n00", "\n")
+    Path(name).write_bytes(text.encode("cp1252", "replace"))
+
+
+def test_a_name_that_a_spreadsheet_spoilt_is_taken_from_the_export(grade):
+    export = MOODLE.replace("Team_Red", "Łódź")
+    folder = "Łódź_9_assignsubmission_file/lab.ipynb"
+    grade({folder: BAD}, export)
+    as_excel_saves("up/marks.csv")
+    assert grade({folder: GOOD}, export)[0] == ["", "20.00", "20.00", "", ""]
+
+
+@pytest.mark.parametrize("name", ["00123", "Łukasz", "王芳_101_9001_lab"])
+def test_a_row_is_found_again_after_a_spreadsheet_has_changed_its_name(name):
+    save(Path("in", f"{name}.ipynb"), BAD)
+    cli.main(["grade", "in", "--csv", "m.csv"])
+    edit("m.csv", ",0,0,1,", ",0,0.5,1,")
+    as_excel_saves("m.csv")
+    cli.main(["grade", "in", "--csv", "m.csv"])
+    assert [(row["student"], row["score"]) for row in table("m.csv")] == [(name, "0.5")]
+
+
+def test_a_row_that_a_person_has_filled_in_is_not_doubled(grade):
+    files = {"añezann_103_text.html": b"<p>Mine"}
+    grade(files, CANVAS)
+    edit("m.csv", "text,,0,0", "text,1,9,10")
+    for _ in range(2):
+        grade(files, CANVAS)
+        assert [(row["lesson"], row["score"]) for row in table("m.csv")] == [("1", "9")]
+
+
+def test_a_comment_is_no_change_to_the_work(grade):
+    grade({ANN: BAD}, CANVAS)
+    thankful = copy.deepcopy(BAD)
+    thankful.cells.append(new_code_cell("# thanks\n"))
+    assert grade({ANN: thankful}, in_a_fresh_export("7"))[0][0] == "7"
+
+
+def test_an_assignment_is_known_by_its_id(grade):
+    grade({ANN: BAD, CY: BAD}, CANVAS)
+    in_the_upload("7")
+    renamed = CANVAS.replace("c,S,,,", "c,S,,0,").replace("Lab (71)", "Lab one (71)")
+    said = grade({ANN: BAD, CY: GOOD}, renamed, "--column", "71")[1]
+    assert [row["Lab one (71)"] for row in table("up/marks.csv")[1:]] == ["7", "", "20.00", ""]
+    assert "another assignment" not in said
+
+
+def test_a_student_who_has_left_a_group_does_not_keep_its_mark(grade):
+    files = {"Team Red_9_assignsubmission_file/lab.ipynb": GOOD}
+    grade(files, MOODLE)
+    marks, said = grade(files, MOODLE.replace("Bo Ng,Team_Red", "Bo Ng,Team 12"))
+    assert (
+        marks == ["", "", "20.00", "", ""] and "Bo Ng: was marked with the group Team_Red" in said
+    )
+    assert table("up/marks.csv")[1]["Feedback comments"] == ""
