@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from labtutor.checker.cases import File
-from labtutor.checker.diagnosis import items
+from labtutor.checker.diagnosis import UNCALLED, items
 from labtutor.checker.exercise import Exercise, Raised, Sign, Trial
 from labtutor.checker.program import Check, Program, says_missing
 from labtutor.course.material import Material
@@ -62,7 +62,7 @@ def is_polite(trial: Trial) -> bool:
     said = trial.got
     if trial.run.error and stop_reason(trial.run) == "exit":
         said = trial.run.output + "".join(a for a in trial.run.error.args[-1:] if type(a) is str)
-    if not has_bad_size(trial) or not isinstance(said, str):
+    if not has_bad_size(trial) or not isinstance(said, str) or UNCALLED.search(said):
         return False
     grid = content("".join(trial.case.get("text").split()[2:]))
     return len(said.strip().splitlines()) == 1 and content(said.lower()) not in (grid, [])

@@ -78,6 +78,8 @@ def walks(rng: Random) -> Iterator[Walk]:
         (["at"], "it", 1, 1),
         (["at"], "at", 1, 2),  # The cell holds a later letter of the word.
         (["cat"], "cat", 1, 2),
+        (["scat"], "cat", 1, 1),  # It starts further along.
+        (["ccat"], "cat", 1, 1),
         (["a"], "a", 1, 1),
         (["ab", "ca"], "a", 1, 2),
         (["aaa", "ata", "aaa"], "at", 2, 2),  # Every neighbour has the first letter.

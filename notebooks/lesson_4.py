@@ -34,6 +34,7 @@ def all_grids(rng: Random, alphabet: str) -> list[list[str]]:
 def dictionary_texts(rng: Random) -> Iterator[str]:
     yield from ("cat\n", "cat", "Cat\nDOG\n", "at\ncat\n", "cat\n\ndog \n", "cat\nCAT\ncat\n")
     yield "cat\n \ndog\n"  # A line of spaces is as empty as any.
+    yield "cat\ndog\n\nhen\nowl\n\n\nemu\nyak\n"
     yield from ("\n".join(rng.sample(sorted(WORDS), n)) + "\n" for n in (3, 6, 12))
     yield "".join(f"{word}\n" for word in [*letters(rng, MANY, 3), LONGEST])
 
