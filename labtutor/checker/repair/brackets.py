@@ -51,6 +51,7 @@ def other_end(spot: Spot) -> Texts:
     match spot.node:
         case ast.Slice(start, None, None) if start:
             yield from (f":{spot.code.of(start)}{more}" for more in ("", " + 1"))
+            yield f":-{spot.code.of(start)}"
         case ast.Slice(None, end, None) if end:
             yield f"{spot.code.of(end)}:"
             yield from (name + spot.text for name in spot.variables(int))

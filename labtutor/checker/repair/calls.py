@@ -11,6 +11,7 @@ METHODS = [
     ["split", "splitlines"],
     ["read", "readline", "readlines"],
     ["lower", "upper"],
+    ["get", "setdefault"],
 ]
 USUAL_METHODS = ["lower", "strip", "split"]
 FUNCTIONS = [["min", "max"], ["any", "all"], ["list", "tuple", "set", "sorted"]]
@@ -63,6 +64,8 @@ def method_that_was_meant(spot: Spot) -> Texts:
             yield f"list({of(owner)})"
         case ast.Call(ast.Name("str"), [items]) if types_of(items, spot.code.types) - {int, str}:
             yield f"{spot.code.literal('')}.join({of(items)})"
+        case ast.Call(ast.Attribute(owner, "pop"), []):
+            yield f"{of(owner)}.pop(0)"
         case ast.Call(ast.Attribute(owner, "strip")):
             yield f"{of(owner)}.replace({spot.code.literal(' ')}, {spot.code.literal('')})"
 

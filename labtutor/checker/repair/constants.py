@@ -54,6 +54,13 @@ def shift_a_bound(spot: Spot) -> Texts:
         yield from shift_by_one(spot)
 
 
+def shift_a_bound_by_two(spot: Spot) -> Texts:
+    """As for a border on each side, or a heading of two lines."""
+    is_a_bound = spot.place in ("comparators", "args") and is_operand(spot, int)
+    if is_a_bound and spot.code.variables.get(spot.text) != "loop":
+        yield from (f"{spot.text} + 2", f"{spot.text} - 2")
+
+
 def shift_by_more(spot: Spot) -> Texts:
     """By a variable, as when a length is taken for an end, or by a number of the answer's."""
     is_tested = isinstance(spot.parent, ast.Compare) and len(names_under(spot.parent)) == 1
@@ -81,3 +88,9 @@ def count_from_one(spot: Spot) -> Texts:
     match spot.node:
         case ast.Call(ast.Name("enumerate"), [items], []):
             yield f"enumerate({spot.code.of(items)}, 1)"
+
+
+def leave_out_the_ends(spot: Spot) -> Texts:
+    match spot.node:
+        case ast.Call(ast.Name("range"), [stop] | [ast.Constant(0), stop]):
+            yield f"range(1, {spot.code.of(stop)} - 1)"

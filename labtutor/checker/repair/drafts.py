@@ -31,6 +31,7 @@ IN_A_COPY = 0.2  # less on a line that was copied from one above,
 READS_THE_UNREAD = 0.5  # less if it uses a variable that was going to waste,
 MAKES_USUAL = 0.5  # less if it makes a line that the answer has,
 CHANGES_USUAL = 0.6  # and more if it changes such a line.
+IN_A_HELPER = 0.1  # It costs more in a helper, which could as well make up for its caller.
 CHANGES_A_MEANING = 0.15  # It costs more to add to a variable, whose name says what it holds.
 BREAKS_A_PAIR = 0.4  # It costs more if its line was the twin of another, as for rows and columns,
 MAKES_A_PAIR = 0.2  # and less if it makes it so.
@@ -146,7 +147,8 @@ def next_steps(
         edits = allowed_after(draft, i, bench.sandbox.definitions[i].text, edits)
         bench.budget.charge_listing(len(edits))
         suspicion = Suspicion(code, probes[0])
-        steps += [Step(i, edit, suspicion.cost(edit)) for edit in edits]
+        further = IN_A_HELPER * (not is_table and i != len(draft.texts) - 1)
+        steps += [Step(i, edit, suspicion.cost(edit) + further) for edit in edits]
     return sorted(steps, key=lambda step: (step.cost, step.edit.line))
 
 
@@ -160,6 +162,8 @@ def allowed_after(draft: Draft, at: int, original: str, edits: list[Edit]) -> li
 
     def is_allowed(edit: Edit) -> bool:
         if has_lent and (edit.kind == "insert" or edit.line in ours):
+            return False
+        if len(draft.steps) > 1 and (has_lent or edit.kind == "insert"):  # That writes it anew.
             return False
         is_shuffled_again = edit.line in shuffled and edit.kind in SHUFFLING
         return times[edit.line] < MAX_ON_A_LINE and not is_shuffled_again

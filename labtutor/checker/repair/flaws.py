@@ -26,6 +26,7 @@ class Flaw(NamedTuple):
 def flaws_in(text: str) -> list[Flaw]:
     tree = ast.parse(text)
     found = [*unread(tree), *leaked(tree), *never_filled(tree), *second_names(tree)]
+    found += asked_twice(tree)
     for node in ast.walk(tree):
         for test in TESTS.get(type(node), ()):
             found += [Flaw(test.__name__, "", getattr(node, "lineno", 0))] if test(node) else []
@@ -64,6 +65,8 @@ def bound_the_long_way(node: ast.AST) -> bool:
         case ast.Compare(ast.BinOp(_, _, ast.Constant()), _, [ast.BinOp(_, _, ast.Constant())]):
             return True
         case ast.Compare(_, [ast.LtE() | ast.Gt()], [ast.BinOp(_, ast.Sub(), ast.Constant(1))]):
+            return True
+        case ast.Compare(ast.BinOp(ast.Name(), ast.Sub(), ast.Constant()), [ast.LtE() | ast.Lt()]):
             return True
     return False
 
@@ -104,6 +107,12 @@ def needless_conversion(node: ast.AST) -> bool:
 
 def same_on_both_sides(node: ast.AST) -> bool:
     match node:
+        case ast.Compare(ast.BinOp() as worked_out, _, [ast.Name(name)]):
+            return name in reads(worked_out)
+        case ast.Compare(ast.Name(name), _, [ast.BinOp() as worked_out]):
+            return name in reads(worked_out)
+        case ast.BoolOp(_, values):
+            return len({*map(ast.unparse, values)}) < len(values)
         case (
             ast.Compare(one, _, [other])
             | ast.Assign([one], other)
@@ -186,7 +195,7 @@ TESTS: dict[type, list[Callable[[ast.AST], bool]]] = {
     ast.Compare: [same_on_both_sides, bound_the_long_way, settled_test],
     ast.Name: [throwaway_read],
     ast.Assign: [same_on_both_sides],
-    ast.BoolOp: [bare_value_in_a_test],
+    ast.BoolOp: [bare_value_in_a_test, same_on_both_sides],
     ast.Expr: [no_effect],
     ast.If: [number_as_a_test],
     ast.While: [loop_that_never_turns, number_as_a_test],
@@ -249,6 +258,16 @@ def second_names(tree: ast.Module) -> Iterator[Flaw]:
             case ast.Assign([ast.Name(name)], ast.Name(other)):
                 if times_set[name] == 1 and times_set[other] <= 1:
                     yield Flaw("second name", name, node.lineno)
+
+
+def asked_twice(tree: ast.Module) -> Iterator[Flaw]:
+    """Each `if` whose whole test another has too."""
+    asked = set()
+    choices = (node for node in ast.walk(tree) if isinstance(node, ast.If))
+    for node in sorted(choices, key=lambda node: node.lineno):
+        if (test := ast.unparse(node.test)) in asked:
+            yield Flaw("asked twice", "", node.lineno)
+        asked.add(test)
 
 
 def leaked(tree: ast.Module) -> Iterator[Flaw]:

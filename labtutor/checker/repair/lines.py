@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from .code import Spot
 from .model import quoted
 from .seen import could_be
-from .tests import usual_tests
+from .tests import used_here, usual_tests
 from .trees import JUMPS, LOOPS, is_docstring
 
 STARTS: list[object] = [0, [], False, True, "", (), set()]  # first values for a variable
@@ -175,6 +175,15 @@ def insert_a_step(statement: Statement) -> Rewrites:
             yield statement.with_below("break")
         if spot.model.prints:
             yield statement.with_below("return")
+
+
+def insert_the_other_end(statement: Statement) -> Rewrites:
+    """Before a list is handed on: the constant that it was given at its start, at its end too."""
+    for name in used_here(statement.spot, list):
+        given = rf"""\b{name}(?: = \[|\.append\(|\.insert\(0, )(["'][^"']*["'])[])]"""
+        start = re.search(given, statement.code.text)
+        if start and statement.spot.role == "statement":
+            yield statement.with_above(f"{name}.append({start[1]})")
 
 
 def insert_last_return(statement: Statement) -> Rewrites:

@@ -35,7 +35,7 @@ MAX_EDITS = 3
 PER_WORD = 0.06  # what each word or sign adds that a repair adds
 PER_FLAW = 0.5  # what each flaw adds that it leaves
 NEEDLESS_TEST = 0.3  # what it adds if the code would pass without a test that it changes
-NEEDLESS_TURN = 0.4  # the same, without the last turn of a loop
+NEEDLESS_TURN = 0.5  # the same, without the last turn of a loop
 OF_A_LIMIT = ("comparison", "number", "off by one")  # A right limit may well never be reached.
 MAX_SAVED = 3  # words, that count for a repair which takes them out
 CHEAPEST = 0.5  # about the least that an edit costs
@@ -45,7 +45,7 @@ WAIT_PER_COST = 0.45
 WAIT_IF_NO_BETTER = 1.5  # and by less of this, the more progress it has made
 WAIT_IF_IDLE = 2  # times the share of its lines that never run
 WAIT_PER_BRANCH = 0.1  # for each that was opened before it
-FIRST = -1  # the wait of a draft that goes before all others
+AFRESH = 0  # the wait of half a repair, whose other half is chosen again
 MIN_PROGRESS = 0.05
 PARTNERS = 6  # Each first step that makes progress is tried together with so many of the best.
 
@@ -227,7 +227,7 @@ class Search:
             texts = with_text(self.original, step.at, step.edit.text)
             draft = Draft(texts, (step,), self.bench.survey(texts))
             self.found.better.append(draft)
-            heapq.heappush(self.closed, Branch(FIRST, next(self.numbers), draft, FIRST))
+            heapq.heappush(self.closed, Branch(AFRESH, next(self.numbers), draft, AFRESH))
 
     def changed(self, texts: Texts) -> Iterator[tuple[int, str, str]]:
         for i, (old, new) in enumerate(zip(self.original, texts, strict=True)):

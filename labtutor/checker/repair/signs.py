@@ -94,6 +94,33 @@ def and_for_or(spot: Spot) -> Texts:
         yield from other_signs(spot)
 
 
+def word_for_sign(spot: Spot) -> Texts:
+    """`and` for `&`, which binds before a comparison does."""
+    if isinstance(spot.node, ast.Compare):
+        yield spot.text.replace(" & ", " and ").replace(" | ", " or ")
+
+
+def empty_for_none(spot: Spot) -> Texts:
+    """A result is tested for None, though it is only ever empty."""
+    match spot.node:
+        case ast.Compare(result, [sign], [ast.Constant(None)]):
+            word = "==" if isinstance(sign, ast.Is | ast.Eq) else "!="
+            for kind in types_of(result, spot.code.types) & {str, list}:
+                yield f"{spot.code.of(result)} {word} {spot.code.literal(kind())}"
+
+
+def start_for_whole(spot: Spot) -> Texts:
+    """`startswith` for `==` or `in`, or the other way."""
+    of = spot.code.of
+    match spot.node:
+        case ast.Compare(ast.Name() as one, [ast.Eq() | ast.In()], [ast.Name() as other]):
+            if types_of(one, spot.code.types) == types_of(other, spot.code.types) == {str}:
+                yield f"{of(one)}.startswith({of(other)})"
+                yield f"{of(other)}.startswith({of(one)})"
+        case ast.Call(ast.Attribute(whole, "startswith"), [start]):
+            yield f"{of(whole)} == {of(start)}"
+
+
 def other_operator(spot: Spot) -> Texts:
     """`+` for `-`, `=` for `+=`."""
     if not isinstance(spot.node, ast.Compare | ast.BoolOp):

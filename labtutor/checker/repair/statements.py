@@ -95,11 +95,16 @@ def keep_the_value(spot: Spot) -> Texts:
     match spot.node:
         case ast.Expr(ast.Call(ast.Name("print")) | ast.Compare()):
             return
+        case ast.Expr(ast.Name() | ast.Attribute()) if spot.text not in spot.code.variables:
+            yield f"{spot.text}()"
         case ast.Expr(value):
             yield f"print({spot.text})" if spot.model.prints else f"return {spot.text}"
             for name in names_under(value):
                 if name.id in spot.code.variables:
                     yield from (f"{name.id} = {spot.text}", f"{name.id} += {spot.text}")
+            if tuple in types_of(value, spot.code.types):
+                given = map(spot.code.of, getattr(value, "args", [])[:2])
+                yield f"{', '.join(given)} = {spot.text}"
 
 
 def drop_the_assignment(spot: Spot) -> Texts:

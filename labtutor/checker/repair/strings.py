@@ -4,6 +4,7 @@ import ast
 import re
 
 from .code import Spot
+from .seen import types_of
 from .sorts import Texts, constant, is_in_a_sum, is_operand
 
 MARKS = (" ", ",", ".", ":", "!", "\\n")  # as Python writes them
@@ -52,6 +53,21 @@ def add_a_mark(spot: Spot) -> Texts:
         for mark in MARKS:
             if any(typo.expected.count(mark) > typo.got.count(mark) for typo in spot.code.typos):
                 yield f"{spot.text} + {spot.code.quote}{mark}{spot.code.quote}"
+
+
+def add_the_comma(spot: Spot) -> Texts:
+    """Two strings with nothing between them are one."""
+    if constant(spot, str) and spot.place == "elts":
+        yield re.sub(r"""^(["'])([^"']*)\1(?=\s+["'])""", r"\g<0>,", spot.text)
+
+
+def one_value_each(spot: Spot) -> Texts:
+    """`{a},{b}` for `{a,b}`, and `+` for the commas that only `print` joins with."""
+    if isinstance(spot.node, ast.JoinedStr):
+        yield re.sub(r"{(\w+), ?(\w+)}", r"{\1},{\2}", spot.text)
+    elif isinstance(spot.node, ast.Tuple) and spot.role == "value":
+        if all(types_of(part, spot.code.types) == {str} for part in spot.parts):
+            yield " + ".join(map(spot.code.of, spot.parts))
 
 
 def variable_for_word(spot: Spot) -> Texts:

@@ -85,7 +85,7 @@ def gist(line: str) -> str:
 @lru_cache(maxsize=256)
 def shape(line: str) -> str:
     """A line without its names, its layout and its plain indexes."""
-    return re.sub(r"\s|\[\w+\]", "", re.sub(r"[^\W\d]\w*", "x", line))
+    return re.sub(r"\s|\[\w+\]", "", re.sub(r"\b(?!(and|or|not)\b)[^\W\d]\w*", "x", line))
 
 
 class Typo(NamedTuple):

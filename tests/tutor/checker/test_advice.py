@@ -35,7 +35,8 @@ def test_the_change_is_the_teacher_s(number):
     "number",
     [35, 106, 132, 136, 141, 142, 171, 201, 203, 217, 219, 248]
     + [pytest.param(n, marks=pytest.mark.slow) for n in (119, 134, 145, 228, 264, 267, 275)]
-    + [pytest.param(n, marks=pytest.mark.slow) for n in (285, 291, 304, 312, 317, 332, 339)],
+    + [pytest.param(n, marks=pytest.mark.slow) for n in (285, 291, 304, 312, 317, 332, 339)]
+    + [pytest.param(n, marks=pytest.mark.slow) for n in (359, 361, 363, 377, 396, 432, 455, 456)],
 )
 def test_the_change_is_the_teacher_s_where_a_lesser_one_passes_too(number):
     result = checked(MORE[number]["lesson"], MORE[number]["wrong"])
@@ -44,13 +45,21 @@ def test_the_change_is_the_teacher_s_where_a_lesser_one_passes_too(number):
     assert mended <= {ast.unparse(each) for each in ast.parse(MORE[number]["right"]).body}
 
 
-def test_a_look_at_a_neighbour_as_well_does_not_pass():
-    wrong = edited(
-        AT_2,
-        "puzzle[row][col] == word[0]",
-        "word[0] in (puzzle[row][col], puzzle[row - 1][col - 1])",
-    )
-    assert not checked(2, wrong).passed
+ANYWHERE_AHEAD = """def search_this_way(puzzle, word, row, col, dr, dc):
+    ahead = ""
+    while puzzle[row + len(ahead) * dr][col + len(ahead) * dc] != "=":
+        ahead += puzzle[row + len(ahead) * dr][col + len(ahead) * dc]
+    return f"{word} at {row},{col} {direction_name(dr, dc)}" if word in ahead else ""
+"""
+
+
+def test_wrong_answers_that_few_cases_tell_from_right_ones():
+    neighbour = "word[0] in (puzzle[row][col], puzzle[row - 1][col - 1])"
+    assert not checked(2, edited(AT_2, "puzzle[row][col] == word[0]", neighbour)).passed
+    assert not checked(3, ANYWHERE_AHEAD).passed
+    assert checked(3, edited(ANYWHERE_AHEAD, "word in ahead", "ahead.startswith(word)")).passed
+    stops_at_a_gap = edited(MORE[399]["wrong"], "i = 0", "i = -1", "update", "add")
+    assert not checked(4, stops_at_a_gap).passed
 
 
 def test_a_loop_is_mended_where_it_starts():
@@ -189,6 +198,8 @@ def test_all_of_the_cell_is_the_learner_s_code(lesson, source, line, mended):
         ("return [_ for _ in a]", "throwaway_read"),
         ("for i in a:\n        print(i)", "item_named_as_an_index"),
         ("return a[::-1][1:]", "slices_piled_up"),
+        ("return a > 9 and a > 9", "same_on_both_sides"),
+        ("if a:\n        print(a)\n    if a:\n        print(2)", "asked twice"),
         ("return a > 9 and a or a < 0", "bare_value_in_a_test"),
     ],
 )
