@@ -5,11 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..course.course import Course
+from ..course.export import STAMPED
 from .contents import is_readable
 from .work_files import is_untouched
 
 KEPT = re.compile(r"( \(kept \d+\))+$")  # after the stem of a copy
-EXPORTED = re.compile(rb"# Exported from (.+?)\. The kit")
 UNANSWERED = b"raise NotImplementedError"
 
 
@@ -34,7 +34,7 @@ def was_only_opened(notebook: Path) -> bool:
 def lessons_of_script(script: Path, course: Course) -> set[int]:
     """The lessons that a script may be the export of: by its first line, or else by its name."""
     units = course.lessons
-    if stamp := EXPORTED.match(bytes_of(script)):
+    if stamp := STAMPED.match(bytes_of(script)):
         return {n for n, unit in units.items() if unit.notebook.stem.encode() == stamp[1]}
     name = first_stem(script.name) + script.suffix
     return {n for n, unit in units.items() if unit.script and unit.script["file"] == name}

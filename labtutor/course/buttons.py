@@ -33,12 +33,16 @@ class Buttons(UnderACard):
 
 
 class Accept(UnderACard):
-    """A button that gives way to what its action says."""
+    """A button that goes once it has been pressed."""
 
-    def __init__(self, name: str, action: Callable[[], str]) -> None:
-        self._box = ipywidgets.Box([button(name, name, lambda: tell(self._box, action()))])
-        self._box.children[0].layout.width = "auto"
-        super().__init__([self._box])
+    def __init__(self, name: str, action: Callable[[], None]) -> None:
+        def press() -> None:
+            action()
+            box.children = []
+
+        box = ipywidgets.Box([button(name, name, press)])
+        box.children[0].layout.width = "auto"
+        super().__init__([box])
 
 
 def button(name: str, tooltip: str, action: Callable[[], None]) -> ipywidgets.Button:

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,8 @@ from .feedback import Note, Offer, Refusal
 from .script import Obstacle, Script
 
 STAMP_START = "# Exported from "
-STAMP = STAMP_START + "{}. The kit never replaces it once it is edited. ({})\n"
+STAMP = STAMP_START + "{}. The kit asks before it replaces your edits. ({})\n"
+STAMPED = re.compile(STAMP_START.encode() + rb"(.+?)\. The kit")  # in every release
 EDITED = (
     "Not exported: {} has been edited, and differs from this notebook. You can export again, and "
     "keep a copy of it."

@@ -34,6 +34,9 @@ class Note(str):
 
         return html(TEMPLATE, "note", str(self))
 
+    def _bundle(self) -> dict[str, str]:
+        return {"text/plain": repr(self), "text/html": self._repr_html_()}
+
 
 class Refusal(Note):
     """Why something was not done. It may light a line of the learner's."""
@@ -68,8 +71,12 @@ class Offer(Refusal):
 
         from .buttons import Accept
 
-        display({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
-        display(Accept("Export again, and keep a copy", self._accept)._repr_mimebundle_(), raw=True)
+        card = display(self._bundle(), raw=True, display_id=True)
+
+        def accept() -> None:
+            card.update(self._accept()._bundle(), raw=True)
+
+        display(Accept("Export again, and keep a copy", accept)._repr_mimebundle_(), raw=True)
 
 
 def pointed_at(listing: list[list[Any]], line: int) -> str:

@@ -105,6 +105,8 @@ def test_out_of_order_twice_and_after_a_restart(lab, folder):
     offer = lab.run(EXPORT)
     offer.get_by_role("button", name="Export again").click()
     expect(offer).to_contain_text("kept as finder (kept 1).py")
+    expect(offer).not_to_contain_text("Not exported")
+    expect(offer.get_by_role("button", name="Export again")).to_have_count(0)
     assert (folder / "finder (kept 1).py").read_bytes() == mine
     expect(lab.run(CHECK)).not_to_contain_text("does not hold")
     expect(lab.run(PROGRESS)).to_contain_text("5 of 5")

@@ -96,6 +96,12 @@ def test_a_lesson_from_a_wrong_answer_to_its_delivery(page, address):
     said = lab.python("print(lesson.run(typed='ab'))")
     assert said.startswith("? abab\n") and "so it was stopped" in said
 
+    offer = lab.run("lesson.export(main)")
+    shows(offer, "Not exported")
+    offer.get_by_role("button", name="Export again").click()
+    shows(offer, "kept as finder (kept 1).py")
+    expect(offer).not_to_contain_text("Not exported")
+
 
 def test_the_playground_s_files_reach_the_computer(page, address):
     lab = open_lesson(page, address, "playground.ipynb")
