@@ -19,7 +19,7 @@ from wordsearch_lib.grid import Grid
 
 SIZES = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3), (1, 20), (20, 1), (20, 20)]
 BAD_SIZES = [(0, 1), (1, 0), (0, 0), (-1, 2), (2, -1), (21, 1), (1, 21), (21, 21), (100, 2)]
-BAD_SIZES += [(10, 101)]
+BAD_SIZES += [(10, 101), (-2, -3)]
 # Causes that a program's output cannot tell from a row or a column that is missed.
 UNSEEN = ("cuts at line ends", "border incomplete")
 REFUSED = Raised(ValueError)

@@ -96,7 +96,7 @@ def searches(rng: Random) -> list[tuple[Bordered, str]]:
 def deliveries(rng: Random) -> Iterator[tuple[File, list[str]]]:
     for puzzle, word in searches(rng)[::3]:
         yield File(as_text([*as_grid(puzzle).rows], rng.choice(" \n"))), [word, "quiz", word]
-    yield from [(File("1 2\nup\n"), []), (File("2 2\nzz\nzx\n"), ["zz", "x"])]
+    yield from [(File("1 2\nup"), []), (File("2 2\nzz\nzx\n"), ["zz", "x"])]
     yield File("1 2\nup\n"), [*ascii_lowercase, ascii_lowercase]
     yield from ((File(text), ["cat"]) for text in bad_texts(rng))
 

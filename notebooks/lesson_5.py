@@ -17,6 +17,7 @@ LONG = sorted(word for word in WORDS if len(word) > 2)
 DEAD = "x" * 80
 UNUSED = {"q" * length for length in range(1, 51)}  # words, and their prefixes, that no line has
 SHORT_LINE = 8
+IDLE = 1000  # lines: far more than any function needs for an empty line
 
 
 def too_much(times: int, spare: int) -> Sign:
@@ -77,7 +78,19 @@ def reads_a_whole_set(trial: Trial) -> bool:
 
     padded = run(trial.function, [line, Watched(words | UNUSED), Watched(prefixes | UNUSED)])
     # A copy of a set is not watched, but a loop over the copy runs more lines.
-    return seen >= UNUSED or padded.lines - trial.run.lines >= len(UNUSED)
+    if seen >= UNUSED or padded.lines - trial.run.lines >= len(UNUSED):
+        return True
+    return run(trial.function, ["", words, prefixes]).lines > IDLE  # It reads another cell's set.
+
+
+def copies_a_set(trial: Trial) -> bool:
+    """Python does the work for it, so it runs no more lines for larger sets."""
+    line, words, prefixes = trial.case.fresh()
+    if trial.got != trial.expected or len(line) > SHORT_LINE:
+        return False
+    usual = run(count_work, [trial.function, line, words, prefixes]).value or 0
+    padded = run(count_work, [trial.function, line, words | UNUSED, prefixes | UNUSED]).value or 0
+    return bool(padded - usual >= len(UNUSED))
 
 
 def lookups(rng: Random) -> list[tuple[str, list[str]]]:
@@ -113,6 +126,7 @@ def with_prefixes(rng: Random, all_prefixes: Function) -> Iterator[tuple[str, se
     for line, words in [*lines(rng), ("x" * 40, {"cat"}), (DEAD, {"cat"})]:
         few = {word for word in words if word in line} | {"cats"}
         yield line, few, all_prefixes(few)
+    yield "aa", {"aaa"}, all_prefixes(["aaa"])  # An index of -1 would make the word.
 
 
 def marks(trie: Any) -> int:
@@ -164,6 +178,7 @@ def exercises(lesson: Material) -> list[Exercise]:
                 "whole set read on every call": reads_a_whole_set,
                 "never gives up": too_much(6, 30),
                 "tries every piece": tries_every_piece,
+                "set copied on every call": copies_a_set,
             },
         ),
         trie,

@@ -473,6 +473,10 @@ WRONG = {
     "whole word missed": [(5, edited(PREFIXES, "n + 1", "n"))],
     "prefix taken for a word": [(5, edited(QUICK, "line[i:j] in words and ", ""))],
     "never gives up": [(5, edited(LINE, "(line, words)", "(line, words, prefixes)")), (5, edited(FROM, "break", "continue"))],
+    "set copied on every call": [
+        (5, edited(QUICK, "    out = []", f"    out = []\n    prefixes = {copy}"))
+        for copy in ("set(prefixes)", "prefixes.copy()", "prefixes | words")
+    ],
     "tries every piece": [(5, edited(LINE, "(line, words):", "(line, words, prefixes):\n    words = words.copy()"))],
     "whole set read on every call": [
         (5, edited(QUICK, "    out = []", "    out = []\n    prefixes = all_prefixes(words)")),

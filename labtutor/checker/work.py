@@ -58,6 +58,10 @@ class Counted:
         self.total["searched"] += len(self.real)
         return self.real.count(item)
 
+    def copy(self) -> Any:
+        self.total["steps"] += len(self.real)
+        return self.real.copy()
+
     def get(self, key: Any, default: Any = None) -> Any:
         return self.inner(self.real.get(key, default))
 
