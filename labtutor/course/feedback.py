@@ -4,6 +4,7 @@ Whatever draws is imported when it is first used, so that grading need not wait 
 """
 
 import base64
+import builtins
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +22,10 @@ RIGHT_RESULT = "Its result is right; what is wrong is how it gets there."
 OUTSIDE = (
     "It takes {} from outside the function, where another cell left a value. Did you mean one of "
     "its parameters, or a variable of its own?"
+)
+HIDES = (
+    "A variable of yours is named {0}, which hides Python's own {0}. Give it another name, and "
+    "then run del {0} in a cell, since the old one is still there."
 )
 
 
@@ -111,6 +116,13 @@ class Words:
     difference: str
 
 
+def on_outside(names: Sequence[str]) -> str:
+    """What to say of the variables that a function takes from other cells."""
+    if hiding := [name for name in names if name in vars(builtins)]:
+        return HIDES.format(hiding[0])
+    return OUTSIDE.format(" and ".join(names)) if names else ""
+
+
 def words_for(verdict: Verdict) -> Words:
     named = f" Mistake: {verdict.mistake}." if verdict.mistake else ""
     helper = f"The fault lies in {verdict.helper}, which {verdict.name} calls. Mend it first."
@@ -119,7 +131,7 @@ def words_for(verdict: Verdict) -> Words:
         head=f"Not yet: {verdict.name}.{named}",
         helper=helper if verdict.helper else "",
         look=f"Look at line {verdict.line}, in {verdict.where}. {verdict.look}:",
-        outside=OUTSIDE.format(" and ".join(verdict.outside)) if verdict.outside else "",
+        outside=on_outside(verdict.outside),
         case="The smallest case that goes wrong:",
         yours="Yours printed" if verdict.printed else "Yours",
         difference=difference if verdict.expected else RIGHT_RESULT,

@@ -56,7 +56,7 @@ def shift_a_bound(spot: Spot) -> Texts:
 
 def shift_a_bound_by_two(spot: Spot) -> Texts:
     """As for a border on each side, or a heading of two lines."""
-    is_a_bound = spot.place in ("comparators", "args") and is_operand(spot, int)
+    is_a_bound = spot.place in ("comparators", "args", "upper") and is_operand(spot, int)
     if is_a_bound and spot.code.variables.get(spot.text) != "loop":
         yield from (f"{spot.text} + 2", f"{spot.text} - 2")
 

@@ -13,7 +13,7 @@ from asttokens import ASTText
 
 from .flaws import flaws_in
 from .texts import applied, changes, code_lines, hunks, line_by_line, shared, tokens
-from .trees import Slot, slots
+from .trees import LOOPS, Slot, slots
 
 MAX_LINES = 4  # that a repair changes
 COMMON = {"len", "range", "append"}  # calls that say nothing about what a line is for
@@ -71,6 +71,17 @@ def drops_a_helper(olds: tuple[str, ...], news: tuple[str, ...], helpers: set[st
     return bool(helpers & (before - after))
 
 
+def crosses_arguments(old: str, new: str, answer: str) -> bool:
+    """Whether it gives a call the same variables as the answer does, but in another order."""
+
+    def calls(text: str) -> set[tuple[str, ...]]:
+        found = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call))
+        return {tuple(map(ast.unparse, [call.func, *call.args])) for call in found}
+
+    ours = calls(answer)
+    return any(sorted(call) in map(sorted, ours) for call in calls(new) - calls(old) - ours)
+
+
 def adds_a_set(old: str, new: str) -> bool:
     """A set has no order, so in place of a list it passes or fails by the luck of the run."""
 
@@ -105,6 +116,14 @@ def with_less(old: str, new: str) -> Iterator[str]:
             yield applied(old, [each for each in made if each != hunk])
     yield from without_each(new, pieces_in_doubt(old, new))
     yield from without_each(new, passed_by_a_move(old, new))
+    yield from without_each(new, outer_loops(new))
+
+
+def outer_loops(text: str) -> Iterator[Slot]:
+    """A function's own loops. A repair that can do without one has stepped round it."""
+    for slot in slots(ast.parse(text)):
+        if isinstance(slot.node, LOOPS) and isinstance(slot.parent, ast.FunctionDef):
+            yield slot
 
 
 def with_no_test(old: str, new: str) -> Iterator[str]:

@@ -94,7 +94,7 @@ def double_negative(node: ast.AST) -> bool:
 
 
 def needless_conversion(node: ast.AST) -> bool:
-    """`list([x])`, `len(str(n))`, `[x][0]`."""
+    """`list([x])`, `len(str(n))`, `[x][0]`, `word[0:]`."""
     match node:
         case ast.Call(ast.Name(outer), [ast.Call(ast.Name(inner))]):
             return outer in CONVERSIONS and inner in CONVERSIONS
@@ -102,6 +102,8 @@ def needless_conversion(node: ast.AST) -> bool:
             return name in CONVERSIONS and isinstance(argument, LITERALS)
         case ast.Subscript(whole, ast.Constant()):
             return isinstance(whole, LITERALS)
+        case ast.Subscript(_, ast.Slice(ast.Constant(0), None) | ast.Slice(_, _, ast.Constant(1))):
+            return True
     return False
 
 
@@ -212,7 +214,7 @@ def unread(tree: ast.Module) -> Iterator[Flaw]:
     """The function's variables and parameters that it never reads, or reads only to add to them."""
     if not isinstance(tree.body[0], ast.FunctionDef):
         return
-    read = reads(tree) - only_filled(tree)
+    read = reads(tree) - only_filled(tree) - only_moved_on(tree)
     counters = [
         loop.target for loop in ast.walk(tree) if isinstance(loop, ast.For) and counts(loop)
     ]
@@ -241,6 +243,17 @@ def only_filled(tree: ast.Module) -> set[str]:
             case ast.AugAssign(ast.Name() as name):
                 filling.add(name)
     return fresh - {name.id for name in names_under(tree) if name not in filling}
+
+
+def only_moved_on(tree: ast.Module) -> set[str]:
+    """The function's own variables that are read only to work out their own next value."""
+    for_itself = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([ast.Name(name)], ast.BinOp() as value):
+                for_itself |= {each for each in names_under(value) if each.id == name}
+    loads = (name for name in names_under(tree) if isinstance(name.ctx, ast.Load))
+    return {name.id for name in for_itself} - {name.id for name in loads if name not in for_itself}
 
 
 def is_new_container(node: ast.expr) -> bool:

@@ -21,6 +21,7 @@ from .search import Findings, Search
 from .texts import changes
 
 EMPTY = ("0", "[]", "()", "''", "{}", "set()", "True", "False")  # results to try returning
+IN_TWO_PLACES = {"twice", "swap", "swap loops", "overwrites", "count"}  # kinds of edit
 CURE = 0.35  # the progress that an edit must make, to be a cure
 NEARER = 0.45  # the same, if it only brings the results nearer
 CHEAP = 2  # A dearer edit may do better by luck.
@@ -82,17 +83,18 @@ def chosen(search: Search) -> Lead | None:
         step = first_mistake(found, found.best)
         pairs = zip(definitions, found.best.texts, strict=True)
         changed = [(own, text) for own, text in pairs if text != own.text]
-        return Lead(definitions[step.at], step.edit, is_alone(found.best), changed)
+        return Lead(definitions[step.at], step.edit, is_alone(found.start, found.best), changed)
     likely = [draft for draft in found.unfit if len(draft.steps) == 1 and draft.cost <= CHEAP]
     draft = min(likely, key=lambda each: each.price) if likely else cure(search)
     return Lead(definitions[draft.steps[0].at], draft.steps[0].edit) if draft else None
 
 
-def is_alone(draft: Draft) -> bool:
-    """Whether a repair is all on one line."""
+def is_alone(start: Draft, draft: Draft) -> bool:
+    """Whether a repair is all on one line, or is one statement that moves, comes or goes."""
+    made = [hunk for pair in zip(start.texts, draft.texts, strict=True) for hunk in changes(*pair)]
     places = {(step.at, step.edit.line) for step in draft.steps}
     kinds = {step.edit.kind for step in draft.steps}
-    return len(places) == 1 and not kinds & {"twice", "swap", "swap loops", "overwrites", "count"}
+    return sum(hunk.size for hunk in made) == 1 or (len(places) == 1 and not kinds & IN_TWO_PLACES)
 
 
 def first_mistake(found: Findings, repair: Draft) -> Step:

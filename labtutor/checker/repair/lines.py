@@ -195,7 +195,16 @@ def insert_last_return(statement: Statement) -> Rewrites:
 
 def borrowed(statement: Statement) -> list[str]:
     pieces = statement.code.pieces
-    return [*pieces.get("statement", []), *pieces.get("block", [])]
+    every = [*pieces.get("statement", []), *pieces.get("block", [])]
+    return [piece for piece in every if not takes_over(piece, statement.code.own)]
+
+
+def takes_over(piece: str, variables: list[str]) -> bool:
+    """Whether a line works out afresh a variable that the learner works out. That is no mend."""
+    found = re.fullmatch(r"(\w+) = (.*\w[.([].*)", piece)
+    if not found or found[2] == "set()":
+        return False
+    return found[1] in variables and found[1] not in re.findall(r"\w+", found[2])
 
 
 def is_first(statement: Statement) -> bool:

@@ -85,7 +85,7 @@ class Search:
         self.original = tuple(each.text for each in self.definitions)
         self.flaws = [fitness.flaws(text) for text in self.original]
         self.found = Findings(Draft(self.original, (), bench.survey(self.original)))
-        self.seen = {self.original}
+        self.seen = {self.original: 0}  # with the fewest steps that have led to each
         self.behaviours: set[object] = set()
         self.numbers = count()
         self.queue: list[Branch] = []  # whose edits are listed
@@ -143,9 +143,9 @@ class Search:
         self, texts: Texts, steps: tuple[Step, ...], probes: list[Trial], old: Draft
     ) -> None:
         """Try the code after these steps, and keep it if it does better than the `old`."""
-        if texts in self.seen:
+        if self.seen.get(texts, math.inf) <= len(steps):
             return
-        self.seen.add(texts)
+        self.seen[texts] = len(steps)
         self.bench.budget.charge_compiling(steps[-1].edit.text)
         if trials := self.bench.if_better(texts, steps[-1].edit.line, probes, old.trials):
             draft = Draft(texts, steps, trials)
@@ -206,6 +206,8 @@ class Search:
         needless = None if moves_a_limit else without_a_test
         if needless and self.bench.run_alike(needless, repair.texts):
             self.found.unfit.append(repair)  # It has only turned the test off.
+        elif with_fewer_turns and any(step.edit.kind == "operator" for step in repair.steps):
+            self.found.unfit.append(repair)  # It has only pushed the limit out of the way.
         elif rank + doubt < self.rank:
             self.found.best = repair
             self.rank = rank + doubt
@@ -252,6 +254,7 @@ class Search:
             fitness.flaws(new) - self.flaws[i]
             or fitness.makes_up_for_a_slip(old, new)
             or fitness.misnames_a_value(old, new)
+            or fitness.crosses_arguments(old, new, self.model.source)
             or (fitness.adds_a_set(old, new) and not self.model.has_sets)
             for i, old, new in self.changed(texts)
         )

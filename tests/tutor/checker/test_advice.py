@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 from kit import ROOT
-from programs import edited, learner
+from programs import QUICK, edited, learner
 from test_checks import checked
 
 from labtutor.checker.repair.fitness import flaws
@@ -60,6 +60,26 @@ def test_wrong_answers_that_few_cases_tell_from_right_ones():
     assert checked(3, edited(ANYWHERE_AHEAD, "word in ahead", "ahead.startswith(word)")).passed
     stops_at_a_gap = edited(MORE[399]["wrong"], "i = 0", "i = -1", "update", "add")
     assert not checked(4, stops_at_a_gap).passed
+
+
+def test_two_names_that_change_places_on_one_line_are_one_change():
+    result = checked(3, edited(NAMES, "\n    (0, -1)", " (0, -1)"))
+    assert "A small change to this line makes every case pass" in str(result)
+
+
+def test_a_variable_that_hides_python_s_own_is_named():
+    names = learner(1)
+    names["list"] = ["a"]
+    assert "run del list" in str(Lesson(1).check(names["add_border"]))
+
+
+def test_prefixes_that_are_built_from_another_cell_s_words_are_no_missing_break():
+    names = learner(
+        5,
+        edited(QUICK, "    out = []", "    out = []\n    prefixes = prefixes | all_prefixes(MANY)"),
+    )
+    names["MANY"] = [f"q{n}" for n in range(500)]
+    assert Lesson(5).check(names["words_in_line"]).mistake == "whole set read on every call"
 
 
 def test_a_loop_is_mended_where_it_starts():
@@ -200,6 +220,8 @@ def test_all_of_the_cell_is_the_learner_s_code(lesson, source, line, mended):
         ("return a[::-1][1:]", "slices_piled_up"),
         ("return a > 9 and a > 9", "same_on_both_sides"),
         ("if a:\n        print(a)\n    if a:\n        print(2)", "asked twice"),
+        ("return a[0:]", "needless_conversion"),
+        ("b = 0\n    b = b + a\n    return a", "unread"),
         ("return a > 9 and a or a < 0", "bare_value_in_a_test"),
     ],
 )
