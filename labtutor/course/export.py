@@ -26,7 +26,10 @@ EDITED = (
     "keep a copy of it."
 )
 BY_CALL = "Press the button, or run lesson.export(main, keep_copy=True)."
-UP_TO_DATE = "{} has your edits, and all your latest code. It is left as it is."
+UP_TO_DATE = (
+    "{} has your edits, and all your latest code. It is left as it is.\nTo write it afresh, and "
+    "keep a copy, run lesson.export(main, keep_copy=True)."
+)
 KEPT = "Your edited script is kept as {}. Copy what you added, such as your name, from there."
 BEHIND = "{} does not hold your latest {}. To update it, run lesson.export(main) again.\n\n"
 FROM_THE_KIT = "Not exported: {} is part of the kit, and a script has to run without the kit."
@@ -55,19 +58,20 @@ def export(unit: Unit, main: Function, keep_copy: bool = False) -> Note:
         return Refusal(DIFFERS)
     path = Path(unit.script["file"])
     said = [f"Wrote {path}, beside this notebook."]
-    if path.exists() and is_edited(text_of(path)):
-        if not lacking(script, text_of(path)):
-            return Note(UP_TO_DATE.format(path))
-        if not keep_copy:
-            return Offer.of(EDITED.format(path), BY_CALL, lambda: export(unit, main, True))
-        copy = next(each for each in kept_names(path) if add_file(each, path.read_bytes()))
-        said.append(KEPT.format(copy))
     ending = unit.script["ending"]
     eager = unit.script.get("eager")
     if eager and not takes_one_at_a_time(exercise, main, eager["kind"]):
         ending = ending.replace(*eager["edit"])
         said.append(eager["says"])
     text = script.text(ending)
+    if path.exists() and is_edited(text_of(path)):
+        if keep_copy:
+            copy = next(each for each in kept_names(path) if add_file(each, path.read_bytes()))
+            said.append(KEPT.format(copy))
+        elif lacking(text, text_of(path)):
+            return Offer.of(EDITED.format(path), BY_CALL, lambda: export(unit, main, True))
+        else:
+            return Note(UP_TO_DATE.format(path))
     replace_file(path, (STAMP.format(unit.notebook.stem, digest(text)) + text).encode())
     return Note("\n".join(said))
 
@@ -106,14 +110,18 @@ def behaves_alike(exercise: Exercise, main: Function, script: Script) -> bool:
     return False
 
 
-def lacking(script: Script, text: str) -> list[str]:
-    """The names of the notebook's functions and variables that a file does not have as they are."""
+def lacking(script: str, file: str) -> list[ast.stmt]:
+    """The statements of a script that a file does not have as they are."""
     held = []
     with suppress(SyntaxError, ValueError):
-        held = list(map(ast.dump, ast.parse(text).body))
-    wanted = ast.parse(script.text("")).body
-    own = (each for each in wanted if not isinstance(each, ast.Import | ast.ImportFrom))
-    return sorted({name for each in own if ast.dump(each) not in held for name in names_made(each)})
+        held = list(map(ast.dump, ast.parse(file).body))
+    return [each for each in ast.parse(script).body if ast.dump(each) not in held]
+
+
+def is_python(text: str) -> bool:
+    with suppress(SyntaxError, ValueError):
+        return bool(ast.parse(text))
+    return False
 
 
 def behind(unit: Unit, names: dict[str, Any]) -> str:
@@ -122,9 +130,12 @@ def behind(unit: Unit, names: dict[str, Any]) -> str:
     text = text_of(path)
     if not callable(names.get("main")) or STAMP_START not in text or "def main(" not in text:
         return ""
-    script = Script(unit, names["main"])
-    is_unwritten = "raise NotImplementedError" in script.text("")
-    changed = [] if is_unwritten else lacking(script, text)
+    latest = Script(unit, names["main"]).text("")
+    if "raise NotImplementedError" in latest or not is_python(text):  # Running it will say why.
+        return ""
+    lost = lacking(latest, text)
+    own = (each for each in lost if not isinstance(each, ast.Import | ast.ImportFrom))
+    changed = sorted({name for each in own for name in names_made(each)})
     return BEHIND.format(path, ", ".join(changed)) if changed else ""
 
 

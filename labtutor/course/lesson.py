@@ -41,7 +41,7 @@ WHY = {
     "check again": " (changed since it passed)",
     "not made": " (run lesson.export(main))",
     "not checked": " (run lesson.check_program())",
-    "export again": " (the notebook has changed: run lesson.export(main))",
+    "export again": " (it differs from the notebook: run lesson.export(main))",
 }
 NOT_EXPORTED = "Not tried yet: there is no {} here. Run lesson.export(main) first."
 

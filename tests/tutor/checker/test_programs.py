@@ -89,6 +89,29 @@ def test_an_edited_script_is_replaced_only_when_asked_and_a_copy_is_kept(here):
     assert "kept as solver (kept 1).py" in lesson.export(names["main"], keep_copy=True)
     assert (here / "solver (kept 1).py").read_bytes() == mine
     assert b"No good" in script.read_bytes() and "latest" not in lesson.run("absent.txt")
+    assert lesson.run().startswith("Give the name of a puzzle file")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_offered"),
+    [
+        ("import sys", "# Ann Lee", True),
+        ("__main__", "main", True),
+        ("import sys", "Name: Ann Lee\nimport sys", True),
+        ("import sys", "import sys\nprint('By Ann Lee')", False),
+    ],
+)
+def test_a_damaged_script_can_be_exported_again(here, old, new, is_offered):
+    names = learner(3)
+    lesson = eval("Lesson(3)", names, {"Lesson": Lesson})
+    lesson.export(names["main"])
+    script = here / "solver.py"
+    script.write_text(edited(script.read_text(encoding="utf-8"), old, new), encoding="utf-8")
+    assert "latest" not in lesson.run("absent.txt")
+    said = lesson.export(names["main"])
+    assert "keep_copy=True" in said and said.startswith("Not exported") == is_offered
+    assert "kept as" in lesson.export(names["main"], keep_copy=True)
+    assert run_alone(script, "thanksgiving.txt", typed=WORDS) == OUTPUT
 
 
 @pytest.mark.parametrize(
