@@ -13,26 +13,48 @@ from typing import Any
 
 from ..checker.exercise import Function
 from ..files.save import replace_file
-from ..running.source import definition, gathered, undecorated
+from ..running.source import Definition, cell_of, definition, gathered, names_in, undecorated
+from ..running.tables import names_set_by
 from .answers import code_cells
 from .course import Course
 
 FILE = ".wordsearch-progress.json"  # Learners have files of this name, so it stays.
 VERSION = 1
+TABLES = "tables of {}"
 DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 def digests(source: str) -> dict[str, str]:
-    """For each function in `source`, a digest that its layout and comments do not change."""
+    """For each function in a cell, a digest that its layout and comments do not change.
+
+    The statements beside it that make what it reads have one too, under `TABLES`.
+    """
+    found = {}
     with suppress(SyntaxError, ValueError):
-        found = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
-        return {n.name: hashlib.sha256(ast.unparse(n).encode()).hexdigest()[:16] for n in found}
-    return {}
+        body = ast.parse(source).body
+        for function in (node for node in body if isinstance(node, ast.FunctionDef)):
+            text = ast.unparse(function)
+            found[function.name] = digest(text)
+            read = names_in(compile(text, "", "exec"))
+            if tables := [ast.unparse(each) for each in body if names_set_by(each) & read]:
+                found[TABLES.format(function.name)] = digest("\n".join(tables))
+    return found
+
+
+def digest(code: str) -> str:
+    return hashlib.sha256(code.encode()).hexdigest()[:16]
+
+
+def digests_for(own: Definition) -> dict[str, str]:
+    """The same for one function as it was run."""
+    in_its_cell = digests("".join(cell_of(own.code)[0])) if own.code else {}
+    key = TABLES.format(own.name)
+    return digests(own.text) | ({key: in_its_cell[key]} if key in in_its_cell else {})
 
 
 def digests_of(function: Any) -> dict[str, str]:
     """The same for a learner's function, and for those of theirs that it uses."""
-    return digests("\n".join(each.text for each in gathered(function)[0]))
+    return {key: value for own in gathered(function)[0] for key, value in digests_for(own).items()}
 
 
 class Progress:
@@ -87,8 +109,8 @@ class Progress:
                 now |= digests(cell)
         for key in entry["code"].keys() & names.keys():
             code = getattr(undecorated(names[key]), "__code__", None)
-            now |= digests(own.text) if code and (own := definition(code)) else {}
-        same = all(now.get(key, digest) == digest for key, digest in entry["code"].items())
+            now |= digests_for(own) if code and (own := definition(code)) else {}
+        same = all(now.get(key, then) == then for key, then in entry["code"].items())
         return "not yet" if not entry["passed"] else "passed" if same else "check again"
 
     def script_of(self, lesson: int) -> str:
@@ -100,7 +122,7 @@ class Progress:
         """A digest of a script's code, which a comment, such as a name, does not change."""
         with suppress(*DAMAGED, SyntaxError):
             code = ast.unparse(ast.parse((self.folder / name).read_bytes()))
-            return {name: hashlib.sha256(code.encode()).hexdigest()[:16]}
+            return {name: digest(code)}
         return {}
 
     def script_state(self, lesson: int) -> str:

@@ -38,6 +38,13 @@ def test_a_pass_lasts_and_belongs_to_the_code_that_earned_it(lab):
     assert "Lesson 2: 0 of 5" in Lesson(0).progress()
 
 
+def test_a_pass_belongs_to_the_table_above_the_function_too(lab):
+    cell = "FIRST = [0]\nspare = 1\n" + edited(FIRST, "w[0]", "w[FIRST[0]]")
+    Lesson(2).check(learner(2, cell)["first_letters"])
+    assert "passed         first_letters" in in_a_new_kernel(edited(cell, "spare = 1", "spare = 2"))
+    assert "check again    first_letters" in in_a_new_kernel(edited(cell, "= [0]", "= [1]"))
+
+
 def test_a_file_of_version_1_opens_on_the_lesson_after_a_finished_one(lab):
     (lab / FILE).write_text(json.dumps(VERSION_1), encoding="utf-8")
     assert Progress(the_course(), lab).reached().name == "01_read_and_print.ipynb"
