@@ -95,6 +95,9 @@ def test_out_of_order_twice_and_after_a_restart(lab, folder):
     script = folder / "finder.py"
     script.write_bytes(mine := b"# By A. Student\n" + script.read_bytes())
     restart(lab)
+    question = lab.cell("lesson.ask(")
+    expect(question.get_by_text("The controls are asleep")).to_be_visible()
+    expect(question.locator(".labtutor")).to_be_hidden()
     run_all_above(lab, EXPORT)
     expect(lab.run(EXPORT)).to_contain_text("all your latest code")
     expect(lab.run(PROGRESS)).to_contain_text("5 of 5")
@@ -109,6 +112,8 @@ def test_out_of_order_twice_and_after_a_restart(lab, folder):
     expect(offer.get_by_role("button", name="Export again")).to_have_count(0)
     assert (folder / "finder (kept 1).py").read_bytes() == mine
     expect(lab.run(CHECK)).not_to_contain_text("does not hold")
+    expect(lab.run(PROGRESS)).to_contain_text("changed since it passed")
+    expect(lab.run("lesson.check(main)")).to_contain_text("Passed")
     expect(lab.run(PROGRESS)).to_contain_text("5 of 5")
 
 
