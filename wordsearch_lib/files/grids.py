@@ -105,3 +105,15 @@ def require_no_lone_title(puzzle: Puzzle, own: list[Line], total: int) -> None:
         if not any(find(puzzle.grid, word) for word in puzzle.words[:SAMPLE]):
             cause = f"only this could be the grid, but it looks like a title. Else {SETTLE}."
             raise Problem(own[0].number, cause)
+
+
+def require_no_row_as_title(puzzle: Puzzle, above: list[Line]) -> None:
+    """Refuse a title that is as wide as the grid, and that the word list needs as its first row."""
+    grid = puzzle.grid
+    top = above[-1] if above else None
+    if top and top.kind == "token" and len(top.text) == grid.width and top.text in puzzle.title:
+        whole = Grid([top.text, *grid.rows])
+        if any(find(whole, word) and not find(grid, word) for word in puzzle.words[:SAMPLE]):
+            cause = "this may be a title, but a listed word needs it as a row. If it is a row, lay"
+            advice = 'it out as the others are; if it is a title, write "Title:" before it.'
+            raise Problem(top.number, f"{cause} {advice}")

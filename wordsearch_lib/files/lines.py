@@ -28,6 +28,7 @@ NOTE = re.compile(
     r"|(([Cc]reated|[Mm]ade) [a-z]{2,4}|[Bb]y) [A-Z].*|(©|Copyright |Page [0-9]|https?://).*"
     r"|sep=.?|<ALL SECRET WORDS>"  # from Excel, and from word-search-generator
 )
+TITLED = re.compile(r"\s*title:", re.I)
 LISTED = re.compile(r"\d+[.)]|[^ ]+, ")  # starts a list, even one that ends as a sentence does
 LONGEST_DAMAGED_CELL = 3  # Anything longer is more likely a word.
 
@@ -57,7 +58,8 @@ def look(number: int, raw: str, may_head: bool) -> Line:
         return Line(number, raw, "token", raw)
     cells = split(raw).filled
     letters = "".join(cells)
-    if len(cells) > 1 and (len(letters) == len(cells) or is_mostly_cells(cells)):
+    is_damaged_row = len(cells) > 1 and is_mostly_cells(cells) and not TITLED.match(raw)
+    if len(letters) == len(cells) > 1 or is_damaged_row:
         return Line(number, raw, "row", letters)
     text = unquoted(raw.translate(BARS).strip().strip(",;|").strip())
     if label := as_label(number, raw, text, may_head):

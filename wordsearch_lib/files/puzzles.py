@@ -11,7 +11,7 @@ from pathlib import Path
 from ..grid import Grid, Puzzle, count
 from .clues import by_grid
 from .entries import FEW, LIST_LENGTH, entries, holds, mostly_in, words_in
-from .grids import locate, require_no_lone_title, require_one_grid
+from .grids import locate, require_no_lone_title, require_no_row_as_title, require_one_grid
 from .left_out import PassedOver, left_out
 from .lines import Line
 from .literals import is_literal, literal_puzzle
@@ -89,6 +89,7 @@ def plain_puzzle(numbered: Iterator[Numbered]) -> Reading:
     require_one_grid(grid, own, above)
     require_one_grid(grid, own, below)
     require_no_lone_title(puzzle, own, len(every))
+    require_no_row_as_title(puzzle, above)
     rows = set(map(id, own))
     others = (beside_its_label(line) for line in every if id(line) not in rows)
     return Reading(puzzle, left_out(others, [*puzzle.words, *titles]))

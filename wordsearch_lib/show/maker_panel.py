@@ -37,6 +37,18 @@ def listing(words: list[str]) -> str:
     return f"{count(len(words), 'word')}: {shown}" if words else ""
 
 
+def on_the_unhidden(typed: list[str], puzzle: Puzzle) -> str:
+    """A sentence on the entries that add no word of their own to the puzzle."""
+    waiting = list(puzzle.words)
+    left = []
+    for entry in typed:
+        if waiting and entry.startswith(waiting[0]):
+            del waiting[0]
+        else:
+            left.append(entry)
+    return f"Left out, as a repeat or for want of letters: {' · '.join(left)}" if left else ""
+
+
 def maker() -> ipywidgets.Box:
     """Controls for `make_puzzle`, over the answer key."""
 
@@ -85,10 +97,14 @@ def maker() -> ipywidgets.Box:
         taken.value = notice(listing(typed))
         split.layout.display = None if parted(words.value) != typed else "none"
         strip.layout.display = None if unnumbered(words.value) != typed else "none"
+        if ";" in words.value:
+            return panel._fail("A word cannot hold a semicolon. Part the words with commas.")
         try:
             puzzle = made()
         except PuzzleError as error:
             return panel._fail(str(error).removesuffix(" and spread"))  # Here it always is.
+        if unhidden := on_the_unhidden(typed, puzzle):
+            taken.value += notice(unhidden)
         matches = [match for word in puzzle.words for match in find(puzzle.grid, word)]
         return show_lines(panel, puzzle.grid, matches)
 

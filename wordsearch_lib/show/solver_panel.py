@@ -1,5 +1,6 @@
 """The playground's solver: paste or upload a puzzle, and see it solved."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 import ipywidgets
@@ -21,9 +22,9 @@ MAX_WORK = 400_000_000  # cells times words; past this a keystroke would take ma
 LEAST_WORK = 10_000  # cells' worth, for each word
 
 
-def word_list(data: bytes, name: str) -> str:
+def word_list(data: bytes, name: str, grid: Grid | None) -> str:
     """A file's words, one to a line, as the box will take them."""
-    if not (words := parse_words(data, name)):
+    if not (words := parse_words(data, name, grid)):
         raise PuzzleError(f"{name}: the file holds no words.")
     return "\n".join(words)
 
@@ -49,7 +50,14 @@ def solver() -> ipywidgets.Box:
         return text
 
     puzzle = Source("Puzzle", EXAMPLE, "paste a grid", puzzle_text)
-    words = Source("Words", "", "more words to find", word_list)
+
+    def words_text(data: bytes, name: str) -> str:
+        grid = None
+        with suppress(PuzzleError):  # The words may come before the puzzle is right.
+            grid = parsed(puzzle.box.value, puzzle.name).puzzle.grid
+        return word_list(data, name, grid)
+
+    words = Source("Words", "", "more words to find", words_text)
     (accents,) = switches(["Ignore accents"], on=[])
 
     def solved() -> tuple[Grid, list[Match], list[str]]:

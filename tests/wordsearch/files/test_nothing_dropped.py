@@ -148,3 +148,18 @@ def test_two_puzzles_are_said_to_be_two(gap, form):
     assert parse_puzzle(other).words == ("OWL", "EEL")
     with pytest.raises(PuzzleError, match="two puzzles"):
         parse_puzzle(f"{one}\n\n{other}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["FROG\nT O A D\nN E W T\nS W A N\n\nfrog, swan", "FROGX\n\nTOADX\nNEWTX\nSWANX\n\nfrog, swan"],
+)
+def test_a_row_that_a_listed_word_needs_is_not_taken_for_a_title(text):
+    with pytest.raises(PuzzleError, match="line 1: this may be a title"):
+        parse_puzzle(text)
+    assert parse_puzzle(f"Title: {text}").grid.height == 3
+
+
+def test_a_title_may_be_spaced_as_a_row_is():
+    puzzle = parse_puzzle("Title: P E T S\n\nC A T\nD O G\n\ncat, dog")
+    assert (puzzle.title, puzzle.words) == ("P E T S", ("cat", "dog"))

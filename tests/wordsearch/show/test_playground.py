@@ -5,7 +5,7 @@ import pytest
 from kit import ROOT, control, html, parts, picture, wordsearch
 
 from wordsearch_lib import Grid, find, scan
-from wordsearch_lib.show import solver
+from wordsearch_lib.show import maker, solver
 
 FORMS = ROOT / "tests" / "forms"
 MAGIC = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}
@@ -96,3 +96,18 @@ def test_a_phrase_is_found_by_find_but_scans_only_as_written():
     grid = Grid(["icecreamcats"])
     assert [str(match) for match in find(grid, "Ice cream")] == ["Ice cream at 1,1 E"]
     assert [match.word for match in scan(grid, ["ice cream", "cat's", "CAT"])] == ["cat"]
+
+
+def test_the_grid_keeps_an_uploaded_phrase_whole():
+    widget = solver()
+    control(widget, "Puzzle").value = "POLARBEARCUBXXX\nGREATWHITESHARK"
+    upload(widget, "Upload words", "w.txt", b"polar bear cub\ngreat white shark")
+    assert "Found 2 of 2 words." in repr(widget)
+
+
+def test_the_maker_names_an_entry_that_adds_no_word():
+    widget = maker()
+    control(widget, "Words to hide").value = "cat, dog!, Cat, ???, hen"
+    assert "for want of letters: Cat · ???<" in html(widget)
+    control(widget, "Words to hide").value = "cat; dog"
+    assert "Part the words with commas" in repr(widget)
