@@ -142,7 +142,7 @@ class Guard:
                 found.append((own, name, stream))
         for names in (vars(time), own):  # Sleep uses no lines and no processor time.
             if names.get("sleep") is time.sleep:
-                found.append((names, "sleep", lambda seconds: None))
+                found.append((names, "sleep", partial(self.sleep, time.sleep)))
         for name, reason in REFUSED.items():
             if name in vars(builtins):
                 found.append((vars(builtins), name, partial(self.refuse, reason)))
@@ -206,9 +206,14 @@ class Guard:
         if self.result.lines > self.lines or work_time() - self.started > self.seconds:
             self.stop = self.stop or Stop("endless")
             return
-        self.next_look = time.perf_counter() + BETWEEN_LOOKS
         if self.memory.is_spent():
             self.stop = self.stop or Stop("memory")
+        self.next_look = time.perf_counter() + BETWEEN_LOOKS  # from now, since looking can be slow
+
+    def sleep(self, real: Callable[[float], None], seconds: float) -> None:
+        """Only the learner's thread does not wait. A kernel's own would spin, and starve it."""
+        if threading.get_ident() != self.printed.thread:
+            real(seconds)
 
     def refuse(self, reason: str, *args: object, **kwargs: object) -> NoReturn:
         self.stop = self.stop or Stop(reason, *args[:1] or [None])

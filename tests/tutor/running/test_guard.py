@@ -3,6 +3,8 @@
 import gc
 import shutil
 import sys
+import threading
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -146,3 +148,20 @@ def test_a_hoarder_s_next_great_step_is_refused():
     hoarder = runaway("big = [0] * 10**7\nbig = big * 12")
     assert isinstance(run(hoarder, [[], ""], since=memory_used()).error, MemoryError)
     assert psutil.Process().rlimit(psutil.RLIMIT_DATA) == before
+
+
+def test_another_thread_still_sleeps():
+    slept = []
+
+    def poll():
+        began = time.perf_counter()
+        time.sleep(0.1)
+        slept.append(time.perf_counter() - began)
+
+    def call():
+        time.sleep(1000)
+        poller = threading.Thread(target=poll)
+        poller.start()
+        poller.join()
+
+    assert not run(call, []).error and slept[0] > 0.05
