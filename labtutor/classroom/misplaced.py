@@ -60,7 +60,8 @@ class Finder:
 
     def has_own_lines(self, cell: Cell) -> bool:
         """Whether the student has written any code in the body of a function."""
-        lines = re.findall(r"(?m)^[ \t]+([^#\s].*?)\s*$", cell.source)
+        code = re.sub(r"(?s)(\'\'\'|\"\"\").*?\1", "", cell.source)
+        lines = re.findall(r"""(?m)^[ \t]+([^#\s"'].*?)\s*$""", code)
         return any(line not in self.given_lines and STUB not in line for line in lines)
 
     def has_code_in_comments(self, cell: Cell) -> bool:

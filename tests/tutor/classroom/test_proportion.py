@@ -249,3 +249,12 @@ def test_an_answer_that_does_not_run_is_pointed_out(capsys):
     for row, expected in zip(rows_of(said.out), written, strict=True):
         assert expected in row["note"] and row["score"] == "0"
         assert (f"Look at {row['student']}:" in said.err) == bool(expected)
+
+
+def test_an_unwritten_answer_with_a_docstring_needs_no_person(capsys):
+    notebook = for_learners(worked(0))
+    stub = 'def count_letters(rows, cols):\n    """Mine.\n\n    Soon."""\n    raise NotImplementedError'
+    notebook.cells.append(new_code_cell(stub))
+    save(Path("in", "ann.ipynb"), notebook)
+    cli.main(["grade", "in"])
+    assert "Look at" not in capsys.readouterr().err
