@@ -138,7 +138,8 @@ class Runs:
     def as_printed(self, invoke: Invoke, case: Case) -> Trial:
         exercise = self.program.exercise
         did = self.run(invoke, case.values)
-        error = Crash(f"It {did.stopped}." if did.stopped else did.errors or did.output)
+        stopped = f"{did.errors.rstrip()}\nIt {did.stopped}.".lstrip()  # They may name its loop.
+        error = Crash(stopped if did.stopped else did.errors or did.output)
         before = did.output if did.crashed and not did.stopped else None
         run = Run(before, error if did.stopped or did.crashed else None, did.output + did.errors)
         expected = outcome(exercise, exercise.answer, case)

@@ -56,6 +56,18 @@ def test_endless_loops_are_stopped_before_any_lesson_is_made(page, address):
     page.keyboard.press("Enter")
     shows(cell, "AdaAda")
 
+    forever = "while True:\n    try:\n        name = input('Word? ')\n    except:\n        pass"
+    cell = lab.select("name = input", forever)
+    lab.command("notebook:run-cell")
+    for answer in "cat", "dog":
+        cell.locator(".jp-Stdin-input").press_sequentially(f"{answer}\n", delay=300)
+        shows(cell.locator(".jp-OutputArea"), f"Word? {answer}")
+        expect(cell.locator(".jp-Stdin-input")).to_have_count(1)
+    shows(cell, "To stop this cell, answer !stop")
+    cell.locator(".jp-Stdin-input").press_sequentially("!stop\n", delay=300)
+    shows(cell, "Stopped: this was told to stop. In this cell, line 1:")
+    assert lab.python("print(kept, name)") == "my work dog\n"
+
     lab.python("from labtutor.running.browser.kernel import the_kernel; the_kernel().seconds = 1")
     cell = lab.run("name = input", f"# seconds: 600\n{BUTTON}")
     cell.get_by_role("button", name="Spin").click()

@@ -19,6 +19,9 @@ SECONDS = 20  # for a cell or a widget, unless its lesson allows more
 ASKED = re.compile(r"^# *seconds: *([1-9]\d{0,5}) *$", re.M)
 KEPT = "Your variables are kept. If that is an endless loop, what is meant to end it?"
 FOR_LONGER = "If it only needs more time, add this line at the top of the cell:  # seconds: {}"
+STOP_WORD = "!stop"
+HOW_TO_STOP = f"[To stop this cell, answer {STOP_WORD}] "
+FEW_QUESTIONS = 2  # After so many, a cell may be in a loop.
 MORE = 5  # times as long, in that advice
 
 
@@ -29,6 +32,7 @@ class Kernel:
         self.watchdog = the_watchdog()
         self.seconds = SECONDS
         self.asked = 0  # seconds, by a comment in the cell that is running
+        self.questions = 0  # that it has put with `input`
         self.cell = Limit(SECONDS)
         self.kernel = shell.kernel
         self.latest_request: Any = None  # to run a cell
@@ -51,11 +55,29 @@ class Kernel:
         self.cell = self.limit(self.seconds)
         self.latest_request = self.kernel.get_parent()
         if not hasattr(builtins.input, "__wrapped__"):  # The kernel sets it afresh for each cell.
-            vars(builtins)["input"] = followed_by(builtins.input, self.watchdog.start_again)
+            vars(builtins)["input"] = self.with_a_way_out(builtins.input)
+        self.questions = 0
         self.watchdog.begin(self.cell)
 
     def after_cell(self, result: object) -> None:
         self.watchdog.end(self.cell)
+
+    def with_a_way_out(self, ask: Callable[[str], str]) -> Callable[..., str]:
+        """`input`. To wait for an answer takes no time, so only the learner can end such a loop."""
+
+        @wraps(ask)
+        def ask_or_stop(prompt: object = "") -> str:
+            self.questions += 1
+            hint = HOW_TO_STOP if self.questions > FEW_QUESTIONS else ""
+            try:
+                answer = ask(f"{hint}{prompt}")
+            finally:
+                self.watchdog.start_again()
+            if answer.strip() == STOP_WORD:
+                self.watchdog.stop_now("was told to stop", sys._getframe(1), KEPT)
+            return answer
+
+        return ask_or_stop
 
     def limited(self, handle: Callable[..., Any]) -> Callable[..., None]:
         """The handler of a widget's messages, under a limit."""

@@ -115,6 +115,15 @@ class Watchdog:
                 limit.watched_since = 0
         self.look()
 
+    def stop_now(self, why: str, frame: FrameType, advice: str) -> None:
+        """Stop the innermost block at `frame`, and go on stopping it if it catches that."""
+        limit = self.limits[-1] if self.limits else Limit(0)
+        limit.why = why
+        limit.advice = advice
+        limit.where = blamed(frame, {})
+        self.look()
+        raise Stopped(limit.message)
+
     def on_tick(self, number: int, frame: FrameType | None) -> None:
         if is_importing(frame):  # A slow computer takes long over that, and it is no loop.
             self.looked = time.perf_counter()
