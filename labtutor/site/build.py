@@ -80,10 +80,12 @@ def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) 
 
 def described(course: Course, title: str, files: Mapping[str, bytes]) -> dict[str, Any]:
     """What the site's scripts know of the course."""
+    lessons = [unit.notebook.name for unit in course.lessons.values() if unit.is_instructor_s]
+    not_in_a_kit = [*course.own_files(course.lessons), *lessons]
     return {
         "version": COURSE_VERSION,
         "title": title,
         "storage": STORAGE,
-        "extras": [name for name in course.own_files(course.lessons) if name in files],
+        "extras": [name for name in not_in_a_kit if name in files],
         "notebooks": [path.name for path in course.notebooks if path.name in files],
     }

@@ -214,9 +214,11 @@ def test_a_course_on_another_subject_is_worked_and_handed_in(page, pyodide, tmp_
         with page.expect_download() as download:
             page.get_by_role("button", name="Download my work").click()
         download.value.save_as(tmp_path / "my-work.zip")
-    assert "week.txt" in zipfile.ZipFile(tmp_path / "my-work.zip").namelist()
+    held = zipfile.ZipFile(tmp_path / "my-work.zip").namelist()
+    assert "week.txt" in held and "02_changing_a_list.ipynb" in held
     done = wordsearch("grade", tmp_path / "my-work.zip", "--course", course)
-    assert done.stdout.splitlines()[1].startswith(b"my-work,1,3.33,10,")
+    (row,) = done.stdout.splitlines()[1:]
+    assert row.startswith(b"my-work,1,3.33,10,")
 
 
 @pytest.mark.slow

@@ -1,6 +1,14 @@
 // All the work as one zip, and back again. docs/site.md describes the format.
 
-import { PROGRESS, fingerprint, isUntouched, jsonFile, parsed } from "./files.js";
+import {
+  PROGRESS,
+  fingerprint,
+  isUntouched,
+  jsonFile,
+  notebookIn,
+  parsed,
+  stamped,
+} from "./files.js";
 import { keepCopy } from "./store.js";
 import { membersOf, zipped } from "./zip.js";
 
@@ -16,7 +24,9 @@ const LEADS_OUT = /(^|\/)\.{0,2}(\/|$)/;
 /** The download's bytes. `extras` are the site's own files that go with the student's. */
 export async function packed(files, extras, place) {
   const own = files.filter((file) => !NOT_WORK.test(file.path) && file.path !== MANIFEST);
-  const supplied = extras.filter((extra) => !own.some((file) => file.path === extra.path));
+  const supplied = extras
+    .filter((extra) => !own.some((file) => file.path === extra.path))
+    .map((extra) => (notebookIn(extra) ? stamped(extra) : extra));
   const manifest = { version: VERSION, place, supplied: supplied.map((file) => file.path) };
   return zipped([jsonFile(MANIFEST, manifest), ...own, ...supplied]);
 }

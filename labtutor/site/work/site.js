@@ -26,7 +26,7 @@ export async function openSite(root) {
     file,
     labAddress: (path) => new URL(`lab/index.html?path=${encodeURIComponent(path)}`, root),
 
-    /** The files beside the notebooks, such as a course file, which a laptop's kit lacks. */
+    /** The instructor's own files, such as a course file, which a laptop's kit lacks. */
     extras: () => Promise.all((course.extras ?? []).map(file)),
 
     /** The path of the notebook that was last in front, or null. */
