@@ -340,7 +340,7 @@ def test_a_failure_shows_the_smallest_input_the_line_and_a_command_that_repeats_
         (('print("Sorry', 'sys.exit("Sorry'), []),
         (('print("Sorry', 'str("Sorry'), ["a bad size"]),
         (('if marked[i] ==', 'if i < 13 and marked[i] =='), ["sizes 1 and 20"]),
-        (("next(values)", "'puzzle.txt'"), ["the file's name on standard input"]),
+        (("next(values, None)", "'puzzle.txt'"), ["the file's name on standard input"]),
         (("in line.split()", "in [line.strip()]"), ["words on one line", "empty lines between words", "the file's name on standard input"]),
         (("import sys", "import sys\nsys.stdout.reconfigure(newline='\\r\\n')"), []),
     ],
