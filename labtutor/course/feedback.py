@@ -39,9 +39,6 @@ class Note(str):
 
         return html(TEMPLATE, "note", str(self))
 
-    def _bundle(self) -> dict[str, str]:
-        return {"text/plain": repr(self), "text/html": self._repr_html_()}
-
 
 class Refusal(Note):
     """Why something was not done. It may light a line of the learner's."""
@@ -76,12 +73,17 @@ class Offer(Refusal):
 
         from .buttons import Accept
 
-        card = display(self._bundle(), raw=True, display_id=True)
+        card = display(bundle_of(self), raw=True, display_id=True)
 
         def accept() -> None:
-            card.update(self._accept()._bundle(), raw=True)
+            card.update(bundle_of(self._accept()), raw=True)
 
         display(Accept("Export again, and keep a copy", accept)._repr_mimebundle_(), raw=True)
+
+
+def bundle_of(card: "Note | Result") -> dict[str, str]:
+    """A card as text and as HTML, for a notebook to choose from."""
+    return {"text/plain": repr(card), "text/html": card._repr_html_()}
 
 
 def pointed_at(listing: list[list[Any]], line: int) -> str:
@@ -209,7 +211,7 @@ class Result(Verdict):
         from .buttons import Buttons
 
         # The card is plain HTML, so that it is still there when the kernel is not.
-        display({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
+        display(bundle_of(self), raw=True)
         if self._hint or self._replay:
             display(Buttons(self._hint, self._replay)._repr_mimebundle_(), raw=True)
 

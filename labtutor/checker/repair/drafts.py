@@ -18,7 +18,7 @@ from .edits import Edit, edits_of
 from .fitness import changed_lines
 from .flaws import flaws_in
 from .model import Model
-from .texts import Typo, applied, changes, gist, shape, typos
+from .texts import Typo, applied, assigned_by, changes, gist, shape, typos
 
 NEXT_STEP = 0.6  # what each edit after the first adds to a repair's price
 ALL_BUT = 0.9  # of the penalty for a wrong result stays until it is right
@@ -207,7 +207,7 @@ class Suspicion:
             cost -= READS_THE_UNREAD
         cost += DROPS_A_CALL * any(name in old and name not in edit.text for name in self.calls)
         cost += DROPS_A_NUMBER * bool(self.numbers & (words(old) - words(new)))
-        cost += CHANGES_A_MEANING * (edit.kind in SHIFTING and is_definition(old))
+        cost += CHANGES_A_MEANING * (edit.kind in SHIFTING and bool(assigned_by(old)))
         cost += self.for_symmetry(old, new, edit)
         is_made_usual = gist(new) in self.usual and edit.kind != "delete"
         return cost + CHANGES_USUAL * (gist(old) in self.usual) - MAKES_USUAL * is_made_usual
@@ -221,7 +221,3 @@ class Suspicion:
 
 def words(line: str) -> set[str]:
     return set(re.findall(r"\w+", line))
-
-
-def is_definition(line: str) -> bool:
-    return bool(re.match(r"\s*\w+ *=[^=]", line))

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from asttokens import ASTText
 
 from .flaws import flaws_in
-from .texts import applied, changes, code_lines, hunks, line_by_line, shared, tokens
+from .texts import applied, assigned_by, changes, code_lines, hunks, line_by_line, shared, tokens
 from .trees import LOOPS, Slot, slots
 
 MAX_LINES = 4  # that a repair changes
@@ -58,8 +58,8 @@ def misnames_a_value(old: str, new: str) -> bool:
     for hunk in rewritten:
         before = tokens(lines[hunk.start])
         after = tokens(hunk.new[0])
-        if assignment := re.match(r"\s*(\w+) *=[^=]", hunk.new[0]):
-            given_anew.add(assignment[1])
+        if name := assigned_by(hunk.new[0]):
+            given_anew.add(name)
         elif sorted(before) == sorted(after):
             moved |= {one for one, other in zip(before, after, strict=True) if one != other}
     return bool(given_anew & moved)

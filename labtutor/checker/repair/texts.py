@@ -88,6 +88,12 @@ def shape(line: str) -> str:
     return re.sub(r"\s|\[\w+\]", "", re.sub(r"\b(?!(and|or|not)\b)[^\W\d]\w*", "x", line))
 
 
+def assigned_by(line: str) -> str:
+    """The variable to which a line gives a value with a plain `=`, or ""."""
+    found = re.match(r"\s*(\w+) *=[^=]", line)
+    return found[1] if found else ""
+
+
 class Typo(NamedTuple):
     """Some text in a result, and what should stand in its place."""
 
