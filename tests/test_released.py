@@ -16,8 +16,8 @@ from kit import ROOT, execute, text_of, wordsearch
 from wordsearch_lib import make_puzzle
 from wordsearch_lib.course import Lesson
 
-RELEASES = sorted((ROOT / "tests" / "released").iterdir())
-STORED = [folder / "stored" for folder in RELEASES if (folder / "stored").is_dir()]
+RELEASES = sorted(path.parent for path in (ROOT / "tests" / "released").glob("*/promises.json"))
+STORED = sorted((ROOT / "tests" / "released").glob("*/stored"))
 
 
 def table(path):
@@ -117,7 +117,10 @@ def test_old_marks_and_their_upload_folder_outlive_a_rerun(stored):
     assert wordsearch("grade", "secondb_2_102_lab.ipynb", *options.split()).returncode == 0
     for name in "marks.csv", "upload/notes.csv":
         old = table(stored / name)
-        assert [row[: len(old[0])] for row in table(name)[:2]] == old
-    assert [row[-1] for row in table("upload/marks.csv")[2:]] == ["10.00", "10.00"]
+        assert [row[: len(old[0])] for row in table(name)[:2]] == old[:2]
+    was_overridden = stored.parent.name == "1.2"
+    assert table("marks.csv")[2][2] == ("4.5" if was_overridden else "3")
+    marks = [row[-1] for row in table("upload/marks.csv")[2:]]
+    assert marks == ["10.00", "15" if was_overridden else "10.00"]
     pages = sorted(zipfile.ZipFile("upload/feedback.zip").namelist())
     assert pages == ["firsta_1_101_feedback.html", "secondb_2_102_feedback.html"]
