@@ -100,6 +100,14 @@ def test_fair_marks_and_the_report():
     assert "<td>killed</td>" in page and "<td>flipped</td>" not in page
 
 
+def test_a_failure_with_no_lines_to_list_is_in_the_report():
+    save(Path("in/ann.py"), b'print("hello")')
+    save(Path("in/bob.ipynb"), instead(worked(1), "def read_rows():\n    return []"))
+    done = wordsearch("grade", "in", "--lesson", 1, "--report", "r.html", "--feedback", "pages")
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert done.returncode == 0 and "By ann." in page and "wrong number of parameters" in page
+
+
 def test_what_release_1_0_gave_a_mark_for_keeps_it():
     save(Path("a.ipynb"), instead(worked(5), "def is_listed(p, words):\n    return p in words"))
     assert rows_of(wordsearch("grade", "a.ipynb").stdout.decode())[0]["score"] == "6"
