@@ -3,7 +3,7 @@
 from itertools import product
 from string import ascii_lowercase
 
-from labtutor.checker.cases import File
+from labtutor.observing.cases import File
 from wordsearch_lib import Direction, Grid
 
 LIMIT = 20  # the first assignment's longest side

@@ -23,9 +23,9 @@ from unittest.mock import patch
 
 from allowed import inputs
 
-from labtutor.checker.cases import Case
-from labtutor.checker.check import check
-from labtutor.checker.trial import attempt
+from labtutor.explaining.function import check
+from labtutor.judging.trial import attempt
+from labtutor.observing.cases import Case
 from wordsearch_lib.cli import the_course
 
 sys.path[:0] = [str(Path(__file__).parent.parent / folder) for folder in ("", "tests")]
@@ -221,7 +221,7 @@ def wrong_on(answer, function, number):
 
 def judged(answer, source, number=RANDOM_INPUTS):
     function = function_of(answer, source)
-    with patch("labtutor.checker.check.MAX_SECONDS", CALL_SECONDS):
+    with patch("labtutor.explaining.function.MAX_SECONDS", CALL_SECONDS):
         verdict, _ = check(
             COURSE.in_reach(answer.lesson), answer.name, function, 0, explained=False
         )

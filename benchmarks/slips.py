@@ -64,11 +64,11 @@ if __name__ == "__main__":
         verdict = "faulty" if result.line in slip["lines"] else "innocent" if result.line else "no"
         tally[f"With {len(slip['mistakes'])} wrong, {verdict} line"] += 1
         tally["A change shown"] += bool(result.repair)
-        is_teacher_s = bool(result.repair) and statements(result.repair) <= statements(
+        matches_the_label = bool(result.repair) and statements(result.repair) <= statements(
             slip["right"]
         )
-        tally["The teacher's very change"] += is_teacher_s
-        if "--read" in sys.argv and not (is_teacher_s and verdict == "faulty"):
+        tally["The teacher's very change"] += matches_the_label
+        if "--read" in sys.argv and not (matches_the_label and verdict == "faulty"):
             read(
                 number, slip, result, verdict + ("" if result.repair else ", no change"), times[-1]
             )

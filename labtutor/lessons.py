@@ -1,7 +1,7 @@
 """What the notebooks and the modules of an instructor's own course import."""
 
-from .checker.exercise import Exercise, Mistake
-from .course.feedback import Result
-from .course.lesson import Lesson
+from .judging.exercise import Exercise, Mistake
+from .notebook.lesson import Lesson
+from .notebook.result import Result
 
 __all__ = ["Exercise", "Lesson", "Mistake", "Result"]

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from labtutor.checker.exercise import Exercise
 from labtutor.course.material import Material
+from labtutor.judging.exercise import Exercise
 
 
 def sizes(rng: Random) -> list[tuple[int, int]]:

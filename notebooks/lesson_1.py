@@ -7,11 +7,11 @@ from random import Random
 from string import ascii_lowercase
 from typing import Any
 
-from labtutor.checker.cases import File
-from labtutor.checker.diagnosis import UNCALLED, items
-from labtutor.checker.exercise import Exercise, Raised, Sign, Trial
-from labtutor.checker.program import Check, Program, says_missing
 from labtutor.course.material import Material
+from labtutor.explaining.diagnosis import UNCALLED, items
+from labtutor.judging.exercise import Exercise, Raised, Sign, Trial
+from labtutor.judging.program import Check, Program, says_missing
+from labtutor.observing.cases import File
 from labtutor.running.errors import stop_reason
 from wordsearch_lib.course.mistakes import content
 from wordsearch_lib.files.shipped import PACKAGE, PUZZLES

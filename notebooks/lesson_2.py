@@ -6,11 +6,11 @@ from random import Random
 from string import ascii_lowercase
 from typing import Any
 
-from labtutor.checker.cases import File
-from labtutor.checker.diagnosis import is_nested
-from labtutor.checker.exercise import Exercise, Sign
-from labtutor.checker.program import Check, Program
 from labtutor.course.material import Material
+from labtutor.explaining.diagnosis import is_nested
+from labtutor.judging.exercise import Exercise, Sign
+from labtutor.judging.program import Check, Program
+from labtutor.observing.cases import File
 from wordsearch_lib.direction import Direction
 from wordsearch_lib.grid import Bordered, Grid, as_grid
 

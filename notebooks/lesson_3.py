@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from random import Random
 
-from labtutor.checker.diagnosis import items
-from labtutor.checker.exercise import Exercise, Sign, Trial
-from labtutor.checker.program import Check, Program
 from labtutor.course.material import Material
-from labtutor.running.errors import learners_frames
+from labtutor.explaining.diagnosis import items
+from labtutor.judging.exercise import Exercise, Sign, Trial
+from labtutor.judging.program import Check, Program
+from labtutor.running.errors import learner_frames
 
 from . import lesson_2
 from .lesson_1 import MAIN_SIGNS, by_argument, is_polite
@@ -24,7 +24,7 @@ def ways(rng: Random) -> Iterator[Walk]:
 def stands_still(trial: Trial) -> bool:
     """It failed in a call for the step 0, 0, or found too much of a word that needs no step."""
     if trial.run.error:
-        for frame, _ in learners_frames(trial.run.error):
+        for frame, _ in learner_frames(trial.run.error):
             given = [*map(frame.f_locals.get, frame.f_code.co_varnames[: frame.f_code.co_argcount])]
             if len(given) in (2, 6) and given[-2:] == [0, 0]:  # direction_name, search_this_way
                 return True

@@ -6,12 +6,12 @@ from functools import partial
 from random import Random
 from string import ascii_lowercase
 
-from labtutor.checker.cases import File
-from labtutor.checker.diagnosis import has_the_items, is_nested, items
-from labtutor.checker.exercise import Exercise, Sign, Trial
-from labtutor.checker.program import Check, Program
-from labtutor.checker.trial import attempt
 from labtutor.course.material import Material
+from labtutor.explaining.diagnosis import has_the_items, is_nested, items
+from labtutor.judging.exercise import Exercise, Sign, Trial
+from labtutor.judging.program import Check, Program
+from labtutor.judging.trial import attempt
+from labtutor.observing.cases import File
 
 from .lesson_1 import LIST_PRINTED, blames_the_file, grids, letters
 

@@ -5,9 +5,9 @@ from random import Random
 from string import ascii_lowercase
 from typing import Any
 
-from labtutor.checker.exercise import Exercise, Function, Sign, Trial
-from labtutor.checker.work import count_work, work_of
 from labtutor.course.material import Material
+from labtutor.judging.exercise import Exercise, Function, Sign, Trial
+from labtutor.observing.work import count_work, work_of
 from labtutor.running.guard import run
 
 from .lesson_1 import letters

@@ -3,7 +3,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from labtutor.checker.repair import budget
+from labtutor.explaining.repair import budget
 from wordsearch_lib import read_puzzle
 from wordsearch_lib.course import puzzle_file
 

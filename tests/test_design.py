@@ -12,7 +12,8 @@ from kit import ROOT, wordsearch
 from nbformat.v4 import new_code_cell, new_notebook
 
 # A module may import from its own layer and from those to the left.
-TUTOR = "files running checker show course lessons classroom site gradescope".split()  # noqa: SIM905
+TUTOR = """files running observing kinds judging explaining show course notebook lessons submissions
+grading results handout site lms commands""".split()  # noqa: SIM905
 LAYERS = {
     "labtutor": ["", *TUTOR],
     "wordsearch_lib": ["", "files", "show", "course", "cli"],

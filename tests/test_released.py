@@ -91,14 +91,18 @@ def stored(request, tmp_path, monkeypatch):
 
 def test_old_progress_and_an_old_course_file_open(stored, monkeypatch):
     monkeypatch.chdir("lab")
+    counts_the_script = stored.parent.name != "1.1"
+    script = "passed         finder.py"
+    if not counts_the_script:
+        script = "not checked    finder.py (run lesson.check_program())"
     assert Lesson(2, course="course.toml").progress().splitlines() == [
-        "Lesson 2: 4 of 6 passed their latest check",
+        f"Lesson 2: {4 + counts_the_script} of 6 passed their latest check",
         "passed         first_letters",
         "passed         search_at (not marked)",
         "passed         find_word",
         "passed         main",
         "not yet        count_letter",
-        "not checked    finder.py (run lesson.check_program())",
+        script,
     ]
 
 

@@ -1,1 +1,1 @@
-"""A course's folder as a value, and what a notebook asks of it."""
+"""Load a course into a value, and read its notebooks."""

@@ -8,7 +8,7 @@ from functools import cache, reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..checker.exercise import Function
+from ..judging.exercise import Function
 from ..running.kit import TUTOR
 
 SOLUTION = re.compile(

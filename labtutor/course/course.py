@@ -7,10 +7,10 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from ..checker.exercise import Exercise
-from ..checker.program import Program
-from ..checker.subject import Subject
 from ..errors import InputError
+from ..judging.exercise import Exercise
+from ..judging.program import Program
+from ..judging.subject import Subject
 from .answers import Answer
 
 SECONDS = 5  # for a `lesson.trying()` block, unless the lesson's texts say more
@@ -31,7 +31,7 @@ class Unit:
     # What a course file adds.
     points: Mapping[str, float] = field(default_factory=dict)  # for each exercise that counts
     due: date | None = None
-    is_instructor_s: bool = False  # Its notebook is.
+    is_custom: bool = False  # Its notebook is.
     files: Sequence[str] = ()  # modules and data that it needs, by their paths from the course file
     added: Sequence[str] = ()  # the names of their exercises
 
@@ -81,10 +81,10 @@ class Course:
 
     def in_reach(self, number: int) -> dict[str, Exercise]:
         """The exercises that a function of this lesson may call: earlier ones, then its own."""
-        if self.lessons[number].is_instructor_s:  # A name in it may mean something else in another.
+        if self.lessons[number].is_custom:  # A name in it may mean something else in another.
             return dict(self.lessons[number].exercises)
         found: dict[str, Exercise] = {}
-        ours = {n: unit for n, unit in self.lessons.items() if not unit.is_instructor_s}
+        ours = {n: unit for n, unit in self.lessons.items() if not unit.is_custom}
         for own in (unit.exercises for n, unit in ours.items() if n <= number):
             found = {name: each for name, each in found.items() if name not in own} | dict(own)
         return found

@@ -8,9 +8,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..checker.subject import Subject
 from ..errors import InputError
 from ..files.read import read_text
+from ..judging.subject import Subject
 from .course import Course, Unit
 from .folder import load_course
 from .modules import exercises_in, with_imported
@@ -84,7 +84,7 @@ def require_notebooks(units: dict[int, Unit], extras: Collection[Path]) -> None:
         key = f"lessons.{number}.notebook"
         name = unit.notebook.name
         require(unit.notebook.is_file(), key, f"there is no {name} in the course file's folder")
-        if unit.is_instructor_s:
+        if unit.is_custom:
             require(names.count(name.lower()) == 1, key, f"another notebook is named {name}")
 
 
@@ -95,7 +95,7 @@ def unit_of(course: Course, number: int, table: dict[str, Any], folder: Path) ->
         require(name.endswith(".ipynb"), f"{key}.notebook", "its name must end in .ipynb")
         handed_out = folder / Path(name).name  # A handout has all its notebooks in one folder.
         is_moved = handed_out.exists() and not (folder / name).exists()
-        unit = Unit(handed_out if is_moved else folder / name, {}, is_instructor_s=True)
+        unit = Unit(handed_out if is_moved else folder / name, {}, is_custom=True)
     else:
         known = f"the lessons are {', '.join(map(str, course.lessons))}. " if course.lessons else ""
         require(number in course.lessons, key, f"{known}A lesson of your own needs a notebook")
@@ -126,7 +126,7 @@ def with_files(unit: Unit, table: dict[str, Any], key: str, folder: Path) -> Uni
         is_inside = path.exists() and folder in path.parents
         require(is_inside, f"{key}.files", f"there is no {name} in the course file's folder")
         paths.append(path)
-    notebooks = [unit.notebook] if unit.is_instructor_s else []
+    notebooks = [unit.notebook] if unit.is_custom else []
     found = with_imported([*notebooks, *paths], folder)
     names = [path.relative_to(folder).as_posix() for path in found if path not in notebooks]
     return replace(unit, files=names)

@@ -13,9 +13,9 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-from ..checker.subject import Subject
 from ..errors import InputError
 from ..files.read import files_in
+from ..judging.subject import Subject
 from ..running.kit import add_to_kit
 from .course import SECONDS, Course, Unit
 from .material import Material

@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from ..checker.exercise import Exercise, Sign, mistake_from
+from ..judging.exercise import Exercise, Sign, mistake_from
 from .answers import Answer, answers_in, built, needed, spoilt
 
 

@@ -10,8 +10,8 @@ from contextlib import chdir, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..checker.exercise import Exercise
-from ..checker.subject import Subject
+from ..judging.exercise import Exercise
+from ..judging.subject import Subject
 from ..running.guard import Stop, run
 from .answers import code_cells
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..files.scratch import unscratched
 from .guard import MAX_PRINTED, Run, Stop
-from .kit import is_learners
+from .kit import is_learner_code
 from .source import cell_of, definition
 
 STOPS = {
@@ -27,7 +27,7 @@ STOPS = {
     "before you check it.",
     "exit": "It tries to end Python itself. To leave a function, use return in place of exit().",
 }
-PYTHON_S_STOPS: dict[type, str] = {
+STOPPING_ERRORS: dict[type, str] = {
     SystemExit: "exit",
     RecursionError: "recursion",
     MemoryError: "memory",
@@ -54,18 +54,18 @@ def stop_reason(run: Run) -> str | None:
     if isinstance(run.error, Stop):
         flood = len(run.output) >= MAX_PRINTED and run.error.args == ("endless",)
         return "printing" if flood else str(run.error.args[0])
-    return PYTHON_S_STOPS.get(type(run.error))
+    return STOPPING_ERRORS.get(type(run.error))
 
 
-def learners_frames(error: BaseException) -> list[tuple[FrameType, int]]:
+def learner_frames(error: BaseException) -> list[tuple[FrameType, int]]:
     """The learner's own frames that `error` passed through, outermost first, with their lines."""
     passed = traceback.walk_tb(error.__traceback__)
-    return [(f, n or f.f_code.co_firstlineno) for f, n in passed if is_learners(f.f_code)]
+    return [(f, n or f.f_code.co_firstlineno) for f, n in passed if is_learner_code(f.f_code)]
 
 
 def fault(run: Run) -> tuple[FrameType, int] | None:
     """The learner's frame and line at which the call crashed, or at which its endless loop is."""
-    frames = learners_frames(run.error) if run.error else []
+    frames = learner_frames(run.error) if run.error else []
     reason = stop_reason(run)
     if reason == "recursion":  # The last frame had only just begun; the one before made the call.
         frames = frames[:-1] or frames
@@ -112,7 +112,7 @@ def function_name(code: CodeType) -> str:
 def called_from(frame: FrameType, error: BaseException) -> list[str]:
     """Which of the learner's other functions led to this frame's."""
     own = function_name(frame.f_code)
-    names = [function_name(each.f_code) for each, _ in learners_frames(error)]
+    names = [function_name(each.f_code) for each, _ in learner_frames(error)]
     callers = names[: names.index(own)]
     return [f"That line is in {own}, which {callers[-1]} calls."] if callers else []
 

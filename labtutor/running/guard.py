@@ -20,7 +20,7 @@ from types import CodeType, FrameType, GeneratorType
 from typing import Any, NoReturn
 
 from .browser import work_time
-from .kit import is_learners
+from .kit import is_learner_code
 from .memory import Memory, let_go
 
 MAX_LINES = 2_000_000  # of the learner's code, in one call
@@ -153,7 +153,7 @@ class Guard:
     def on_call(self, frame: FrameType, event: str, arg: object) -> Any:
         code = frame.f_code
         if id(code) not in self.tracers:
-            if code.co_name in DEBUGGERS and not is_learners(code):
+            if code.co_name in DEBUGGERS and not is_learner_code(code):
                 frame.f_trace = Rearm(self, frame, None)
                 self.refuse("debugger")  # It would take this trace function's place.
             self.tracers[id(code)] = code, self.tracer(code)
@@ -170,7 +170,7 @@ class Guard:
         """The trace function for one of the learner's functions."""
         latest = self.result.called.setdefault(code, {})
         result = self.result
-        if not is_learners(code):  # Raising inside a library, such as `print`, can hang it.
+        if not is_learner_code(code):  # Raising inside a library, such as `print`, can hang it.
             return None
 
         def on_line(frame: FrameType, event: str, arg: Any) -> Any:

@@ -10,7 +10,7 @@ TUTOR = Path(__file__).resolve().parent.parent
 STANDARD = str(Path(inspect.__file__).parent)  # It may be a zip, of which sysconfig knows nothing.
 INSTALLED = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
 # Where Python is installed at the root, as in a browser, sysconfig doubles the first slash.
-PYTHON_S = ("<frozen", STANDARD, *(path.replace("//", "/") for path in INSTALLED))
+PYTHON_FOLDERS = ("<frozen", STANDARD, *(path.replace("//", "/") for path in INSTALLED))
 
 # A trace function is told only a file's name, so this is the whole process's, as sys.path is.
 ROOTS = {str(TUTOR)}
@@ -26,6 +26,6 @@ def is_in_kit(filename: str) -> bool:
     return filename.startswith(tuple(ROOTS))
 
 
-def is_learners(code: CodeType) -> bool:
+def is_learner_code(code: CodeType) -> bool:
     """Whether `code` is a learner's own."""
-    return not code.co_filename.startswith(PYTHON_S) and not is_in_kit(code.co_filename)
+    return not code.co_filename.startswith(PYTHON_FOLDERS) and not is_in_kit(code.co_filename)

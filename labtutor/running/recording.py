@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from .errors import explain, fault
 from .guard import MAX_LINES, MAX_SECONDS, Printed, Run, run
-from .kit import is_learners
+from .kit import is_learner_code
 from .snapshot import brief, snapshot
 from .source import cell_of, definition
 
@@ -162,7 +162,7 @@ class Recorder:
                 self.events.append(step)
 
     def step_at(self, frame: FrameType, event: Any = None) -> Step:
-        stack = learners_stack(frame)
+        stack = learner_stack(frame)
         if not stack:
             return Step(self.count, 0, [], {}, printed_so_far(), event)
         # A comprehension may have a frame of its own, which counts as part of its function's.
@@ -205,11 +205,11 @@ def line_of(frame: FrameType) -> int:
     return frame.f_lineno or frame.f_code.co_firstlineno
 
 
-def learners_stack(frame: FrameType | None) -> list[FrameType]:
+def learner_stack(frame: FrameType | None) -> list[FrameType]:
     """The learner's frames inside the recorded call, innermost first."""
     frames = []
     while frame and frame.f_code is not Recorder.record.__code__:
-        if is_learners(frame.f_code) and not is_made_by_python(frame):
+        if is_learner_code(frame.f_code) and not is_made_by_python(frame):
             frames.append(frame)
         frame = frame.f_back
     return frames

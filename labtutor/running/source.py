@@ -13,7 +13,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-from .kit import is_learners
+from .kit import is_learner_code
 
 DROPPED = re.compile(r"(\s*\n)?(%%.*\n(\s*\n)?)?")  # what IPython takes off the top of a cell
 
@@ -117,15 +117,15 @@ def gathered(function: Any, also: tuple[str, ...] = ()) -> tuple[list[Definition
 
     def visit(value: Any, more: tuple[str, ...] = ()) -> Definition | None:
         inner = undecorated(value) if callable(value) else None
-        if not inspect.isfunction(inner) or not is_learners(inner.__code__):
+        if not inspect.isfunction(inner) or not is_learner_code(inner.__code__):
             return None
         if id(value) not in found and (own := definition(inner.__code__)):
             found[id(value)] = own
             around = variables_of(inner)
             for name in sorted({*more, *names_in(compile(own.text, "", "exec"))} & {*around}):
                 theirs = visit(around[name])
-                is_ipython_s = name in ("open", "exit", "quit") and not theirs
-                if name != own.name and not is_ipython_s and (not theirs or theirs.name != name):
+                is_from_ipython = name in ("open", "exit", "quit") and not theirs
+                if name != own.name and not is_from_ipython and (not theirs or theirs.name != name):
                     others[name] = theirs or around[name]
             found[id(value)] = found.pop(id(value))  # after what it uses
         return found.get(id(value))

@@ -8,11 +8,11 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from ..classroom.handout import write_files
 from ..course.course import Course
+from ..handout.editions import write_files
+from ..handout.start_page import Kit, opening_picture, site_page
 from . import lite, pyodide
 from .place import earlier_files, place
-from .start import Kit, opening_picture, site_page
 from .wheels import pack, repack
 
 HERE = Path(__file__).resolve().parent
@@ -80,7 +80,7 @@ def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) 
 
 def described(course: Course, title: str, files: Mapping[str, bytes]) -> dict[str, Any]:
     """What the site's scripts know of the course."""
-    lessons = [unit.notebook.name for unit in course.lessons.values() if unit.is_instructor_s]
+    lessons = [unit.notebook.name for unit in course.lessons.values() if unit.is_custom]
     not_in_a_kit = [*course.own_files(course.lessons), *lessons]
     return {
         "version": COURSE_VERSION,

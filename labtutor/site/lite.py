@@ -11,8 +11,8 @@ from typing import Any
 
 from jupyter_core.paths import jupyter_path
 
-from ..classroom.launch import NUMBERED
 from ..errors import InputError
+from ..handout.launch import NUMBERED
 from .pyodide import PACKAGES
 
 REQUIREMENTS = ("jupyterlite-core~=0.8.8", "jupyterlite-pyodide-kernel~=0.8.8")  # the extra "site"

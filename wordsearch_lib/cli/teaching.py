@@ -13,7 +13,7 @@ from ..generate import new_seed
 
 if TYPE_CHECKING:
     from labtutor.course.course import Course
-    from labtutor.site.start import Kit
+    from labtutor.handout.start_page import Kit
 
 from .output import say
 
@@ -27,7 +27,7 @@ def the_course(file: Path | None = None) -> "Course":
 
 def the_kit(course: "Course") -> "Kit":
     """What a start page says of the kit, and what a browser needs of it."""
-    from labtutor.site.start import Kit
+    from labtutor.handout.start_page import Kit
 
     return Kit(
         title="Word search lab",
@@ -46,62 +46,63 @@ def the_kit(course: "Course") -> "Kit":
 
 def run_lab(args: argparse.Namespace) -> None:
     """Copy the lessons, and open JupyterLab on them."""
-    from labtutor.classroom.carry_on import carry_on, is_download
-    from labtutor.classroom.handout import as_handed_out, write_lab
+    from labtutor.handout.editions import as_handed_out, write_lab
+    from labtutor.handout.restore import is_download, restore
 
     usual = Path("my-lab-worked" if args.worked else "my-lab")
     folder = args.folder or usual
     course = the_course()
     if is_download(folder):
-        say(carry_on(folder, usual, course))
+        say(restore(folder, usual, course))
         folder = usual
     shown = as_handed_out(folder, course)
     if shown.folder:  # An instructor's course may have none of the kit's lessons.
         say(write_lab(folder, course, args.worked))
     if not args.no_open:
-        from labtutor.classroom.launch import open_lab
-        from labtutor.course.progress import Progress
+        from labtutor.handout.launch import open_lab
+        from labtutor.notebook.progress import Progress
 
         open_lab(folder, Progress(shown, folder).reached().name, args.passed_on)
 
 
 def run_handout(args: argparse.Namespace) -> None:
     """Write the edition for a class."""
-    from labtutor.classroom.handout import write_handout
-    from labtutor.classroom.rehearsal import rehearse
-    from labtutor.site.start import write_handout_page
+    from labtutor.handout.editions import write_handout
+    from labtutor.handout.start_page import write_handout_page
+    from labtutor.handout.validate import validate
 
     course = the_course(args.course)
     chosen = lessons_among(course, args.lessons, args)
-    rehearse(course, chosen)
+    validate(course, chosen)
     say(write_handout(args.folder, course, chosen, not args.no_solutions, args.nbgrader))
     if not args.nbgrader:  # nbgrader has its own way of handing out.
         write_handout_page(args.folder, course, the_kit(course))
     if args.gradescope:
-        from labtutor.gradescope.build import write_autograder
+        from labtutor.lms.gradescope.build import write_autograder
 
         say(write_autograder(args.folder, course, the_kit(course), chosen))
 
 
 def run_site(args: argparse.Namespace) -> None:
     """Build the edition for a class as a static site."""
-    from labtutor.classroom.handout import edition
-    from labtutor.classroom.rehearsal import rehearse
+    from labtutor.handout.editions import edition
+    from labtutor.handout.validate import validate
     from labtutor.site.build import write_site
 
     if args.worked and args.no_solutions:
         args.refuse("--worked shows the answers, which --no-solutions would hide")
     course = the_course(args.course)
     chosen = lessons_among(course, args.lessons, args)
-    rehearse(course, chosen)
+    validate(course, chosen)
     files = edition(course, chosen, not args.no_solutions, worked=args.worked)
     say(write_site(args.folder, course, the_kit(course), files, args.pyodide))
 
 
 def run_grade(args: argparse.Namespace) -> None:
     """Mark what a class has handed in."""
-    from labtutor.classroom.grade import Grader, Outputs
-    from labtutor.classroom.roster import read_roster
+    from labtutor.commands.grade import GradingRun, Outputs
+    from labtutor.grading.grader import Grader
+    from labtutor.submissions.roster import read_roster
 
     if not args.roster and (args.upload or args.column):
         args.refuse("--upload and --column need --roster")
@@ -110,14 +111,14 @@ def run_grade(args: argparse.Namespace) -> None:
     roster = args.roster and read_roster(args.roster, args.column)
     to = Outputs(args.csv, args.feedback, args.report, args.upload)
     lessons = lessons_among(course, [args.lesson], args)
-    grader = Grader(course, seed, args.timeout, lessons, roster, args.regrade)
-    grader.grade(args.folder, args.jobs, to)
+    grader = Grader(course, seed, args.timeout)
+    GradingRun(grader, lessons, roster, args.regrade).grade(args.folder, args.jobs, to)
 
 
 def run_check(args: argparse.Namespace) -> int:
     """Check a whole program."""
-    from labtutor.checker.whole import check_program
-    from labtutor.course.feedback import program_report
+    from labtutor.explaining.program import check_program
+    from labtutor.notebook.result import program_report
 
     if bool(args.program) == bool(args.passed_on):
         args.refuse("name one .py or .java file, or put a command after --")

@@ -1,10 +1,10 @@
 """What a notebook asks of the word search course."""
 
-from labtutor.checker.exercise import Exercise, Mistake
-from labtutor.checker.work import count_work
-from labtutor.course import lesson
-from labtutor.course.feedback import Result
 from labtutor.files.scratch import scratch_file
+from labtutor.judging.exercise import Exercise, Mistake
+from labtutor.notebook import lesson
+from labtutor.notebook.result import Result
+from labtutor.observing.work import count_work
 
 from ..files.shipped import NOTEBOOKS, puzzle_file
 

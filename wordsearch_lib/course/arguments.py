@@ -2,8 +2,8 @@
 
 from inspect import Signature
 
-from labtutor.checker.exercise import Exercise, Function
-from labtutor.checker.subject import Arguments
+from labtutor.judging.exercise import Exercise, Function
+from labtutor.judging.subject import Arguments
 from labtutor.running.source import signature_of
 
 from ..files import read_puzzle

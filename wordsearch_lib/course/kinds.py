@@ -14,7 +14,7 @@ dr, dc       a step
 from collections.abc import Iterator
 from typing import Any
 
-from labtutor.checker.cases import Case, Cut, Kind
+from labtutor.observing.cases import Case, Cut, Kind
 
 from ..grid import BORDER, Grid
 

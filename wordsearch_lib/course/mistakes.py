@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from labtutor.checker.diagnosis import items
-from labtutor.checker.exercise import Mistake, Sign, Trial, mistake_from
-from labtutor.checker.trial import attempt
+from labtutor.explaining.diagnosis import items
+from labtutor.judging.exercise import Mistake, Sign, Trial, mistake_from
+from labtutor.judging.trial import attempt
 
 from .kinds import grid_of, with_grid
 
@@ -47,7 +47,7 @@ def finds_nothing(trials: list[Trial]) -> Mistake | None:
     with_real_words = [trial for trial in trials if len({*trial.case.get("word", "ab")}) > 1]
     finds = [trial for trial in with_real_words if not is_nothing(trial.expected)]
     is_blind = finds and all(is_nothing(trial.got) for trial in finds)
-    return NOTHING if is_blind and not trials[0].exercise.duty.prints else None
+    return NOTHING if is_blind and not trials[0].exercise.contract.prints else None
 
 
 SQUARE = when("assumes a square", not_square)

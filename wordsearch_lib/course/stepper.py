@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.patches import Patch
 
-from labtutor.checker.cases import Case
+from labtutor.observing.cases import Case
 from labtutor.running.snapshot import brief
 
 from ..direction import Direction

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from labtutor.checker.cases import Case
-from labtutor.checker.diagnosis import items
-from labtutor.checker.exercise import Trial
-from labtutor.checker.subject import Scene, Subject
+from labtutor.explaining.diagnosis import items
+from labtutor.judging.exercise import Trial
+from labtutor.judging.subject import Scene, Subject
+from labtutor.observing.cases import Case
 
 from ..files.shipped import PACKAGE, PUZZLES
 from .arguments import with_puzzle

@@ -19,7 +19,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from ..errors import nodes, place
-from ..kit import is_learners
+from ..kit import is_learner_code
 from . import memory_used
 
 TOOL = 4  # a number that sys.monitoring leaves free
@@ -153,7 +153,7 @@ class Watchdog:
             self.monitoring.set_events(TOOL, self.events if is_wanted else 0)
 
     def on_jump(self, code: CodeType, source: int, target: int) -> object:
-        if target > source or not is_learners(code):  # Raising inside a library can hang it.
+        if target > source or not is_learner_code(code):  # Raising inside a library can hang it.
             return self.monitoring.DISABLE
         line = next(line for start, end, line in code.co_lines() if start <= target < end)
         self.on_turn(sys._getframe(1), line)
@@ -161,16 +161,16 @@ class Watchdog:
 
     def on_call(self, code: CodeType, start: int) -> object:
         """Calls can go on for ever with no loop, as in a recursion that branches."""
-        if not is_learners(code):
+        if not is_learner_code(code):
             return self.monitoring.DISABLE
         frame = sys._getframe(1)
-        if frame.f_back and is_learners(frame.f_back.f_code):
+        if frame.f_back and is_learner_code(frame.f_back.f_code):
             self.on_turn(frame, None)
         return None
 
     def on_instruction(self, code: CodeType, offset: int) -> object:
         """Raise just after a turn. An error in the jump itself may miss the `with` round it."""
-        if not is_learners(code):
+        if not is_learner_code(code):
             return self.monitoring.DISABLE
         if self.limits and (limit := self.limits[-1]).is_due:
             limit.is_due = False
@@ -196,7 +196,7 @@ class Watchdog:
 
 def is_importing(frame: FrameType | None) -> bool:
     """Whether a library is being loaded, beneath the latest of the learner's frames."""
-    while frame and not is_learners(frame.f_code):
+    while frame and not is_learner_code(frame.f_code):
         if frame.f_code.co_filename.startswith("<frozen importlib"):
             return True
         frame = frame.f_back

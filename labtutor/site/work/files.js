@@ -1,5 +1,5 @@
 // What a student's file holds. A file is a record: { path, bytes }.
-// labtutor/classroom/work_files.py has the same rules, for a laptop and for the grader.
+// labtutor/submissions/site_files.py has the same rules, for a laptop and for the grader.
 
 export const PROGRESS = ".wordsearch-progress.json";
 export const STAMP = "labtutor_edition"; // in a notebook's metadata: its fingerprint as handed out

@@ -20,8 +20,9 @@ def exercises(lesson):
 """
 TEACH = """
 from pathlib import Path
-from labtutor.classroom.grade import Grader, Outputs
-from labtutor.classroom.handout import write_handout
+from labtutor.commands.grade import GradingRun, Outputs
+from labtutor.grading.grader import Grader
+from labtutor.handout.editions import write_handout
 from labtutor.course.folder import load_course
 
 course = load_course(Path("shop"))
@@ -31,7 +32,7 @@ Path("in").mkdir()
 for name, line in [("right", "return sum(prices)"), ("wrong", "return sum(prices[1:])")]:
     text = blank.replace("raise NotImplementedError", line)
     Path("in", f"{name}.ipynb").write_text(text, encoding="utf-8")
-Grader(course, 1, 10, [], None).grade(Path("in"), 2, Outputs(pages=Path("pages")))
+GradingRun(Grader(course, 1, 10), [], None).grade(Path("in"), 2, Outputs(pages=Path("pages")))
 """
 
 

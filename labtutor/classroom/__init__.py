@@ -1,1 +1,0 @@
-"""Hand the lessons out, open them, and grade them."""

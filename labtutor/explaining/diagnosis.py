@@ -1,0 +1,249 @@
+"""Name the mistake, from behaviour alone, and only when the behaviour shows which it is."""
+
+import re
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+from types import GeneratorType
+from typing import Any, NamedTuple
+
+from ..judging.contract import Effects
+from ..judging.exercise import Function, Mistake, Raised, Sign, Trial, mistake_from
+from ..judging.subject import Subject
+from ..judging.trial import outcome
+from ..observing.plain import Other, plain
+from ..running.source import undecorated
+from .texts import SHORT, kind_name
+
+TEXTS = tomllib.loads(Path(__file__).with_name("advice.toml").read_text(encoding="utf-8"))
+# As Python prints them, and as `trial.label` does.
+UNCALLED = re.compile(r"<(built-in |bound )?(function|method) \w")
+UNLISTED = re.compile(
+    r"<(generator|map|filter|zip|range|reversed|enumerate|dict_\w+|\w+iterator) obj"
+)
+
+
+def when(name: str, sign: Sign | None = None) -> Mistake:
+    """A mistake that any exercise allows, by a sign that each failing case shows."""
+    return mistake_from(name, TEXTS["mistakes"][name], when=sign)
+
+
+def content(value: Any, subject: Subject) -> list[str]:
+    """What a result says, without its case or its layout."""
+    if isinstance(value, list | tuple | set):
+        return [part for item in value for part in content(item, subject)]
+    return subject.content(str(value).lower())
+
+
+def items(value: Any) -> list[Any]:
+    """The parts of a result: the lines of a string, or the items of a list."""
+    if isinstance(value, str):
+        return value.splitlines()
+    return list(value) if isinstance(value, list | tuple | set) else [value]
+
+
+def prints_the_answer(trial: Trial) -> bool:
+    """It returns nothing of use, and what it should have returned is in its output."""
+    wanted = "|".join(content(trial.expected, trial.exercise.subject))
+    said = "|".join(content(trial.run.output, trial.exercise.subject))
+    return bool(not trial.got and trial.run.output and f"|{wanted}" in f"|{said}")
+
+
+def has_the_content(trial: Trial) -> bool:
+    """The right letters and numbers are there, in the right order."""
+    if {type(trial.got), type(trial.expected)} & {dict, Effects, Raised}:
+        return False
+    subject = trial.exercise.subject
+    return content(trial.got, subject) == content(trial.expected, subject) != []
+
+
+def holds_other(value: Any) -> bool:
+    """Whether a result is, or has among its items, something that is not plain data."""
+    if isinstance(value, list | tuple | set | frozenset):
+        return any(map(holds_other, {id(item): item for item in value}.values()))
+    return type(value) is Other
+
+
+def is_another_kind(expected: Any, got: Any) -> bool:
+    """Whether a result, or an item in its place, has another type than it should."""
+    if type(expected) is not type(got):
+        return True
+    is_sequence = isinstance(expected, list | tuple)
+    return is_sequence and any(map(is_another_kind, expected, got))
+
+
+def in_another_kind(trial: Trial) -> bool:
+    return has_the_content(trial) and is_another_kind(trial.expected, trial.got)
+
+
+def in_another_form(trial: Trial) -> bool:
+    return has_the_content(trial) and not is_another_kind(trial.expected, trial.got)
+
+
+def yields(trial: Trial) -> bool:
+    """The function's own `yield` made its result."""
+    value = trial.run.value
+    own = getattr(undecorated(trial.function), "__code__", None)
+    return isinstance(value, GeneratorType) and value.gi_code is own
+
+
+def shows(pattern: re.Pattern[str]) -> Sign:
+    """The sign that the result has such an object in it, or the text that Python prints for one."""
+
+    def sign(trial: Trial) -> bool:
+        texts = map(SHORT.repr, items(trial.got))
+        return any(map(pattern.search, texts)) and not pattern.search(repr(trial.expected))
+
+    return sign
+
+
+def in_another_order(trial: Trial) -> bool:
+    """The right items are all there, and it is not only their form that is wrong."""
+    return has_the_items(trial) and not has_the_content(trial) and not is_empty_too(trial)
+
+
+def is_empty_too(trial: Trial) -> bool:
+    """Neither its result nor the right one has anything in it."""
+    subject = trial.exercise.subject
+    return content(trial.got, subject) == content(trial.expected, subject) == []
+
+
+def has_the_items(trial: Trial) -> bool:
+    """The right items are all there."""
+
+    def unordered(result: Any) -> list[list[str]]:
+        return sorted(content(item, trial.exercise.subject) for item in items(result))
+
+    is_comparable = not isinstance(trial.got, Raised | dict)
+    return is_comparable and unordered(trial.got) == unordered(trial.expected)
+
+
+def is_nested(trial: Trial) -> bool:
+    """Its list holds a list."""
+    return type(trial.got) is list and list in map(type, trial.got)
+
+
+def returns_the_change(trial: Trial) -> bool:
+    """It returns what it should have made of its argument."""
+    duty = trial.exercise.contract
+    if duty.returns or not duty.changes or not isinstance(trial.expected, Effects):
+        return False
+    return plain(trial.run.value, {}) in trial.expected.values()
+
+
+COPIES = when("returns instead of changes", returns_the_change)
+CHANGES = when("changes its input", lambda t: t.changed)
+PRINTS = when("prints instead of returns", prints_the_answer)
+NONE = when("returns None", lambda t: t.got is None and not isinstance(t.expected, Raised))
+SILENT = when("returns instead of prints", lambda t: t.got == "" and t.run.value)
+YIELDS = when("yields", yields)
+LAZY = when("items not gathered", shows(UNLISTED))
+NO_CALL = when("function not called", shows(UNCALLED))
+KIND = when("wrong kind of value", in_another_kind)
+FORMAT = when("wrong format", in_another_form)
+ORDER = when("wrong order", in_another_order)
+NO_F = when("f missing", lambda t: any(re.search(r"{\w+}", str(each)) for each in items(t.got)))
+EARLY = when("returns too early", bool)
+AFRESH = when("starts afresh in the loop", bool)
+
+
+class Diagnosis(NamedTuple):
+    """A mistake, if one can be named, and the test for a case that shows it."""
+
+    mistake: Mistake | None
+    shows_it: Sign
+
+
+def diagnose(trials: list[Trial], failed: list[Trial], line: str = "") -> Diagnosis:
+    """What the failures and the blamed `line` show."""
+    exercise = trials[0].exercise
+    if any(map(yields, failed)):
+        return Diagnosis(replace(YIELDS, advice=YIELDS.advice.format(duty(trials))), yields)
+    for mistake in [CHANGES, *exercise.rules, NO_CALL, LAZY]:  # One case is proof of these.
+        if mistake.when and any(map(mistake.when, failed)):
+            return Diagnosis(mistake, mistake.when)
+    masking = exercise.subject.masking(trials)
+    candidates = [COPIES, PRINTS, EARLY, AFRESH, NONE, SILENT]
+    # A sign would take the label that stands for an object to be the learner's own text.
+    results = (trial.got for trial in failed if not isinstance(trial.expected, Raised))
+    is_readable = not masking and not any(map(holds_other, results))
+    if is_readable:
+        candidates += [*exercise.mistakes, NO_F, KIND, FORMAT, ORDER, *exercise.subject.mistakes]
+    for mistake in candidates:
+        if sign := proof_of(mistake, trials, failed, line):
+            return Diagnosis(told(mistake, line), sign)
+    if is_readable and all(map(has_the_items, failed)) and any(map(in_another_order, failed)):
+        return Diagnosis(ORDER, in_another_order)  # Its form may be wrong as well.
+    telling = [trial for trial in failed if not is_empty_too(trial)]
+    if is_readable and telling and all(map(in_another_kind, telling)):
+        return Diagnosis(KIND, in_another_kind)
+    return last_resort(masking, failed, line)
+
+
+def duty(trials: list[Trial]) -> str:
+    """What the function is to do with its result: "return a list"."""
+    if trials[0].exercise.contract.changes:
+        return "change what it is given"
+    if trials[0].exercise.contract.prints:
+        return "print"
+    results = (trial.expected for trial in trials if not isinstance(trial.expected, Raised))
+    return f"return {kind_name(next(results, None))}"
+
+
+def last_resort(masking: Mistake | None, failed: list[Trial], line: str) -> Diagnosis:
+    """What can be said when no mistake explains every failure."""
+    if masking and masking.when:
+        return Diagnosis(masking, masking.when)
+    if NONE.when and NONE.when(failed[0]):  # It speaks only of the case that is shown.
+        return Diagnosis(told(NONE, line), NONE.when)
+    return Diagnosis(None, lambda trial: type(trial.run.error) is type(failed[0].run.error))
+
+
+def proof_of(mistake: Mistake, trials: list[Trial], failed: list[Trial], line: str) -> Sign | None:
+    """The sign of this mistake in one case, if all the cases prove it."""
+    is_borne_out = borne_out(mistake, line)
+    if not (mistake.advice or is_borne_out) or len(failed) < mistake._proofs:
+        return None
+    if mistake.when and all(map(mistake.when, failed)):
+        return mistake.when
+    wrong = mistake.like
+    if wrong and behaves_like(wrong, trials, is_borne_out):
+        return lambda trial: trial.got == outcome(trial.exercise, wrong, trial.case)
+    return None
+
+
+def borne_out(mistake: Mistake, line: str) -> bool:
+    """Whether the blamed line is what the mistake's cause would lead us to expect."""
+    return bool(mistake._line and re.search(mistake._line, line))
+
+
+def told(mistake: Mistake, line: str) -> Mistake:
+    """The mistake, with its cause added if the line bears that out."""
+    why = mistake._why if borne_out(mistake, line) else ""
+    return replace(mistake, advice=f"{mistake.advice} {why}".strip())
+
+
+def behaves_like(wrong: Function, trials: list[Trial], borne_out: bool) -> bool:
+    """Whether the learner's function and a wrong one agree on every case.
+
+    Any two programs may crash alike, so that is no proof unless the blamed line bears it out. Two
+    with one mistake may differ in where they crash, so that is passed over if enough else agrees.
+    To agree on a few empty results, and to crash on more, is not enough.
+    """
+    proofs = 0
+    needed = 1
+    own_crashes = 0
+    is_telling = False
+    # Only these can prove it, and they are the likeliest to disprove it at once.
+    weighty = {id(t) for t in trials if t.fails and (borne_out or not isinstance(t.got, Raised))}
+    for trial in sorted(trials, key=lambda trial: id(trial) not in weighty) if weighty else []:
+        theirs = outcome(trial.exercise, wrong, trial.case)
+        if trial.got == theirs != trial.expected:
+            proofs += borne_out or not isinstance(theirs, Raised)
+            is_telling = is_telling or bool(theirs)
+        elif trial.got != theirs and (trial.fails or theirs != trial.expected):
+            if not isinstance(trial.got, Raised) and not isinstance(theirs, Raised):
+                return False
+            needed = 3
+            own_crashes += not isinstance(theirs, Raised)
+    return proofs >= needed and (is_telling or proofs >= own_crashes)

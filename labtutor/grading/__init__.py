@@ -1,0 +1,1 @@
+"""Mark one submission, whose code runs in a worker process."""

@@ -1,0 +1,112 @@
+"""What a course file adds to a lesson's worked notebook: its terms, and the cells that it lacks."""
+
+import re
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from ..course.course import Course, Unit
+from ..errors import InputError
+from ..files.tables import number as number_text
+from .answer_cell import answer_cell, description
+
+OPENING = re.compile(r"(?P<start>= *Lesson\( *(?P<number>\d+))(, *(course|solutions) *=[^,()]+)*\)")
+OPEN = "from {} import Lesson\n\nlesson = Lesson({})"
+ADDED = "**Your turn.** Your instructor has added `{}`. {}"
+WRITE = "**Your turn.** Write `{}`. {}"
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+WITH_IDS = 5  # the first minor version of notebooks in which cells have them
+
+
+def with_additions(course: Course, number: int) -> NotebookNode:
+    """A lesson's notebook, with the terms under its opening text, and every exercise's cells."""
+    unit = course.lessons[number]
+    notebook = portable(unit)
+    cells = notebook.cells
+    for name in unit.added:
+        add_exercise(cells, unit, name)
+    title = int(bool(cells) and cells[0].cell_type == "markdown")
+    if unit.exercises and not opens(cells, unit, number):
+        cells.insert(title, new_code_cell(OPEN.format(course.subject.module, number), id="opening"))
+    if text := terms(course, number):
+        cells.insert(title, new_markdown_cell(text, id="course-0"))
+    return notebook
+
+
+def portable(unit: Unit) -> NotebookNode:
+    """A lesson's notebook, without what ties it to the instructor's computer."""
+    try:
+        notebook: NotebookNode = nbformat.reads(unit.notebook.read_text("utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise InputError(f"{unit.notebook}: it is damaged, or not a notebook: {error}") from None
+    if unit.is_custom:
+        notebook.metadata.pop("widgets", None)
+        notebook.metadata.kernelspec = KERNEL
+        notebook.nbformat_minor = max(notebook.nbformat_minor, WITH_IDS)
+        for place, cell in enumerate(notebook.cells):
+            cell.id = f"cell-{place}"
+    return notebook
+
+
+def opens(cells: list[NotebookNode], unit: Unit, number: int) -> bool:
+    """Whether a cell makes the Lesson, which must then have the right number."""
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    found = OPENING.search(code)
+    if "Lesson(" in code and not (found and int(found["number"]) == number):
+        wanted = f"lesson = Lesson({number})"
+        raise InputError(f"{unit.notebook}: it is lesson {number}, so it must say {wanted}")
+    return bool(found)
+
+
+def terms(course: Course, number: int) -> str:
+    """The course's title, and a lesson's date and points."""
+    unit = course.lessons[number]
+    points = course.points(number)
+    dropped = ", ".join(f"`{name}`" for name in unit.exercises if name not in points)
+    each = ", ".join(f"`{name}` {number_text(value)}" for name, value in points.items())
+    lines = [
+        f"**{plain(course.title)}**" if course.title else "",
+        f"**Due:** {str(unit.due).removesuffix(':00')}" if unit.due else "",
+        f"**Points:** {number_text(sum(points.values()))} in all: {each}" if points else "",
+        f"**Not marked:** {dropped}. Later functions may still call these." if dropped else "",
+    ]
+    return "\n\n".join(filter(None, lines))
+
+
+def defined_in(cell: NotebookNode) -> list[str]:
+    """The functions that a cell defines."""
+    return re.findall(r"^def (\w+)", cell.source, re.M) if cell.cell_type == "code" else []
+
+
+def add_exercise(cells: list[NotebookNode], unit: Unit, name: str) -> None:
+    """Add the cell in which to write a function, and its check, unless they are there."""
+    is_check = re.compile(rf"^[^#\n]*\.check\({name}\)", re.M).search
+    checks = [i for i, c in enumerate(cells) if c.cell_type == "code" and is_check(c.source)]
+    answers = [i for i, cell in enumerate(cells) if name in defined_in(cell)]
+    if not (answers and unit.is_custom):
+        answer = unit.exercises[name].answer
+        earlier = unit.added[: unit.added.index(name)]
+        said = (WRITE if unit.is_custom else ADDED).format(name, plain(description(answer)))
+        at = checks[0] if checks else end_of(cells)
+        cells[at:at] = [
+            new_markdown_cell(said, id=f"about-{len(cells)}"),
+            new_code_cell(answer_cell(answer, earlier), id=f"answer-{len(cells)}"),
+        ]
+        answers = [at + 1]
+    if not checks:
+        check = new_code_cell(f"lesson.check({name})", id=f"check-{len(cells)}")
+        cells.insert(answers[-1] + 1, check)
+
+
+def end_of(cells: list[NotebookNode]) -> int:
+    """Where exercises go: above the text that leads up to the script, or else to the progress."""
+    for place, cell in enumerate(cells):
+        if re.match(r"lesson\.(export|progress)", cell.source):
+            return place - (place > 1 and cells[place - 1].cell_type == "markdown")
+    return len(cells)
+
+
+def plain(text: str) -> str:
+    """`text`, so that Markdown shows it as it is."""
+    return re.sub(r"[\\`*_\[\]<>$&#|~]", lambda sign: f"&#{ord(sign[0])};", " ".join(text.split()))

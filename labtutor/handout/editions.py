@@ -1,0 +1,181 @@
+"""The editions of the lessons: the worked one, the learner's, and nbgrader's source."""
+
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import nbformat
+
+from ..course.answers import SOLUTION
+from ..course.course import COURSE_FILE, Course
+from ..course.course_file import read_course
+from ..errors import InputError
+from ..files.read import files_in
+from ..files.save import add_file
+from ..judging.subject import Subject
+from ..phrases import count
+from .additions import OPENING, defined_in, with_additions
+
+START_PAGE = "README.html"  # of a handout
+LINK = re.compile(r"\[(?P<text>[^][]+)\]\((?P<target>\w+\.ipynb)\)")
+BLANK = r"\1# Write your code here, in place of the next line.\n\1raise NotImplementedError"
+KEPT = (
+    "\nWarning: kept, but made with other options or edited since: {}. To replace one, delete it."
+)
+# In nbgrader a test cell earns its points unless it raises.
+TEST = "result = lesson.check({0})\ndisplay(result)\nassert result.passed, '{0} has not passed yet'"
+
+
+def write_lab(folder: Path, course: Course, worked: bool) -> str:
+    """The whole course, for one learner."""
+    if worked:
+        return write_files(
+            folder, course, {path.name: path.read_bytes() for path in course.notebooks}
+        )
+    return write_handout(folder, course, [], warns=False)
+
+
+def as_handed_out(folder: Path, shipped: Course) -> Course:
+    """The course in a student's folder: their instructor's if it has one, and else the kit's."""
+    with suppress(InputError):  # The lesson that needs a damaged file says so.
+        course = read_course(shipped.folder, folder / COURSE_FILE, [])
+        if course.lessons:
+            return course
+    return shipped
+
+
+def write_handout(
+    folder: Path,
+    course: Course,
+    lessons: Collection[int],
+    solutions: bool = True,
+    nbgrader: bool = False,
+    warns: bool = True,
+) -> str:
+    """Add the notebooks and the subject's files that `folder` lacks, and say what was done."""
+    files = edition(course, lessons, solutions, nbgrader)
+    said = write_files(folder, course, files)
+    return said + warning_on_kept(folder, files) if warns else said
+
+
+def edition(
+    course: Course,
+    lessons: Collection[int],
+    solutions: bool = True,
+    nbgrader: bool = False,
+    worked: bool = False,
+) -> dict[str, bytes]:
+    """The notebooks and the instructor's files, by name."""
+    numbers = {unit.notebook: number for number, unit in course.lessons.items()}
+    paths = notebooks_to_hand_out(course, lessons, nbgrader)
+    files: dict[str, bytes] = {}
+    for path in paths:
+        if course.file and path in numbers:
+            notebook = with_additions(course, numbers[path])
+            own = course.own_files([numbers[path]])
+            files |= {name: file.read_bytes() for name, file in own.items()}
+        else:
+            notebook = nbformat.read(path, as_version=4)
+        if not solutions:
+            drop_solutions(notebook)
+        set_options(notebook, course, solutions)
+        unlink_all_but(notebook, [each.name for each in paths])
+        if nbgrader:
+            points = dict.fromkeys(course.lessons[numbers[path]].exercises, 0.0)
+            notebook = for_nbgrader(notebook, points | dict(course.points(numbers[path])))
+        elif not worked:
+            notebook = for_learners(notebook)
+        files[path.name] = as_bytes(notebook)
+    return files
+
+
+def notebooks_to_hand_out(course: Course, lessons: Collection[int], nbgrader: bool) -> list[Path]:
+    """The chosen lessons, or else every notebook. nbgrader takes only those that are lessons."""
+    if not lessons and not nbgrader:
+        return course.notebooks
+    return [course.lessons[number].notebook for number in sorted(set(lessons or course.lessons))]
+
+
+def drop_solutions(notebook: nbformat.NotebookNode) -> None:
+    """Take out the cells that show a solution."""
+    cells = notebook.cells
+    notebook.cells = [cell for cell in cells if "solution" not in cell.metadata.get("tags", [])]
+
+
+def set_options(notebook: nbformat.NotebookNode, course: Course, solutions: bool) -> None:
+    """Write the handout's options into the line that opens the lesson."""
+    options = "" if solutions else ", solutions=False"
+    if course.file:
+        options += f', course="{COURSE_FILE}"'
+    for cell in notebook.cells:
+        cell.source = OPENING.sub(rf"\g<start>{options})", cell.source)
+        # The kit's own Lesson knows its subject, as grading will.
+        cell.source = cell.source.replace(Subject.module, course.subject.module)
+
+
+def unlink_all_but(notebook: nbformat.NotebookNode, names: Collection[str]) -> None:
+    """Make plain text of each link to a notebook that is not among these."""
+
+    def link_or_text(link: re.Match[str]) -> str:
+        return link[0] if link["target"] in names else link["text"]
+
+    for cell in notebook.cells:
+        cell.source = LINK.sub(link_or_text, cell.source)
+
+
+def warning_on_kept(folder: Path, files: Mapping[str, bytes]) -> str:
+    """A warning, if `folder` has other versions of any of these files."""
+    different = [name for name, data in files.items() if (folder / name).read_bytes() != data]
+    return KEPT.format(", ".join(different)) if different else ""
+
+
+def for_learners(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """A notebook without its answers, and with no output but the opening picture."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.source = SOLUTION.sub(BLANK, cell.source)
+            cell.execution_count = None
+            kept = cell.outputs if "keep-output" in cell.metadata.get("tags", []) else []
+            cell.outputs = [
+                nbformat.v4.new_output("display_data", o.data, metadata=o.metadata) for o in kept
+            ]
+    return notebook
+
+
+def as_bytes(notebook: nbformat.NotebookNode) -> bytes:
+    """A notebook as its file."""
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
+def write_files(folder: Path, course: Course, notebooks: dict[str, bytes]) -> str:
+    """Add the notebooks and the subject's files that `folder` lacks, and say what was done."""
+    files = {folder / name: data for name, data in notebooks.items()}
+    for needed in course.subject.folders:
+        files |= {folder / needed.name / path.name: path.read_bytes() for path in files_in(needed)}
+    added = sum(add_file(path, data) for path, data in files.items())
+    kept = len(files) - added
+    return f"{folder.resolve()}: added {count(added, 'file')}, kept {kept} already there."
+
+
+def for_nbgrader(
+    notebook: nbformat.NotebookNode, points: Mapping[str, float]
+) -> nbformat.NotebookNode:
+    """A worked notebook, with each answer a solution cell and each first check a test."""
+    taken = set()
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        cell.outputs = []
+        cell.execution_count = None
+        test = re.fullmatch(r"lesson\.check\((\w+)\)", cell.source.strip())
+        answers = [name for name in defined_in(cell) if name in points]
+        grade_id = f"{test[1]}_check" if test else "_".join(answers)
+        if grade_id and grade_id not in taken:
+            taken.add(grade_id)
+            cell.metadata.nbgrader = {
+                "schema_version": 3,
+                "grade_id": grade_id,
+                **{"solution": not test, "grade": bool(test), "locked": bool(test), "task": False},
+                **({"points": points.get(test[1], 0)} if test else {}),
+            }
+            cell.source = TEST.format(test[1]) if test else cell.source
+    return notebook

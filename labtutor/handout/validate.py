@@ -1,0 +1,120 @@
+"""Try an instructor's lessons before a class gets them: each answer passes, and no blank does."""
+
+import re
+import tempfile
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import chdir
+from dataclasses import replace
+from pathlib import Path
+
+from ..course.answers import SOLUTION, code_cells
+from ..course.course import COURSE_FILE, Course
+from ..course.course_file import read_course
+from ..errors import InputError
+from ..explaining.function import check
+from ..grading.grader import Grader
+from ..judging.exercise import Exercise
+from ..results.gradebook import reason
+from ..submissions.record import Submission
+from .determinism import nondeterministic
+from .editions import edition, write_files
+
+SEED = 1  # of other cases than a student sees
+SECONDS = 10  # for a statement, as in grading
+LABEL = re.compile(r"<(\w+ object|(a huge|class|function|method) \w+)>")  # for what is not plain
+NOT_PLAIN = "its result must be plain data: numbers, strings, dates, lists, tuples, sets or dicts"
+CHANGES = (
+    "it changes an argument and returns a value. Give its Exercise must_change=True if students "
+    "must change it too, or may_change=True if they need not"
+)
+UNSTEADY = "it gives another result each time. Give it its random values as arguments"
+BY_CHANCE = "its result has the order of a set, which differs from run to run. Sort it"
+IDLE = "a function that does nothing passes. Add a case on which the answer does something"
+GIVEN_AWAY = (
+    "it would be handed out already answered. Put the answer between the lines "
+    "# BEGIN SOLUTION and # END SOLUTION"
+)
+LEFT_BEHIND = "It works in your folder, but not in a handout. List what it reads under files"
+
+
+def validate(course: Course, lessons: Collection[int]) -> None:
+    """Refuse a course in which these lessons, or all, would give a student an unfair result."""
+    numbers = [n for n in lessons or course.lessons if course.lessons[n].added]
+    if not course.file or not numbers:
+        return
+    with chdir(course.file.parent):
+        faults = [fault for number in numbers for fault in in_the_modules(course, number)]
+    faults = faults or [
+        f"lessons.{n}: {name}: {BY_CHANCE}."
+        for n in numbers
+        for name in nondeterministic(course, n)
+    ]
+    faults = faults or in_the_notebooks(course, numbers)
+    if faults:
+        raise InputError("\n".join([f"{course.file.name}: nothing was handed out.", *faults]))
+
+
+def in_the_modules(course: Course, number: int) -> Iterator[str]:
+    unit = course.lessons[number]
+    for name in unit.added:
+        if fault := against_itself(unit.exercises[name]) or against_a_blank(unit.exercises[name]):
+            yield f"lessons.{number}: {name}: {fault}."
+
+
+def against_itself(exercise: Exercise) -> str:
+    """Why the answer fails its own check, if it does."""
+    for seed in (0, SEED):
+        verdict, trial = check({exercise.name: exercise}, exercise.name, exercise.answer, seed)
+        if trial and trial.changed:
+            return CHANGES
+        if trial and not trial.run.error:
+            return NOT_PLAIN if LABEL.search(repr(trial.expected)) else UNSTEADY
+        if not verdict:
+            return f"the answer fails its own check: {verdict.error or verdict.advice}"
+    return ""
+
+
+def against_a_blank(exercise: Exercise) -> str:
+    def blank(*values: object, **named: object) -> None:
+        pass
+
+    passes = check({exercise.name: exercise}, exercise.name, blank, 0, explained=False)[0]
+    return IDLE if passes else ""
+
+
+def in_the_notebooks(course: Course, numbers: list[int]) -> list[str]:
+    """Mark the worked edition and the blank one, with only the files that a student gets."""
+    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(2) as pool:
+        worked = Path(name, "worked")
+        blank = Path(name, "blank")
+        write_files(worked, course, edition(course, numbers, worked=True))
+        write_files(blank, course, edition(course, numbers))
+        try:
+            read_course(course.folder, blank / COURSE_FILE, numbers)
+        except InputError as error:
+            return [f"{str(error).partition('.toml: ')[2]}. {LEFT_BEHIND}."]
+        grader = Grader(course, SEED, SECONDS)
+        faults = []
+        for number in numbers:
+            pair = [as_handed_in(folder, course, number) for folder in (worked, blank)]
+            faults += list(in_one_notebook(*pool.map(grader.mark, pair)))
+        return faults
+
+
+def as_handed_in(folder: Path, course: Course, number: int) -> Submission:
+    unit = course.lessons[number]
+    notebook = Submission("", unit.notebook.name, folder / unit.notebook.name, number)
+    return replace(notebook, points=dict.fromkeys(unit.added, 1))
+
+
+def in_one_notebook(worked: Submission, blank: Submission) -> Iterator[str]:
+    if worked.failed:
+        yield f"{worked.file}: {'; '.join(worked.notes)}."
+    answered = "\n".join(filter(SOLUTION.search, code_cells(worked.path)))
+    for name, mark in worked.marks.items():
+        if blank.marks.get(name):
+            yield f"{worked.file}: {name}: {GIVEN_AWAY}."
+        elif not mark and f"def {name}(" in answered:
+            yield f"{worked.file}: {name}: its answer there does not pass ({reason(mark)})."
+            yield "\n".join(filter(None, [*worked.notes, mark.call and str(mark)]))

@@ -1,0 +1,1 @@
+"""Observations in, a verdict out. Marks come from here alone."""

@@ -1,0 +1,125 @@
+"""Mark one submission on Gradescope, with a test for each exercise. It is given /autograder."""
+
+import json
+import sys
+import tempfile
+import threading
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from importlib import import_module
+from pathlib import Path
+
+from ...course.course import COURSE_FILE, Course
+from ...course.course_file import read_course
+from ...files.save import replace_file
+from ...grading.grader import Grader
+from ...notebook.result import Note, Result, program_report
+from ...results.totals import worth
+from ...submissions.download import Unpacker
+from ...submissions.find import files_under
+from ...submissions.record import Submission
+from ...submissions.student import File, handed_in
+
+SETTINGS = "settings.json"
+COURSE = "course"  # the folder of the instructor's files
+SEED = 1  # The same work must get the same mark each time that it is handed in.
+STATEMENT = 10  # seconds
+# Gradescope allows 768 MB and 10 minutes, and past either it gives the student no word of why.
+MEMORY = 500_000_000  # bytes
+SECONDS = 9 * 60
+NO_FILE = "Not marked: there is no notebook for lesson {} in what you handed in."
+NO_TIME = "Not marked: the time ran out. Look for a cell that takes very long, or never ends."
+FAILED = "Not marked, because the grader failed. Hand it in again, or tell your instructor."
+
+
+@dataclass(frozen=True)
+class Row:
+    """One test, as Gradescope takes it."""
+
+    name: str
+    score: float
+    max_score: float
+    status: str
+    output: str
+    output_format: str = "html"
+    visibility: str = "visible"
+
+
+def row_for(name: str, points: float, passed: bool, shown: Result | Note) -> Row:
+    status = "passed" if passed else "failed"
+    return Row(name, points if passed else 0, points, status, shown._repr_html_())
+
+
+def exercise_row(name: str, title: str, points: float, files: list[Submission], why: str) -> Row:
+    """An exercise's test, from the first of these notebooks that passes it or else has it."""
+    marks = [file.marks[name] for file in files if name in file.marks]
+    if not marks:
+        return row_for(title, points, False, Note(why))
+    best = max(marks, key=bool)
+    return row_for(title, points, best.passed, best)
+
+
+def lesson_rows(course: Course, lesson: int, files: list[Submission], start: str) -> list[Row]:
+    """The tests of the best file. A program's checks share the points of the kit's exercises."""
+    points = dict(course.points(lesson))
+    best = max(files, key=lambda file: worth(file, files, course, lesson), default=None)
+    why = NO_FILE.format(lesson) if not best else FAILED if best.failed else NO_TIME
+    rows = []
+    notebooks = [best] if best else []
+    if best and best.is_program and best.marks:
+        added = course.lessons[lesson].added
+        share = sum(points.pop(name) for name in list(points) if name not in added)
+        for name, mark in best.marks.items():
+            report = program_report([mark]).removesuffix(f"{mark.passed:d} of 1 checks passed.")
+            rows.append(row_for(start + name, share / len(best.marks), mark.passed, Note(report)))
+        notebooks = [file for file in files if not file.is_program]
+        why = NO_FILE.format(lesson)
+    return rows + [exercise_row(n, start + n, each, notebooks, why) for n, each in points.items()]
+
+
+def results(course: Course, lessons: list[int], found: list[Submission]) -> bytes:
+    rows = []
+    for lesson in lessons:
+        files = [each for each in found if each.lesson == lesson]
+        rows += lesson_rows(course, lesson, files, f"Lesson {lesson}: " if lessons[1:] else "")
+    notes = [f"{each.file}: {note}".removeprefix(": ") for each in found for note in each.notes]
+    notes += [
+        f"{each.file} is lesson {each.lesson}, which is no part of this assignment."
+        for each in found
+        if each.lesson is not None and each.lesson not in lessons
+    ]
+    record = {
+        "score": round(sum(row.score for row in rows), 4),
+        "output": "\n".join(notes),
+        "output_format": "text",
+        "tests": list(map(asdict, rows)),
+    }
+    return json.dumps(record).encode()
+
+
+def main(root: Path) -> None:
+    settings = json.loads((root / "source" / SETTINGS).read_bytes())
+    lessons: list[int] = settings["lessons"]
+    file = root / "source" / COURSE / COURSE_FILE
+    kit = import_module(settings["module"]).Lesson._folder
+    course = read_course(kit, file if file.exists() else None, lessons)
+    at_hand = {n: unit for n, unit in course.lessons.items() if unit.notebook.exists()}
+    course = replace(course, lessons=at_hand)
+    grader = Grader(course, SEED, STATEMENT, memory=MEMORY)
+    deadline = threading.Timer(SECONDS, grader.stopped.set)
+    deadline.daemon = True
+    deadline.start()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        whole = Unpacker(Path(scratch), []).entry(root / "submission")
+        files = [File("", name, entry) for name, entry in files_under(whole).items()]
+        found = handed_in(files, {}, course, max(lessons))
+        with suppress(CancelledError):
+            for each in (each for each in found if each.lesson in lessons):
+                grader.mark(each)
+        (root / "results").mkdir(exist_ok=True)
+        replace_file(root / "results" / "results.json", results(course, lessons, found))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve())

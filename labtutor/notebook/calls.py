@@ -1,0 +1,137 @@
+"""A call to step through: the case on which a check failed, or one that the learner chose."""
+
+import linecache
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from inspect import isfunction
+from types import CodeType, FunctionType
+from typing import Any
+
+from ..errors import InputError
+from ..explaining.feedback import Feedback
+from ..explaining.texts import call_text
+from ..judging.exercise import Exercise, Function, Trial
+from ..judging.subject import Arguments, Scene, Subject
+from ..judging.trial import bookmark
+from ..observing.cases import Case
+from ..running.errors import stop_reason
+from ..running.guard import MAX_LINES, run
+from ..running.kit import is_in_kit
+from ..running.recording import Blame, Recorder, Recording
+from ..running.source import latest, name_of, signature_of, undecorated, variables_of
+
+ENDLESS_LINES = 100_000  # are enough to run, once a check has seen that a call never finishes
+
+
+@dataclass(frozen=True)
+class Call:
+    """A function with its arguments, which can be recorded again whenever its code changes."""
+
+    function: Function
+    case: Case
+    subject: Subject
+    named: dict[str, Any] = field(default_factory=dict)  # arguments that only a name can give
+    earlier: Sequence[Case] = ()  # calls that must come first, for this one to go wrong
+    blame: Blame | None = None
+    blamed: object = None  # the function or table that had the blamed name, at the check
+    is_endless: bool = False  # at the check
+    is_chosen: bool = False  # by the learner
+
+    def version(self) -> list[Function]:
+        """The functions that it could use. Running one's cell again makes another."""
+        return [latest(self.function), *filter(isfunction, names_round(self.function).values())]
+
+    def record(self, scene: Scene | None) -> Recording:
+        """Run the newest code, and leave the notebook's variables as they were."""
+        function = latest(self.function)
+        recorder = Recorder(self.blame if self.is_as_checked() else None)
+        args = own_arguments(self.case)
+        with bookmark(function):
+            for case in self.earlier:
+                run(case.calling(function), case.fresh())
+            traced = self.case.calling(traceable(function))
+            return recorder.record(
+                partial(traced, **self.named) if self.named else traced,
+                scene.watched(args, recorder.note) if scene else args,
+                ENDLESS_LINES if self.is_endless and self.is_as_checked() else MAX_LINES,
+            )
+
+    def is_as_checked(self) -> bool:
+        """Whether the blamed line is still the line that the check saw."""
+        now = names_round(self.function).get(self.blame.name) if self.blame else None
+        return latest(self.function) is self.function and now is self.blamed
+
+
+def failing_call(trial: Trial, verdict: Feedback) -> Call:
+    """The call that a verdict shows."""
+    names = names_round(trial.function)
+    blamed = names.get(verdict.where)
+    is_table = verdict.where in names and not callable(blamed)
+    return Call(
+        trial.function,
+        trial.case,
+        trial.exercise.subject,
+        earlier=calls_before(trial, verdict),
+        blame=Blame(verdict.where, verdict.line, is_table) if verdict.line else None,
+        blamed=blamed,
+        is_endless=stop_reason(trial.run) == "endless",
+    )
+
+
+def calls_before(trial: Trial, verdict: Feedback) -> list[Case]:
+    """The first of the two calls that a verdict shows when one leaves something for the next."""
+    name = name_of(trial.function)
+    first = verdict.call.removesuffix(call_text(name, trial.case)).strip()
+    cases = trial.exercise._cases(0) if first else []
+    return [case for case in cases if call_text(name, case) == first][:1]
+
+
+def chosen_call(
+    function: Function, given: Arguments, known: Exercise | None, subject: Subject
+) -> Call:
+    """The call that `lesson.watch` is asked for. `known` is the exercise of that name."""
+    try:
+        parameters = signature_of(function)
+    except ValueError:
+        raise InputError(f"cannot watch {name_of(function)}: it is not written in Python") from None
+    whole = subject.completed(function, known, given)
+    try:
+        bound = parameters.bind(*whole.plain, **whole.named)
+    except TypeError as error:
+        raise InputError(f"cannot watch {name_of(function)}{parameters}: {error}") from None
+    kinds = known._cases(0)[0].kinds[: len(bound.args)] if known else ()
+    case = Case.of(bound.args, " ".join(kinds), subject.kinds)
+    return Call(function, case, subject, bound.kwargs, is_chosen=True)
+
+
+def names_round(function: Function) -> dict[str, Any]:
+    return variables_of(undecorated(function))
+
+
+def own_arguments(case: Case) -> list[Any]:
+    """Copies of the arguments, unless one of them cannot be copied, as an open file cannot."""
+    try:
+        return case.fresh()
+    except TypeError:
+        return list(case.values)
+
+
+def traceable(function: Function) -> Function:
+    """The function; or, since the kit's own lines are not traced, a copy that is not the kit's."""
+    if not isfunction(function) or not is_in_kit(file := function.__code__.co_filename):
+        return function
+    alias = f"<copy of {file}>"
+    linecache.cache[alias] = (0, None, linecache.getlines(file), alias)
+    code = moved(function.__code__, alias)
+    copy = FunctionType(
+        code, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
+
+
+def moved(code: CodeType, file: str) -> CodeType:
+    """The same code, as if from another file."""
+    inner = (moved(each, file) if isinstance(each, CodeType) else each for each in code.co_consts)
+    return code.replace(co_filename=file, co_consts=tuple(inner))

@@ -1,0 +1,263 @@
+"""What a notebook asks of the course: checks, hints, solutions, questions and the stepper."""
+
+import inspect
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..course.course import COURSE_FILE, Course
+from ..course.course_file import read_course
+from ..errors import InputError
+from ..explaining.function import check
+from ..explaining.program import check_program
+from ..judging.exercise import Exercise, Function
+from ..judging.subject import Arguments
+from ..running.browser import IN_BROWSER
+from ..running.browser.kernel import allow_each_cell, stopped_after
+from ..running.cells import cap_what_cells_print, interrupted_after
+from ..running.errors import function_name, learner_frames, not_tried
+from ..running.guard import Run
+from ..running.programs import PYTHON, ran
+from ..running.source import name_of, undecorated
+from .calls import Call, chosen_call, failing_call
+from .export import behind, export
+from .progress import Progress
+from .result import Note, Refusal, Result, program_report
+
+T = TypeVar("T")
+STOPPED = (
+    "\nStopped{}: this ran for {} s, or filled the memory. A loop that never finishes does that. "
+    "Run your function's check, which can show the loop."
+)
+RUN_AGAIN = "Run this cell again for one more."
+PRESS_AGAIN = "Press Hint again for one more."
+REFUSED = "Not tried yet: there is no {} here, because the export above said:"
+WHY = {
+    "check again": " (changed since it passed)",
+    "not made": " (run lesson.export(main))",
+    "not checked": " (run lesson.check_program())",
+    "export again": " (it differs from the notebook: run lesson.export(main))",
+}
+NOT_EXPORTED = "Not tried yet: there is no {} here. Run lesson.export(main) first."
+
+
+class Lesson:
+    """One lesson's exercises, with any `extra` ones, and the learner's progress through them."""
+
+    _folder: Path | None = None  # of a kit's lessons. A subject's own Lesson sets it.
+
+    def __init__(
+        self,
+        number: int,
+        *,
+        extra: Iterable[Exercise] = (),
+        solutions: bool = True,
+        course: Course | str | None = None,
+    ):
+        if not isinstance(course, Course):
+            file = course or (None if self._folder else COURSE_FILE)
+            course = read_course(self._folder, file, [number])
+        self._course = course
+        self._unit = look_up(course.lessons, number, "lesson")
+        self._number = number
+        self._solutions = solutions
+        added = {each.name: replace(each, subject=course.subject) for each in extra}
+        self._exercises = {**self._unit.exercises, **added}
+        self._dropped = self._unit.exercises.keys() - course.points(number)
+        self._in_reach = course.in_reach(number) | self._exercises
+        self._progress = Progress(course, Path.cwd())
+        self._names = sys._getframe(1).f_globals  # the notebook's variables
+        cap_what_cells_print()
+        if IN_BROWSER:
+            allow_each_cell(self._unit.seconds)
+        self._hints: Counter[str] = Counter()
+        self._clues: dict[str, list[str]] = {}  # from each exercise's latest check
+        self._last: Result | None = None
+        self._refusal: Refusal | None = None  # of the latest export
+
+    def check(self, function: Function, name: str | None = None) -> Result:
+        """Try `function` as the exercise of its own name, or as the exercise `name`."""
+        require_function(function, "check")
+        exercise = self._exercise(name or function)
+        verdict, trial = check(self._in_reach, exercise.name, function, 0)
+        if not self._solutions:
+            verdict = replace(verdict, repair=None, clues=verdict.clues[:-1])
+        subject = self._course.subject
+        self._last = Result(
+            **vars(verdict),
+            _replay=partial(stepper, failing_call(trial, verdict)) if trial else None,
+            _hint=partial(self._hint, verdict.hinted, PRESS_AGAIN) if verdict.hinted else None,
+            _draw=subject.picture,
+        )
+        if self._clues.get(hinted := verdict.helper or exercise.name, []) != verdict.clues:
+            self._clues[hinted] = verdict.clues
+            self._hints[hinted] = 0
+        # A mended bug hunt is not the exercise itself, and running an unwritten one is no try.
+        if verdict.name == exercise.name and verdict.tried:
+            self._progress.note(self._number, exercise.name, function, verdict.passed)
+            self._names = getattr(undecorated(function), "__globals__", self._names)
+        return self._last
+
+    def hint(self, name: str | Function) -> str:
+        """The hints for an exercise so far, and one more. Those on its latest check come first."""
+        exercise = self._in_reach[name] if name in list(self._clues) else self._exercise(name)
+        return self._hint(exercise.name, RUN_AGAIN)
+
+    def _hint(self, name: str, for_more: str) -> str:
+        exercise = self._in_reach[name]
+        self._hints[exercise.name] += 1
+        clues = self._clues.get(exercise.name, [])
+        hints = clues if clues and self._solutions else [*clues, *exercise.hints]
+        asked = self._hints[exercise.name]
+        lines = [f"Hint {i} of {len(hints)}: {hint}" for i, hint in enumerate(hints[:asked], 1)]
+        if asked < len(hints):
+            lines.append(for_more)
+        elif self._solutions:
+            lines.append(f'There are no more. To see ours, run lesson.solution("{exercise.name}").')
+        elif hints and for_more == PRESS_AGAIN:
+            lines.append("There are no more.")
+        return Note("\n\n".join(lines) or "This exercise has no hints.")
+
+    def solution(self, name: str | Function) -> str:
+        """The worked notebook's answer to an exercise."""
+        exercise = self._exercise(name)
+        if not self._solutions:
+            return Note(f'This edition has no solutions. Try lesson.hint("{exercise.name}").')
+        return Note(inspect.getsource(exercise.answer).rstrip())
+
+    def progress(self) -> str:
+        """How each exercise did in its latest check. The first lesson adds the whole course."""
+        progress = self._progress
+        progress.read()
+        states = {name: progress.state(self._number, name, self._names) for name in self._exercises}
+        if script := progress.script_of(self._number):
+            states[script] = progress.script_state(self._number)
+            if states[script] != "not made" and behind(self._unit, self._names):
+                states[script] = "export again"
+        passed = f"{[*states.values()].count('passed')} of {len(states)}"
+        lines = [f"Lesson {self._number}: {passed} passed their latest check"]
+        for name, state in states.items():
+            why = WHY.get(state, "")
+            lines.append(f"{state:15}{name}{' (not marked)' if name in self._dropped else why}")
+        first, *later = self._course.lessons
+        if self._number == first and later:
+            lines.append("")
+            for n in later:
+                lines.append(f"Lesson {n}: {progress.passed(n)} of {progress.out_of(n)}")
+        return Note("\n".join(lines))
+
+    def ask(self, name: str) -> Any:
+        """A question to answer before running the next cell."""
+        from ..show.question import Question
+
+        return Question(**look_up(self._unit.questions, name, "question"))
+
+    def watch(self, function: Function | None = None, *args: Any, **named: Any) -> Any:
+        """Step through a call, to which the subject may add its usual first argument.
+
+        With no function, step through the case on which the latest check failed.
+        """
+        if function is None:
+            if self._last is None:
+                raise InputError("name a function to watch, or run a check first")
+            return self._last.watch()
+        require_function(function, "watch")
+        known = self._in_reach.get(name_of(function))
+        return stepper(chosen_call(function, Arguments(args, named), known, self._course.subject))
+
+    def export(self, main: Function, *, keep_copy: bool = False) -> str:
+        """Write `main`, and all that it uses, as a script beside the notebook.
+
+        An edited script is replaced only with `keep_copy`.
+        """
+        require_function(main, "export")
+        self._script()
+        if (name := name_of(main)) != "main" and name in self._in_reach:
+            raise InputError(f"{name} is only a part of the program. Run lesson.export(main).")
+        said = export(self._unit, main, keep_copy)
+        self._refusal = said if isinstance(said, Refusal) else None
+        return said
+
+    def run(self, *arguments: str, typed: str = "") -> str:
+        """What the script prints, given these arguments and with `typed` as its standard input."""
+        if not (script := self._script()).exists():
+            return self._not_exported(script)
+        if not isinstance(typed, str):
+            raise InputError('typed must be one string, such as "cat dog"')
+        did = ran([*PYTHON, str(script), *map(str, arguments)], typed, seconds=30)
+        stopped = f"\nIt {did.stopped}, so it was stopped." if did.stopped else ""
+        return Note(behind(self._unit, self._names) + (did.output + did.errors)[:20_000] + stopped)
+
+    def check_program(self) -> str:
+        """Check the script, as the command line does."""
+        if not (script := self._script()).exists():
+            return self._not_exported(script)
+        verdicts = check_program(self._course.program(self._number), script)
+        self._progress.note_script(self._number, all(verdicts))
+        return Note(behind(self._unit, self._names) + program_report(verdicts))
+
+    def _not_exported(self, script: Path) -> Note:
+        if self._refusal:
+            return Note(f"{REFUSED.format(script)}\n\n{self._refusal}")
+        return Note(NOT_EXPORTED.format(script))
+
+    def _script(self) -> Path:
+        self._course.program(self._number)  # raises if the lesson has none
+        return Path(self._unit.script["file"])
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """Run some lines, and say "Not tried yet" if they need a function that is unwritten.
+
+        An endless loop in them is stopped.
+        """
+        limited = stopped_after if IN_BROWSER else interrupted_and_told
+        try:
+            with limited(self._unit.seconds):
+                yield
+        except NotImplementedError as error:
+            print(not_tried(Run(error=error)))
+
+    def _exercise(self, name: str | Function) -> Exercise:
+        key = name if isinstance(name, str) else name_of(name)
+        return look_up(self._exercises, key, f"exercise of lesson {self._number} named")
+
+
+@contextmanager
+def interrupted_and_told(seconds: int) -> Iterator[None]:
+    """Interrupt the block after so long, say in which function, and go on with the cell."""
+    try:
+        with interrupted_after(seconds) as stopped:
+            yield
+    except KeyboardInterrupt as error:
+        if not stopped.is_set():
+            raise
+        inside = [function_name(frame.f_code) for frame, _ in learner_frames(error)][1:]
+        print(STOPPED.format(f", in {inside[-1]}" if inside else "", seconds), file=sys.stderr)
+
+
+def stepper(call: Call) -> Any:
+    """The widget that replays a call. It is slow to load, so it waits until it is used."""
+    from .stepper import Stepper
+
+    return Stepper(call)
+
+
+def look_up(table: Mapping[Any, T], key: object, what: str) -> T:
+    """`table[key]`, or an error that lists what there is."""
+    if key not in list(table):
+        raise InputError(f"there is no {what} {key!r}. Try one of: {', '.join(map(str, table))}")
+    return table[key]
+
+
+def require_function(function: object, method: str) -> None:
+    """Catch `lesson.check(f(...))` and `lesson.check("f")`."""
+    if not callable(function):
+        raise InputError(
+            f"{method} needs the function itself: its name, with no quotes and no brackets after it"
+        )

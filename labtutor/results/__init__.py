@@ -1,0 +1,1 @@
+"""The ledger of marks, the feedback pages and the class report."""

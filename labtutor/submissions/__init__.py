@@ -1,0 +1,1 @@
+"""What comes back from the class, and whose it is."""

@@ -1,0 +1,40 @@
+"""A digest of what was handed in, which tells whether the work has changed."""
+
+import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from .contents import UNREADABLE, cells_of
+from .from_site import bytes_of
+from .record import PROGRAM_SUFFIXES, Submission
+
+
+def digest_of(each: Submission) -> str:
+    """A digest of the code in a submission and beside it, whatever the files' names."""
+    code = [path for path in each.beside.values() if path.suffix.lower() in PROGRAM_SUFFIXES]
+    texts = map(code_in, {each.path, *code})
+    return joined(hashlib.sha256(text).hexdigest() for text in texts)
+
+
+def code_in(path: Path) -> bytes:
+    """What a notebook's code cells or a script say, or all of any other file."""
+    data = bytes_of(path)
+    with suppress(*UNREADABLE):
+        if data and path.suffix.lower() == ".py":
+            return without_comments(data.decode(errors="replace")).encode(errors="replace")
+        if data:
+            cells = map(without_comments, cells_of(path))
+            return "\0".join(filter(None, cells)).encode(errors="replace")
+    return data
+
+
+def without_comments(source: str) -> str:
+    """Python without its blank lines, and without those that hold only a comment."""
+    lines = (line.rstrip() for line in source.splitlines())
+    return "\n".join(line for line in lines if line and not line.lstrip().startswith("#"))
+
+
+def joined(digests: Iterable[str]) -> str:
+    """One digest for several, in any order."""
+    return hashlib.sha256(" ".join(sorted(set(digests))).encode()).hexdigest()[:16]

@@ -1,0 +1,54 @@
+"""One thing that a student handed in, and its marks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..notebook.result import Note, Result, program_report
+from .owners import Owners
+
+PROGRAM_SUFFIXES = (".py", ".java")
+
+
+@dataclass
+class Submission:
+    """One notebook or program, or what one student handed in that is neither; and its marks."""
+
+    student: str  # the name at the top of the download
+    file: str
+    path: Path
+    lesson: int | None = None
+    points: Mapping[str, float] = field(default_factory=dict)  # for each exercise or named check
+    notes: list[str] = field(default_factory=list)
+    beside: dict[str, Path] = field(default_factory=dict)  # the files that it may use
+    marks: dict[str, Result] = field(default_factory=dict)
+    owners: Owners = Owners()
+    work: str = ""  # a digest of what was handed in
+    doubtful: bool = False  # a person should look at it
+    failed: bool = False  # the grader did, so it has no mark
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """The ids of its students on the roster; or else its name, which is nobody's id."""
+        return self.owners.ids or (self.student,)
+
+    @property
+    def score(self) -> float:
+        return sum(points for name, points in self.points.items() if self.marks.get(name))
+
+    @property
+    def out_of(self) -> float:
+        return sum(self.points.values())
+
+    @property
+    def is_program(self) -> bool:
+        return self.path.suffix.lower() in PROGRAM_SUFFIXES
+
+    @property
+    def program_report(self) -> Note:
+        return Note(program_report(list(self.marks.values())))
+
+    def flag(self, note: str) -> None:
+        """Add a note that asks for a person's eye."""
+        self.notes.append(note)
+        self.doubtful = True
