@@ -22,11 +22,12 @@ from programs import (
     learner,
 )
 
+from labtutor.errors import InputError
 from labtutor.explaining.diagnosis import TEXTS
 from labtutor.explaining.function import check
 from labtutor.explaining.texts import difference
 from labtutor.observing.cases import Case, File
-from wordsearch_lib import Grid, PuzzleError
+from wordsearch_lib import Grid
 from wordsearch_lib.cli import the_course
 from wordsearch_lib.course import Exercise, Lesson, Mistake, Result, count_work, mistakes
 from wordsearch_lib.course.sketch import picture_of
@@ -300,7 +301,7 @@ def test_progress_follows_the_latest_check():
     ],
 )
 def test_a_slip_in_using_the_lesson_is_named(call, message):
-    with pytest.raises(PuzzleError, match=message):
+    with pytest.raises(InputError, match=message):
         call()
 
 
@@ -322,7 +323,7 @@ def test_an_instructor_s_faulty_cases_are_not_blamed_on_the_learner(cases):
     def shout(word):
         return word.upper()
 
-    with pytest.raises(PuzzleError, match="each case of shout must be a tuple"):
+    with pytest.raises(InputError, match="each case of shout must be a tuple"):
         Lesson(0, extra=[Exercise(shout, lambda rng: cases)]).check(shout)
 
 

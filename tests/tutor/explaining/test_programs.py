@@ -12,7 +12,7 @@ import pytest
 from kit import ROOT, SAMPLES, require, wordsearch
 from programs import MAIN, ROWS, edited, learner
 
-from wordsearch_lib import PuzzleError
+from labtutor.errors import InputError
 from wordsearch_lib.course import Lesson
 
 JAVA, C = (
@@ -215,12 +215,12 @@ def test_what_a_program_always_prints_is_no_message_about_a_size(here, program, 
 
 
 def test_what_cannot_be_exported_is_named():
-    with pytest.raises(PuzzleError, match="find_word is only a part"):
+    with pytest.raises(InputError, match="find_word is only a part"):
         Lesson(3).export(learner(3)["find_word"])
     names = learner(3, MAIN)
     del names["read_rows"]  # as after a restart
     assert "'read_rows' is not defined" in Lesson(3).export(names["main"]) and not os.listdir()  # noqa: PTH208
-    with pytest.raises(PuzzleError, match="lesson 5 has no program"):
+    with pytest.raises(InputError, match="lesson 5 has no program"):
         Lesson(5).export(len)
 
 

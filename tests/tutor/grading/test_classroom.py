@@ -11,9 +11,10 @@ from kit import ROOT, execute, lesson_notebook, text_of, wordsearch
 from programs import AT, FIND, MAIN, NAME, WAY, edited, learner
 from submitted import BAD, FLIPPED, GOOD, bare, instead, rows_of, save, table, worked, zipped
 
+from labtutor.errors import InputError
 from labtutor.submissions import download
 from labtutor.submissions.find import submissions_in
-from wordsearch_lib import PuzzleError, cli
+from wordsearch_lib import cli
 from wordsearch_lib.cli import the_course
 from wordsearch_lib.course import Lesson
 
@@ -331,7 +332,7 @@ def test_a_fault_in_the_instructor_s_exercise_is_refused(answer, cases, cause):
     text = f"from wordsearch_lib.course import Exercise\ndef f(n):\n    return {answer}\n"
     Path("m.py").write_text(f"{text}EXERCISES = [Exercise(f, lambda rng: {cases})]", "utf-8")
     Path("c.toml").write_text("lessons.3.modules = ['m.py']", encoding="utf-8")
-    with pytest.raises(PuzzleError, match=f"^c.toml: lessons.3.modules: m.py: .* f {cause}"):
+    with pytest.raises(InputError, match=f"^c.toml: lessons.3.modules: m.py: .* f {cause}"):
         the_course("c.toml")
 
 
@@ -349,5 +350,5 @@ def test_a_fault_in_the_instructor_s_exercise_is_refused(answer, cases, cause):
 )
 def test_an_error_in_the_course_file_names_the_key(text, cause):
     Path("c.toml").write_text(text, encoding="utf-8")
-    with pytest.raises(PuzzleError, match=f"^c.toml: {cause}"):
+    with pytest.raises(InputError, match=f"^c.toml: {cause}"):
         the_course("c.toml")

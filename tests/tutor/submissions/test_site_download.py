@@ -13,12 +13,12 @@ import pytest
 from kit import SAMPLES, wordsearch
 from submitted import rows_of, save, zipped
 
+from labtutor.errors import InputError
 from labtutor.handout.editions import write_lab
 from labtutor.handout.restore import restore
 from labtutor.notebook import progress
 from labtutor.submissions.download import MANIFEST, Unpacker
 from labtutor.submissions.find import submissions_in
-from wordsearch_lib import PuzzleError
 from wordsearch_lib.cli import the_course
 
 REAL = SAMPLES / "my-work-1.zip"
@@ -135,12 +135,12 @@ def test_a_blank_lesson_needs_no_copy_and_a_second_opening_brings_no_old_work_ba
     ],
 )
 def test_a_bad_download_is_refused_before_anything_is_written(files, change, why):
-    with pytest.raises(PuzzleError, match=why):
+    with pytest.raises(InputError, match=why):
         opened(files | change)
     assert [path.name for path in Path().iterdir()] == ["work.zip"]
 
 
 def test_half_a_download_is_refused():
     save(Path("half.zip"), REAL.read_bytes()[:1000])
-    with pytest.raises(PuzzleError, match="half.zip: it cannot be unpacked"):
+    with pytest.raises(InputError, match="half.zip: it cannot be unpacked"):
         restore(Path("half.zip"), LAB, the_course())
