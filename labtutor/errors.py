@@ -1,12 +1,8 @@
 """The one error that a user is meant to see."""
 
 
-class PuzzleError(ValueError):
-    """Bad input. The message names the cause and the place."""
+class InputError(ValueError):
+    """A lesson, course, submission or option that cannot be used. The message says why."""
 
     def _render_traceback_(self) -> list[str]:
-        return [f"PuzzleError: {self}"]  # A notebook shows this, and none of the kit's frames.
-
-
-# Users catch it, and see it, by its released name. This is the tutor's own word for it.
-InputError = PuzzleError
+        return [f"InputError: {self}"]  # A notebook shows this, and none of the kit's frames.

@@ -1,10 +1,11 @@
 """Word search: grids, the two assignments' searches, and the files they come in."""
 
-from .dictionary import Dictionary, scan
 from .direction import Direction
+from .errors import PuzzleError
 from .files import parse_puzzle, read_puzzle, read_words
-from .generate import make_puzzle
-from .grid import Grid, Puzzle, PuzzleError
+from .grid import Grid, Puzzle
+from .making.generate import make_puzzle
+from .scanning.dictionary import Dictionary, scan
 from .search import Match, find
 
 __all__ = [

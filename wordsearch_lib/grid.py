@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from labtutor.errors import PuzzleError as PuzzleError
-from labtutor.phrases import count as count
-
+from .errors import PuzzleError, count
 from .letters import composed
 
 Cell = tuple[int, int]  # (row, col); the top left letter is (1, 1)

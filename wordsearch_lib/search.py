@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from .direction import Direction
-from .grid import UNUSED, AnyGrid, Cell, Grid, PuzzleError, as_grid
+from .errors import PuzzleError
+from .grid import UNUSED, AnyGrid, Cell, Grid, as_grid
 from .letters import fold, spelling
 
 MAX_FINDS = 30_000_000

@@ -10,8 +10,8 @@ from kit import control, html, picture, wordsearch
 from pypdf import PdfReader
 
 from wordsearch_lib import Direction, Grid, PuzzleError, find, make_puzzle, parse_puzzle, scan
-from wordsearch_lib.generate import RUDE, is_sound
-from wordsearch_lib.layout import Layout, Unwanted
+from wordsearch_lib.making.generate import RUDE, is_sound
+from wordsearch_lib.making.layout import Layout, Unwanted
 from wordsearch_lib.search import leftover
 from wordsearch_lib.show import maker, worksheet_pdf
 

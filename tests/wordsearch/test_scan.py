@@ -40,7 +40,7 @@ def test_any_alphabet(size, seed, least):
 
 @pytest.mark.parametrize(("height", "width"), [(300, 2), (2, 300), (37, 41)])
 def test_lines_that_cross_from_one_block_to_the_next(height, width, monkeypatch):
-    monkeypatch.setattr("wordsearch_lib.automaton.BLOCK", 500)
+    monkeypatch.setattr("wordsearch_lib.scanning.automaton.BLOCK", 500)
     rng = Random(1)
     rows = ["".join(rng.choices("ab", k=width)) for _ in range(height)]
     words = ["aab", "abab", "ba", rows[1], "".join(row[0] for row in rows)]

@@ -6,7 +6,9 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from ..grid import PuzzleError
+from labtutor.errors import InputError
+
+from ..errors import PuzzleError
 from .options import parse, parsers
 from .output import say
 from .teaching import the_course
@@ -26,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
-    except PuzzleError as error:
+    except (PuzzleError, InputError) as error:
         say(str(error))
         return 1
     except MemoryError:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from ..generate import parse_size
-from ..grid import PuzzleError
+from ..errors import PuzzleError
+from ..making.generate import parse_size
 from .puzzles import run_find, run_make, run_scan
 from .teaching import run_check, run_grade, run_handout, run_lab, run_site
 

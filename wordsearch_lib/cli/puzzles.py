@@ -10,14 +10,15 @@ from typing import cast
 
 from labtutor.files.save import replace_file
 
-from ..dictionary import STRAIGHT, Finds, scan
 from ..direction import Direction
+from ..errors import PuzzleError
 from ..files import read_words
 from ..files.puzzles import reading
 from ..files.save import puzzle_text
 from ..files.text import as_path, typed_values
-from ..generate import make_puzzle, new_seed
-from ..grid import Puzzle, PuzzleError
+from ..grid import Puzzle
+from ..making.generate import make_puzzle, new_seed
+from ..scanning.dictionary import STRAIGHT, Finds, scan
 from ..search import Match, find, report
 from .output import emit, say
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import labtutor
 
 from ..files.shipped import NOTEBOOKS, PACKAGE, PUZZLES
-from ..generate import new_seed
+from ..making.generate import new_seed
 
 if TYPE_CHECKING:
     from labtutor.course.course import Course

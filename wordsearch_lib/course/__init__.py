@@ -1,5 +1,6 @@
 """What a notebook asks of the word search course."""
 
+from labtutor.errors import InputError
 from labtutor.files.scratch import scratch_file
 from labtutor.judging.exercise import Exercise, Mistake
 from labtutor.notebook import lesson
@@ -8,7 +9,16 @@ from labtutor.observing.work import count_work
 
 from ..files.shipped import NOTEBOOKS, puzzle_file
 
-__all__ = ["Exercise", "Lesson", "Mistake", "Result", "count_work", "puzzle_file", "scratch_file"]
+__all__ = [
+    "Exercise",
+    "InputError",
+    "Lesson",
+    "Mistake",
+    "Result",
+    "count_work",
+    "puzzle_file",
+    "scratch_file",
+]
 
 
 class Lesson(lesson.Lesson):

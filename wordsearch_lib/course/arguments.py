@@ -6,9 +6,10 @@ from labtutor.judging.exercise import Exercise, Function
 from labtutor.judging.subject import Arguments
 from labtutor.running.source import signature_of
 
+from ..errors import PuzzleError
 from ..files import read_puzzle
 from ..files.shipped import PUZZLES
-from ..grid import Grid, Puzzle, PuzzleError, as_grid
+from ..grid import Grid, Puzzle, as_grid
 
 PLAIN_LISTS = ("rows", "lines", "words")  # the lessons' names for lists that are no puzzle
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from ..dictionary import STRAIGHT, scan
 from ..direction import Direction
 from ..grid import Cell, Grid
+from ..scanning.dictionary import STRAIGHT, scan
 from ..search import Match
 from ..show.answers import cells_in, match_in
 from ..show.figure import Picture, draw

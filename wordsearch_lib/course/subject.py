@@ -60,6 +60,6 @@ WORD_SEARCH = Subject(
     folders=[PUZZLES],
     code=[PACKAGE],
     answers=[PACKAGE / "steps.py"],
-    solvers=[PACKAGE / "search.py", PACKAGE / "dictionary.py"],
+    solvers=[PACKAGE / "search.py", PACKAGE / "scanning" / "dictionary.py"],
     views=["wordsearch_lib.show"],
 )

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ..grid import Grid, count
+from ..errors import count
+from ..grid import Grid
 from .fields import split
 from .lines import Line
 from .runs import Found, holds_any

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from itertools import islice
 
-from ..grid import Grid, PuzzleError
+from ..errors import PuzzleError
+from ..grid import Grid
 from .entries import entries, holds
 from .lines import Line
 from .rows import SAMPLE

@@ -8,7 +8,8 @@ from itertools import chain, pairwise
 from os import PathLike
 from pathlib import Path
 
-from ..grid import Grid, Puzzle, count
+from ..errors import count
+from ..grid import Grid, Puzzle
 from .clues import by_grid
 from .entries import FEW, LIST_LENGTH, entries, holds, mostly_in, words_in
 from .grids import locate, require_no_lone_title, require_no_row_as_title, require_one_grid

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from ..grid import MAX_SIDE, UNUSED, Grid, count
+from ..errors import count
+from ..grid import MAX_SIDE, UNUSED, Grid
 from .fields import split
 from .lines import Line
 from .sizes import Size

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from labtutor.files.read import files_in
 
-from ..grid import PuzzleError
+from ..errors import PuzzleError
 
 PACKAGE = Path(__file__).resolve().parent.parent
 HOME = PACKAGE if (PACKAGE / "puzzles").is_dir() else PACKAGE.parent  # a wheel, or a checkout

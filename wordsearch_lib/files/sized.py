@@ -2,7 +2,8 @@
 
 from itertools import dropwhile, takewhile
 
-from ..grid import UNUSED, Grid, count
+from ..errors import count
+from ..grid import UNUSED, Grid
 from .edges import require_clean_edges
 from .lines import Line
 from .rows import Rows, by_position, one_length, separated

@@ -9,9 +9,7 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
-from labtutor.files.read import form_of
-
-from ..grid import PuzzleError
+from ..errors import PuzzleError
 from ..letters import composed
 
 MAX_BYTES = 400_000_000
@@ -83,6 +81,8 @@ def text_of(source: Path | str | bytes, name: str) -> str:
 
 def decoded(data: bytes, name: str) -> str:
     """Bytes as text. Another kind of file is named for what it is."""
+    from labtutor.files.read import form_of  # Importing the library must not load the tutor.
+
     if max(map(data.count, b",;\t")) > MAX_LETTERS:
         raise Problem(0, f"the file has more cells than the limit of {MAX_LETTERS:,}.")
     form = form_of(data, name)
@@ -110,6 +110,8 @@ def as_path(path: str | PathLike[str]) -> Path:
 
 def typed_values(stream: io.BufferedReader) -> Iterator[str]:
     """The values between white space in a stream, each as soon as it is complete."""
+    from labtutor.files.read import form_of
+
     encoding = form_of(stream.peek(), "standard input").encoding
     waiting = ""
     for text in codecs.iterdecode(iter(stream.read1, b""), encoding, "replace"):

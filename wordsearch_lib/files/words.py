@@ -5,7 +5,8 @@ from itertools import chain, islice, tee
 from os import PathLike
 from pathlib import Path
 
-from ..grid import Grid, PuzzleError
+from ..errors import PuzzleError
+from ..grid import Grid
 from .clues import by_heading, by_likeness
 from .entries import FEW, words_in
 from .left_out import PassedOver, left_out

@@ -9,7 +9,8 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from ..grid import AnyGrid, as_grid, count
+from ..errors import count
+from ..grid import AnyGrid, as_grid
 from ..letters import fold
 from .arrows import COLOURS, mark
 from .figure import Picture, beside, blank, make_room

@@ -12,7 +12,8 @@ from matplotlib.legend import Legend
 from matplotlib.patches import Patch, Polygon, Rectangle
 
 from ..direction import Direction
-from ..grid import AnyGrid, Cell, Grid, PuzzleError, as_grid, count
+from ..errors import PuzzleError, count
+from ..grid import AnyGrid, Cell, Grid, as_grid
 from ..search import Match
 from .arrows import COLOURS, MAX_ARROWS, Style, arrows, mark, paint, styles
 from .board import board, fonts

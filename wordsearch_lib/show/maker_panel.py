@@ -7,11 +7,12 @@ import ipywidgets
 
 from labtutor.show.controls import NARROW
 
+from ..errors import PuzzleError, count
 from ..files.boxes import typed_words
 from ..files.entries import MARKER
 from ..files.save import puzzle_text
-from ..generate import LEVELS, make_puzzle, parse_size
-from ..grid import Puzzle, PuzzleError, count
+from ..grid import Puzzle
+from ..making.generate import LEVELS, make_puzzle, parse_size
 from ..search import find
 from .explorer import show_lines
 from .panel import Panel, switches

@@ -5,7 +5,8 @@ import ipywidgets
 from labtutor.show.controls import NARROW, slider
 
 from ..direction import Direction
-from ..grid import AnyGrid, as_grid, count
+from ..errors import count
+from ..grid import AnyGrid, as_grid
 from ..letters import fold
 from ..search import Match, cells_ahead
 from .arrows import MAX_ARROWS, arrows, mark, styles

@@ -11,7 +11,7 @@ from labtutor.running.browser import IN_BROWSER
 from labtutor.show.controls import NARROW
 from labtutor.show.markup import html
 
-from ..grid import PuzzleError
+from ..errors import PuzzleError
 
 
 def notice(message: str) -> str:

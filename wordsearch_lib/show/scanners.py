@@ -6,9 +6,10 @@ import ipywidgets
 
 from labtutor.show.controls import NARROW, player, slider
 
-from ..dictionary import STRAIGHT, Dictionary, scan
 from ..direction import Direction
-from ..grid import AnyGrid, Grid, count
+from ..errors import count
+from ..grid import AnyGrid, Grid
+from ..scanning.dictionary import STRAIGHT, Dictionary, scan
 from ..search import Match
 from .arrows import MAX_ARROWS, arrows, mark, styles
 from .explorer import puzzle_chooser

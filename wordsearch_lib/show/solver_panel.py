@@ -5,11 +5,12 @@ from functools import lru_cache
 
 import ipywidgets
 
+from ..errors import PuzzleError, count
 from ..files.boxes import settled_by, typed_words
 from ..files.puzzles import reading
 from ..files.text import opened
 from ..files.words import parse_words
-from ..grid import Grid, PuzzleError, count
+from ..grid import Grid
 from ..search import Match, find, leftover
 from .explorer import show_lines
 from .figure import draw, file_bytes

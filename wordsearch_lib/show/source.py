@@ -9,7 +9,7 @@ import ipywidgets
 
 from labtutor.show.controls import NARROW
 
-from ..grid import PuzzleError
+from ..errors import PuzzleError
 from .save_button import notice
 
 MAX_UPLOAD = 10_000_000  # bytes; a box with more would stall the browser

@@ -15,7 +15,8 @@ from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 
 from ..direction import Direction
-from ..grid import UNUSED, Puzzle, PuzzleError
+from ..errors import PuzzleError
+from ..grid import UNUSED, Puzzle
 from ..search import Match, find
 from .arrows import Style, arrows, paint, styles
 from .board import MAX_LETTERED, fonts

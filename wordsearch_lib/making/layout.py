@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import TypeVar
 
-from .direction import Direction
-from .letters import fold
+from ..direction import Direction
+from ..letters import fold
 
 T = TypeVar("T")
 TRIES = 30  # places for one word that may each turn out to spell something unwanted

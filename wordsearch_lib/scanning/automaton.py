@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .direction import Direction
-from .grid import UNUSED, Grid, PuzzleError, strings
-from .letters import composed, fold
+from ..direction import Direction
+from ..errors import PuzzleError
+from ..grid import UNUSED, Grid, strings
+from ..letters import composed, fold
 
 Digits = NDArray[np.uint8]
 Numbers = NDArray[np.int32]

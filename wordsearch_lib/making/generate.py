@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 
-from .direction import Direction
-from .grid import Grid, Puzzle, PuzzleError, strings
+from ..direction import Direction
+from ..errors import PuzzleError
+from ..grid import Grid, Puzzle, strings
+from ..letters import composed, fold, spelling
+from ..search import find
 from .layout import Layout, Unwanted
-from .letters import composed, fold, spelling
-from .search import find
 
 LEVELS = {"easy": "E S", "medium": "E S SE NE", "hard": "NW N NE W E SW S SE"}
 MAX_SIDE = 100

@@ -7,9 +7,10 @@ from functools import lru_cache, partial
 from itertools import chain, repeat, starmap
 from typing import TYPE_CHECKING, Any
 
-from .direction import Direction
-from .grid import AnyGrid, PuzzleError, as_grid, count
-from .search import MAX_FINDS, Match
+from ..direction import Direction
+from ..errors import PuzzleError, count
+from ..grid import AnyGrid, as_grid
+from ..search import MAX_FINDS, Match
 
 if TYPE_CHECKING:
     from .automaton import Automaton, Words

@@ -1,0 +1,1 @@
+"""Make a puzzle from a list of words."""

@@ -1,0 +1,1 @@
+"""Find every dictionary word in a grid."""
