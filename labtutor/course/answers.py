@@ -1,6 +1,5 @@
 """The worked answers in a notebook, as source and as functions."""
 
-import json
 import linecache
 import re
 from collections.abc import Iterator
@@ -10,16 +9,7 @@ from typing import Any, NamedTuple
 
 from ..judging.exercise import Function
 from ..running.kit import TUTOR
-
-SOLUTION = re.compile(
-    r"^([ \t]*)#+ ?BEGIN SOLUTION *\n(.*?)[ \t]*#+ ?END SOLUTION *$", re.M | re.S | re.I
-)
-
-
-def code_cells(path: Path) -> list[str]:
-    """The source of each code cell. Nothing else in the file is read, so nothing else spoils it."""
-    cells = json.loads(path.read_bytes())["cells"]
-    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+from .cells import functions_in, has_solution, read_code, without_marks
 
 
 class Answer(NamedTuple):
@@ -32,9 +22,9 @@ class Answer(NamedTuple):
 
 def answers_in(notebook: Path) -> Iterator[Answer]:
     """The answers that a worked notebook marks as solutions."""
-    for cell in filter(SOLUTION.search, code_cells(notebook)):
-        name = re.findall(r"def (\w+)", cell)[0]
-        yield Answer(notebook.stem, name, SOLUTION.sub(r"\2", cell).rstrip() + "\n")
+    for cell in filter(has_solution, read_code(notebook)):
+        for name in functions_in(cell):
+            yield Answer(notebook.stem, name, without_marks(cell).rstrip() + "\n")
 
 
 def needed(answers: list[Answer], name: str) -> list[Answer]:

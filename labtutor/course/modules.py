@@ -13,7 +13,7 @@ from pathlib import Path
 from ..judging.exercise import Exercise
 from ..judging.subject import Subject
 from ..running.guard import Stop, run
-from .answers import code_cells
+from .cells import read_code
 
 IMPORT = re.compile(r"^[^\S\n]*(?:from (\w+)|(?:import|%run) ([\w., ]+))", re.M)
 MODULE = re.compile(r"(?:^|,) *(\w+)")  # among those of one import, and not what it is called
@@ -43,7 +43,7 @@ def led_to(path: Path, folder: Path) -> list[Path]:
         if path.suffix == ".py":
             code = path.read_text(encoding="utf-8", errors="replace")
         elif path.suffix == ".ipynb":
-            code = "\n".join(code_cells(path))
+            code = "\n".join(read_code(path))
     homes = [home for home in (path.parent, folder) if home.is_relative_to(folder)]
     places = [home / name for name in sorted(imported_names(code)) for home in homes]
     packages = [place for place in places if any(place.glob("*.py"))]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 
-from ..submissions.contents import Cell, all_cells
+from ..course.cells import Cell, functions_in, read_cells
 from .cell_parts import CellError
 
 STUB = "raise NotImplementedError"
@@ -24,10 +24,10 @@ class Finder:
         errors: Mapping[int, list[CellError]],
     ) -> None:
         """`taken` has the names of the exercises, and `errors` the errors in each code cell."""
-        given = all_cells(lesson)
+        given = read_cells(lesson)
         sources = {cell.source for cell in given}
-        self.cells = [cell for cell in all_cells(notebook) if cell.source not in sources]
-        self.taken = {*taken, *(name for cell in given for name in functions_in(cell))}
+        self.cells = [cell for cell in read_cells(notebook) if cell.source not in sources]
+        self.taken = {*taken, *(name for cell in given for name in defined_in(cell))}
         self.given_lines = {line.strip() for source in sources for line in source.splitlines()}
         self.errors = errors
 
@@ -42,7 +42,7 @@ class Finder:
                     yield f"code cell {number} has it, with a {error}"
         for cell in self.cells:
             yield from hiding_places(name, cell)
-            if name in functions_in(cell):
+            if name in defined_in(cell):
                 yield from self.hindrances(cell)
         yield from self.near_names(name)
 
@@ -56,7 +56,7 @@ class Finder:
             yield f"its lines are commented out, in {cell}"
 
     def near_names(self, name: str) -> Iterator[str]:
-        own = {bare(each): (each, cell) for cell in self.cells for each in functions_in(cell)}
+        own = {bare(each): (each, cell) for cell in self.cells for each in defined_in(cell)}
         unclaimed = [key for key, (each, _) in own.items() if each not in self.taken]
         longer = [key for key in unclaimed if bare(name) in key]
         for key in [*get_close_matches(bare(name), unclaimed, cutoff=NEAR), *longer]:
@@ -86,8 +86,8 @@ def hiding_places(name: str, cell: Cell) -> Iterator[str]:
         yield f"it is indented inside something else, in {cell}"
 
 
-def functions_in(cell: Cell) -> list[str]:
-    return re.findall(r"(?m)^def[ \t]+(\w+)", cell.source) if cell.is_code else []
+def defined_in(cell: Cell) -> list[str]:
+    return functions_in(cell.source) if cell.is_code else []
 
 
 def bare(name: str) -> str:

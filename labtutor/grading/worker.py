@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import MagicMock, patch
 
+from ..course.cells import read_code
 from ..course.course import Course
 from ..course.course_file import read_course
 from ..explaining.program import check_program
 from ..notebook.lesson import Lesson
-from ..submissions.contents import cells_of, shipped_cells
+from ..submissions.contents import shipped_cells
 from ..submissions.download import BROKEN
 from .job import DONE, PROGRAM, Events, Job, read_job
 from .marking import Marker
@@ -34,7 +35,7 @@ def mark_notebook(job: Job, course: Course, events: Events) -> None:
     patch.object(Lesson, "__new__", MagicMock()).start()
     sys.path.insert(0, str(Path.cwd()))
     shipped = shipped_cells(course.lessons[job.lesson])
-    replay.run_cells(cells_of(Path(job.path)), shipped)
+    replay.run_cells(read_code(Path(job.path)), shipped)
     for name in job.unmarked:
         events.mark(name, marker.best(name))
 

@@ -2,10 +2,10 @@
 
 import re
 
-import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from ..course.cells import functions_in, read_for_editing
 from ..course.course import Course, Unit
 from ..errors import InputError
 from ..files.tables import number as number_text
@@ -36,10 +36,7 @@ def with_additions(course: Course, number: int) -> NotebookNode:
 
 def portable(unit: Unit) -> NotebookNode:
     """A lesson's notebook, without what ties it to the instructor's computer."""
-    try:
-        notebook: NotebookNode = nbformat.reads(unit.notebook.read_text("utf-8-sig"), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise InputError(f"{unit.notebook}: it is damaged, or not a notebook: {error}") from None
+    notebook: NotebookNode = read_for_editing(unit.notebook)
     if unit.is_custom:
         notebook.metadata.pop("widgets", None)
         notebook.metadata.kernelspec = KERNEL
@@ -76,7 +73,7 @@ def terms(course: Course, number: int) -> str:
 
 def defined_in(cell: NotebookNode) -> list[str]:
     """The functions that a cell defines."""
-    return re.findall(r"^def (\w+)", cell.source, re.M) if cell.cell_type == "code" else []
+    return functions_in(cell.source) if cell.cell_type == "code" else []
 
 
 def add_exercise(cells: list[NotebookNode], unit: Unit, name: str) -> None:

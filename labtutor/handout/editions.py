@@ -1,4 +1,4 @@
-"""The editions of the lessons: the worked one, the learner's, and nbgrader's source."""
+"""The editions of the lessons: the worked one, and the learner's."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import nbformat
 
-from ..course.answers import SOLUTION
+from ..course.cells import KEEP_OUTPUT, read_for_editing, without_solutions
 from ..course.course import COURSE_FILE, Course
 from ..course.course_file import read_course
 from ..errors import InputError
@@ -15,16 +15,13 @@ from ..files.read import files_in
 from ..files.save import add_file
 from ..judging.subject import Subject
 from ..phrases import count
-from .additions import OPENING, defined_in, with_additions
+from .additions import OPENING, with_additions
 
 START_PAGE = "README.html"  # of a handout
 LINK = re.compile(r"\[(?P<text>[^][]+)\]\((?P<target>\w+\.ipynb)\)")
-BLANK = r"\1# Write your code here, in place of the next line.\n\1raise NotImplementedError"
 KEPT = (
     "\nWarning: kept, but made with other options or edited since: {}. To replace one, delete it."
 )
-# In nbgrader a test cell earns its points unless it raises.
-TEST = "result = lesson.check({0})\ndisplay(result)\nassert result.passed, '{0} has not passed yet'"
 
 
 def write_lab(folder: Path, course: Course, worked: bool) -> str:
@@ -33,7 +30,12 @@ def write_lab(folder: Path, course: Course, worked: bool) -> str:
         return write_files(
             folder, course, {path.name: path.read_bytes() for path in course.notebooks}
         )
-    return write_handout(folder, course, [], warns=False)
+    return write_files(folder, course, edition(course, []))
+
+
+def write_handout(folder: Path, course: Course, files: dict[str, bytes]) -> str:
+    """Add an edition's files to `folder`, and warn of other versions that are there already."""
+    return write_files(folder, course, files) + warning_on_kept(folder, files)
 
 
 def as_handed_out(folder: Path, shipped: Course) -> Course:
@@ -45,30 +47,15 @@ def as_handed_out(folder: Path, shipped: Course) -> Course:
     return shipped
 
 
-def write_handout(
-    folder: Path,
-    course: Course,
-    lessons: Collection[int],
-    solutions: bool = True,
-    nbgrader: bool = False,
-    warns: bool = True,
-) -> str:
-    """Add the notebooks and the subject's files that `folder` lacks, and say what was done."""
-    files = edition(course, lessons, solutions, nbgrader)
-    said = write_files(folder, course, files)
-    return said + warning_on_kept(folder, files) if warns else said
-
-
 def edition(
     course: Course,
     lessons: Collection[int],
     solutions: bool = True,
-    nbgrader: bool = False,
     worked: bool = False,
 ) -> dict[str, bytes]:
     """The notebooks and the instructor's files, by name."""
     numbers = {unit.notebook: number for number, unit in course.lessons.items()}
-    paths = notebooks_to_hand_out(course, lessons, nbgrader)
+    paths = notebooks_to_hand_out(course, lessons)
     files: dict[str, bytes] = {}
     for path in paths:
         if course.file and path in numbers:
@@ -76,25 +63,22 @@ def edition(
             own = course.own_files([numbers[path]])
             files |= {name: file.read_bytes() for name, file in own.items()}
         else:
-            notebook = nbformat.read(path, as_version=4)
+            notebook = read_for_editing(path)
         if not solutions:
             drop_solutions(notebook)
         set_options(notebook, course, solutions)
         unlink_all_but(notebook, [each.name for each in paths])
-        if nbgrader:
-            points = dict.fromkeys(course.lessons[numbers[path]].exercises, 0.0)
-            notebook = for_nbgrader(notebook, points | dict(course.points(numbers[path])))
-        elif not worked:
+        if not worked:
             notebook = for_learners(notebook)
         files[path.name] = as_bytes(notebook)
     return files
 
 
-def notebooks_to_hand_out(course: Course, lessons: Collection[int], nbgrader: bool) -> list[Path]:
-    """The chosen lessons, or else every notebook. nbgrader takes only those that are lessons."""
-    if not lessons and not nbgrader:
+def notebooks_to_hand_out(course: Course, lessons: Collection[int]) -> list[Path]:
+    """The chosen lessons, or else every notebook."""
+    if not lessons:
         return course.notebooks
-    return [course.lessons[number].notebook for number in sorted(set(lessons or course.lessons))]
+    return [course.lessons[number].notebook for number in sorted(set(lessons))]
 
 
 def drop_solutions(notebook: nbformat.NotebookNode) -> None:
@@ -134,9 +118,9 @@ def for_learners(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     """A notebook without its answers, and with no output but the opening picture."""
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.source = SOLUTION.sub(BLANK, cell.source)
+            cell.source = without_solutions(cell.source)
             cell.execution_count = None
-            kept = cell.outputs if "keep-output" in cell.metadata.get("tags", []) else []
+            kept = cell.outputs if KEEP_OUTPUT in cell.metadata.get("tags", []) else []
             cell.outputs = [
                 nbformat.v4.new_output("display_data", o.data, metadata=o.metadata) for o in kept
             ]
@@ -156,26 +140,3 @@ def write_files(folder: Path, course: Course, notebooks: dict[str, bytes]) -> st
     added = sum(add_file(path, data) for path, data in files.items())
     kept = len(files) - added
     return f"{folder.resolve()}: added {count(added, 'file')}, kept {kept} already there."
-
-
-def for_nbgrader(
-    notebook: nbformat.NotebookNode, points: Mapping[str, float]
-) -> nbformat.NotebookNode:
-    """A worked notebook, with each answer a solution cell and each first check a test."""
-    taken = set()
-    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
-        cell.outputs = []
-        cell.execution_count = None
-        test = re.fullmatch(r"lesson\.check\((\w+)\)", cell.source.strip())
-        answers = [name for name in defined_in(cell) if name in points]
-        grade_id = f"{test[1]}_check" if test else "_".join(answers)
-        if grade_id and grade_id not in taken:
-            taken.add(grade_id)
-            cell.metadata.nbgrader = {
-                "schema_version": 3,
-                "grade_id": grade_id,
-                **{"solution": not test, "grade": bool(test), "locked": bool(test), "task": False},
-                **({"points": points.get(test[1], 0)} if test else {}),
-            }
-            cell.source = TEST.format(test[1]) if test else cell.source
-    return notebook

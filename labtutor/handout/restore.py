@@ -7,8 +7,7 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-import nbformat
-
+from ..course.cells import read_for_editing
 from ..course.course import Course
 from ..errors import InputError
 from ..files.save import add_file, kept_names, replace_file
@@ -108,7 +107,7 @@ def is_as_handed_out(path: Path, data: bytes, course: Course) -> bool:
     """Whether it is one of the kit's notebooks, as a learner first gets it."""
     for notebook in course.notebooks:
         if notebook.name == path.name:
-            blank = as_bytes(for_learners(nbformat.read(notebook, as_version=4)))
+            blank = as_bytes(for_learners(read_for_editing(notebook)))
             return typed(path, blank) == typed(path, data)
     return False
 

@@ -2,11 +2,11 @@
 
 import base64
 import hashlib
-import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..course.cells import KEEP_OUTPUT, read_cells
 from ..course.course import Course
 from ..files.save import replace_file
 from ..show.markup import html
@@ -56,8 +56,8 @@ def entries(course: Course, files: Collection[str]) -> list[Entry]:
 
 def heading(notebook: Path) -> str:
     """The heading that a notebook opens with, or else its name."""
-    cells = json.loads(notebook.read_bytes())["cells"]
-    text = "".join(cells[0]["source"]) if cells and cells[0]["cell_type"] == "markdown" else ""
+    cells = read_cells(notebook)
+    text = cells[0].source if cells and cells[0].type == "markdown" else ""
     if text.startswith("# "):
         return text.splitlines()[0].removeprefix("# ")
     return notebook.stem
@@ -66,9 +66,8 @@ def heading(notebook: Path) -> str:
 def opening_picture(course: Course) -> bytes:
     """The first picture that the course's notebooks store, as a PNG file."""
     for path in course.notebooks:
-        for cell in json.loads(path.read_bytes())["cells"]:
-            is_public = "keep-output" in cell["metadata"].get("tags", [])  # It shows no answer.
-            for output in cell.get("outputs", []) if is_public else []:
+        for cell in read_cells(path):
+            for output in cell.outputs if KEEP_OUTPUT in cell.tags else []:
                 if "image/png" in output.get("data", {}):
                     return base64.b64decode("".join(output["data"]["image/png"]))
     return b""

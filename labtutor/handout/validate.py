@@ -8,7 +8,7 @@ from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
-from ..course.answers import SOLUTION, code_cells
+from ..course.cells import has_solution, read_code
 from ..course.course import COURSE_FILE, Course
 from ..course.course_file import read_course
 from ..errors import InputError
@@ -111,7 +111,7 @@ def as_handed_in(folder: Path, course: Course, number: int) -> Submission:
 def in_one_notebook(worked: Submission, blank: Submission) -> Iterator[str]:
     if worked.failed:
         yield f"{worked.file}: {'; '.join(worked.notes)}."
-    answered = "\n".join(filter(SOLUTION.search, code_cells(worked.path)))
+    answered = "\n".join(filter(has_solution, read_code(worked.path)))
     for name, mark in worked.marks.items():
         if blank.marks.get(name):
             yield f"{worked.file}: {name}: {GIVEN_AWAY}."

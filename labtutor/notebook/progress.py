@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..course.answers import code_cells
+from ..course.cells import read_code
 from ..course.course import Course
 from ..files.save import replace_file
 from ..judging.exercise import Function
@@ -105,7 +105,7 @@ class Progress:
         now: dict[str, str] = {}
         with suppress(*DAMAGED):
             notebook = self.folder / self.course.lessons[lesson].notebook.name
-            for cell in code_cells(notebook) if notebook.stat().st_mtime > entry["at"] else ():
+            for cell in read_code(notebook) if notebook.stat().st_mtime > entry["at"] else ():
                 now |= digests(cell)
         for key in entry["code"].keys() & names.keys():
             code = getattr(undecorated(names[key]), "__code__", None)

@@ -1,14 +1,11 @@
 """What a file's contents tell: which lesson a notebook is, and which files it needs."""
 
-import json
 import re
-from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from ..course.answers import SOLUTION, code_cells
+from ..course.cells import UNREADABLE, functions_in, has_solution, read_code
 from ..course.course import Course, Unit
 from ..course.modules import imported_names
 from .download import Entry
@@ -20,8 +17,6 @@ MAX_REASON = 80  # characters of an error that go in a note
 TEST_NAME = re.compile(r"(?i:(test\w*|\w+_tests?|conftest)\.py)|(Test\w*|\w+Test\w*)\.java")
 TEST_LIBRARY = re.compile(r"^\s*(import|from) (static )?(unittest|pytest|org\.junit)\b", re.M)
 READS_INPUT = re.compile(r"\b(argv|argparse|stdin|fileinput)\b|\binput\(")
-UNREADABLE = (OSError, ValueError, LookupError, TypeError, RecursionError)
-
 # A notebook's likeness to a lesson is counted in cells that the two share.
 NAME_WORTH = 10  # for defining one of its exercises, or for giving its number
 MISSING_COST = 0.1  # for an exercise that is not defined, which only settles ties
@@ -31,56 +26,20 @@ OWN_COURSE = re.compile(r"^from labtutor\b", re.M)
 CUSTOM_LESSON = re.compile(rf"\bLesson\(.*\b(extra|course) *=|{OWN_COURSE.pattern}", re.M)
 
 
-@dataclass(frozen=True)
-class Cell:
-    """A cell of any kind."""
-
-    kind: str
-    number: int  # among those of its kind
-    source: str
-
-    @property
-    def is_code(self) -> bool:
-        return self.kind == "code"
-
-    def __str__(self) -> str:
-        return f"{'Markdown' if self.kind == 'markdown' else self.kind} cell {self.number}"
-
-
-def all_cells(notebook: Path) -> list[Cell]:
-    counts: Counter[str] = Counter()
-    cells = []
-    for cell in json.loads(notebook.read_bytes())["cells"]:
-        counts[kind := str(cell["cell_type"])] += 1
-        cells.append(Cell(kind, counts[kind], as_source(cell.get("source"))))
-    return cells
-
-
-def cells_of(notebook: Path) -> list[str]:
-    """The source of each code cell in a student's notebook."""
-    return [cell.source for cell in all_cells(notebook) if cell.is_code]
-
-
-def as_source(stored: object) -> str:
-    """The text that a cell stores, whole or as lines. Anything else spoils no other cell."""
-    lines = stored if isinstance(stored, list) else [stored]
-    return "".join(line for line in lines if isinstance(line, str))
-
-
 def shipped_cells(unit: Unit) -> set[str]:
     """The cells that came with the lesson, and in which the student has nothing to write."""
-    cells = {cell for cell in shipped_sources(unit.notebook) if not SOLUTION.search(cell)}
+    cells = {cell for cell in shipped_sources(unit.notebook) if not has_solution(cell)}
     return {cell for cell in cells if not any(f"def {name}(" in cell for name in unit.added)}
 
 
-shipped_sources = cache(code_cells)
+shipped_sources = cache(read_code)
 
 
 def likeness(cells: list[str], course: Course, lesson: int) -> float:
     """How much these cells are like a lesson's."""
     unit = course.lessons[lesson]
     code = "\n".join(cells)
-    defined = set(re.findall(r"^def (\w+)", code, re.M)) - {"main"}
+    defined = set(functions_in(code)) - {"main"}
     exercises = set(unit.exercises)
     is_for_it = unit.is_custom or not CUSTOM_LESSON.search(code)
     gives_its_number = bool(re.search(rf"\bLesson\({lesson}\b", code)) and is_for_it
@@ -95,7 +54,7 @@ def read(student: str, name: str, file: Entry, course: Course) -> Submission:
     try:
         if not is_readable(file.path):
             raise ValueError(f"it is not a file of at most {MAX_BYTES:,} bytes")
-        cells = cells_of(file.path)
+        cells = read_code(file.path)
     except UNREADABLE as error:
         why = f"{type(error).__name__}: {str(error)[:MAX_REASON]}"
         found.flag(f"{file.name} is damaged, or not a notebook ({why})")
@@ -127,7 +86,7 @@ def imports(file: Path) -> set[str]:
         if not is_readable(file):
             return set()
         is_script = file.suffix.lower() == ".py"
-        code = file.read_text("utf-8", "replace") if is_script else "\n".join(cells_of(file))
+        code = file.read_text("utf-8", "replace") if is_script else "\n".join(read_code(file))
         names = {f"{module}.py" for module in imported_names(code)}
         return names - {own_name(file.name)}
     return set()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from .contents import UNREADABLE, cells_of
+from ..course.cells import UNREADABLE, read_code
 from .from_site import bytes_of
 from .record import PROGRAM_SUFFIXES, Submission
 
@@ -24,7 +24,7 @@ def code_in(path: Path) -> bytes:
         if data and path.suffix.lower() == ".py":
             return without_comments(data.decode(errors="replace")).encode(errors="replace")
         if data:
-            cells = map(without_comments, cells_of(path))
+            cells = map(without_comments, read_code(path))
             return "\0".join(filter(None, cells)).encode(errors="replace")
     return data
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .contents import UNREADABLE, as_source
+from ..course.cells import UNREADABLE, cells_in
 
 STAMP = "labtutor_edition"  # in a notebook's metadata: its fingerprint as it was handed out
 FNV_START = 0xCBF29CE484222325
@@ -24,7 +24,7 @@ def typed(path: Path, data: bytes) -> bytes:
     """What was typed in a file. A notebook's outputs and empty cells are no part of that."""
     if path.suffix.lower() == ".ipynb":
         with suppress(*UNREADABLE):
-            sources = [as_source(cell["source"]) for cell in json_object(data)["cells"]]
+            sources = [cell.source for cell in cells_in(data)]
             return "\0".join(filter(None, sources)).encode()
     return data
 

@@ -67,14 +67,16 @@ def run_lab(args: argparse.Namespace) -> None:
 
 def run_handout(args: argparse.Namespace) -> None:
     """Write the edition for a class."""
-    from labtutor.handout.editions import write_handout
+    from labtutor.handout.editions import edition, write_handout
     from labtutor.handout.start_page import write_handout_page
     from labtutor.handout.validate import validate
+    from labtutor.lms.nbgrader import nbgrader_source
 
     course = the_course(args.course)
     chosen = lessons_among(course, args.lessons, args)
     validate(course, chosen)
-    say(write_handout(args.folder, course, chosen, not args.no_solutions, args.nbgrader))
+    make_files = nbgrader_source if args.nbgrader else edition
+    say(write_handout(args.folder, course, make_files(course, chosen, not args.no_solutions)))
     if not args.nbgrader:  # nbgrader has its own way of handing out.
         write_handout_page(args.folder, course, the_kit(course))
     if args.gradescope:

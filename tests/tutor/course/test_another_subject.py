@@ -22,11 +22,11 @@ TEACH = """
 from pathlib import Path
 from labtutor.commands.grade import GradingRun, Outputs
 from labtutor.grading.grader import Grader
-from labtutor.handout.editions import write_handout
+from labtutor.handout.editions import edition, write_handout
 from labtutor.course.folder import load_course
 
 course = load_course(Path("shop"))
-write_handout(Path("out"), course, [])
+write_handout(Path("out"), course, edition(course, []))
 blank = Path("out/1_totals.ipynb").read_text(encoding="utf-8")
 Path("in").mkdir()
 for name, line in [("right", "return sum(prices)"), ("wrong", "return sum(prices[1:])")]:

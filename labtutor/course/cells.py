@@ -1,0 +1,94 @@
+"""The one reader of a notebook's cells, and of the marks round a solution."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+
+SOLUTION = re.compile(
+    r"^([ \t]*)#+ ?BEGIN SOLUTION *\n(.*?)[ \t]*#+ ?END SOLUTION *$", re.M | re.S | re.I
+)
+BLANK = r"\1# Write your code here, in place of the next line.\n\1raise NotImplementedError"
+KEEP_OUTPUT = "keep-output"  # the tag of a cell whose output shows no answer
+UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell of any type."""
+
+    type: str
+    number: int  # among the cells of its type
+    source: str
+    tags: Sequence[str] = ()
+    outputs: Sequence[Any] = ()
+
+    @property
+    def is_code(self) -> bool:
+        return self.type == "code"
+
+    def __str__(self) -> str:
+        return f"{'Markdown' if self.type == 'markdown' else self.type} cell {self.number}"
+
+
+def cells_in(data: bytes) -> list[Cell]:
+    """The cells in a notebook's bytes. If it is no notebook, one of UNREADABLE is raised."""
+    counts: Counter[str] = Counter()
+    cells = []
+    for cell in json.loads(data)["cells"]:
+        cell_type = str(cell["cell_type"])
+        counts[cell_type] += 1
+        metadata = cell.get("metadata")
+        tags = metadata.get("tags", []) if isinstance(metadata, dict) else []
+        source = joined(cell.get("source"))
+        cells.append(Cell(cell_type, counts[cell_type], source, tags, cell.get("outputs", [])))
+    return cells
+
+
+def joined(stored: object) -> str:
+    """Text that is stored whole or as lines. Anything else is left out, and spoils no cell."""
+    lines = stored if isinstance(stored, list) else [stored]
+    return "".join(line for line in lines if isinstance(line, str))
+
+
+def read_cells(notebook: Path) -> list[Cell]:
+    return cells_in(notebook.read_bytes())
+
+
+def read_code(notebook: Path) -> list[str]:
+    """The source of each code cell."""
+    return [cell.source for cell in read_cells(notebook) if cell.is_code]
+
+
+def read_for_editing(notebook: Path) -> Any:
+    """A whole notebook, as nbformat holds one that is to be changed and written."""
+    import nbformat  # A browser lacks it, and edits no notebook.
+
+    try:
+        return nbformat.reads(notebook.read_text("utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise InputError(f"{notebook}: it is damaged, or not a notebook: {error}") from None
+
+
+def functions_in(source: str) -> list[str]:
+    """The functions that are defined at a cell's margin. The cell need not compile."""
+    return re.findall(r"(?m)^def[ \t]+(\w+)", source)
+
+
+def has_solution(source: str) -> bool:
+    return bool(SOLUTION.search(source))
+
+
+def without_marks(source: str) -> str:
+    """A cell with its solutions, but not the marks round them."""
+    return SOLUTION.sub(r"\2", source)
+
+
+def without_solutions(source: str) -> str:
+    """A cell as a learner gets it."""
+    return SOLUTION.sub(BLANK, source)
