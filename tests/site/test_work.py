@@ -6,6 +6,7 @@ import json
 import shutil
 import zipfile
 
+import nbformat
 import pytest
 from kit import ROOT, lesson_notebook, wordsearch
 from playwright.sync_api import expect
@@ -18,6 +19,23 @@ ONE = "01_read_and_print.ipynb"
 TWO = "02_first_letters.ipynb"
 KEPT = "01_read_and_print (kept 1).ipynb"
 DOCUMENT = "window.jupyterapp?.shell.currentWidget?.context"
+STORED = ROOT / "tests" / "released" / "1.2" / "stored"
+PROGRESS = ".wordsearch-progress.json"
+MAX_BYTES = 200_000_000  # that a download may unpack to
+RESTORE_STORAGE = """async ({localStorage: items, databases}) => {
+    Object.assign(localStorage, items);
+    for (const {name, version, tables} of databases) {
+        const request = indexedDB.open(name, version);
+        request.onupgradeneeded = () => {
+            for (const [table, rows] of Object.entries(tables)) {
+                const store = request.result.createObjectStore(table);
+                Object.entries(rows).forEach(([key, value]) => store.put(value, key));
+            }
+        };
+        await new Promise(resolve => { request.onsuccess = resolve });
+        request.result.close();
+    }
+}"""
 FULL = """() => {
     const put = IDBObjectStore.prototype.put;
     window.makeRoom = () => { IDBObjectStore.prototype.put = put };
@@ -63,6 +81,10 @@ def download(page, path):
         page.get_by_role("button", name="Download my work").click()
     assert started.value.suggested_filename == "my-work.zip"
     started.value.save_as(path)
+    return texts_in(path)
+
+
+def texts_in(path):
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name).decode() for name in archive.namelist()}
 
@@ -113,7 +135,7 @@ def test_work_outlives_the_browser_is_marked_and_moves_to_another(site, tmp_path
             page.get_by_role("link", name="Start page").click()
             expect(page.get_by_role("link", name=f"Carry on with {ONE}")).to_be_visible()
             files = download(page, work)
-        assert {ONE, TWO, "printer.py", ".wordsearch-progress.json"} <= {*files}
+        assert {ONE, TWO, "printer.py", PROGRESS} <= {*files}
         assert marks(work) == [["1", "5", "5"]]
 
         with browser(tmp_path / "home") as page:
@@ -198,20 +220,74 @@ def test_blocked_storage_is_told_and_the_download_still_has_the_work(site, tmp_p
         assert "kept nowhere" in download(page, tmp_path / "my-work.zip")[ONE]
 
 
-@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
-def test_a_download_that_was_zipped_again_in_a_folder_opens(page, address, tmp_path, method):
-    with (
-        zipfile.ZipFile(ROOT / "tests" / "samples" / "my-work-1.zip") as first,
-        zipfile.ZipFile(tmp_path / "again.zip", "w", method) as again,
-    ):
-        files = {name: first.read(name).decode() for name in first.namelist()}
-        files["é.txt"] = ""
-        again.comment = b"zipped again"
-        for name, text in files.items():
-            again.writestr(f"my work/{name}", text)
+def assert_is_the_work_of_release_1_2(files):
+    old = texts_in(STORED / "my-work.zip")
+    assert files["printer.py"] == old["printer.py"]
+    assert json.loads(files[PROGRESS]) == json.loads(old[PROGRESS])
+    assert sources_in(files[ONE]) == sources_in(old[ONE])
+
+
+def sources_in(notebook):
+    return [cell.source for cell in nbformat.reads(notebook, 4).cells]
+
+
+def test_work_that_a_browser_saved_under_release_1_2_opens(page, address, tmp_path):
+    page.goto(f"{address}course.json")
+    page.evaluate(RESTORE_STORAGE, json.loads((STORED / "browser.json").read_bytes()))
     page.goto(address)
-    upload(page, tmp_path / "again.zip")
-    expect(page.get_by_role("link", name="Carry on with")).to_be_visible()
-    back = download(page, tmp_path / "my-work.zip")
-    assert back.keys() == files.keys()
-    assert back["printer.py"] == files["printer.py"]
+    shown(page, ONE)
+    assert "typed in release 1.2 é" in text_on(page)
+    assert_is_the_work_of_release_1_2(download(page, tmp_path / "my-work.zip"))
+
+
+def zip_again(path, method, more):
+    """Release 1.2's download, unpacked into a folder and zipped with `more` files."""
+    with zipfile.ZipFile(path, "w", method) as archive:
+        archive.comment = b"zipped again"
+        for name, text in (texts_in(STORED / "my-work.zip") | more).items():
+            archive.writestr(f"my work/{name}", text)
+    return path
+
+
+def assert_opens(page, path):
+    upload(page, path)
+    expect(page.locator("#work")).to_contain_text(f"Opened {path.name}.")
+
+
+def test_a_download_of_release_1_2_opens_as_it_is_and_zipped_again(page, address, tmp_path):
+    page.goto(address)
+    assert_opens(page, STORED / "my-work.zip")
+    expect(page.get_by_role("link", name=f"Carry on with {ONE}")).to_be_visible()
+    assert_is_the_work_of_release_1_2(download(page, tmp_path / "my-work.zip"))
+
+    assert_opens(page, zip_again(tmp_path / "stored.zip", zipfile.ZIP_STORED, {"é.txt": ""}))
+    deflated = zip_again(tmp_path / "deflated.zip", zipfile.ZIP_DEFLATED, {"sub/ж.txt": "ж"})
+    assert_opens(page, deflated)
+    # The zip command of macOS writes names in UTF-8, and does not set the flag that says so.
+    unflagged = zip_again(tmp_path / "unflagged.zip", zipfile.ZIP_STORED, {"XX.txt": "mac"})
+    unflagged.write_bytes(unflagged.read_bytes().replace(b"XX.txt", "ü.txt".encode()))
+    assert_opens(page, unflagged)
+    files = download(page, tmp_path / "my-work.zip")
+    added = {name: files[name] for name in files.keys() - texts_in(STORED / "my-work.zip").keys()}
+    assert added == {"é.txt": "", "sub/ж.txt": "ж", "ü.txt": "mac"}
+    assert_is_the_work_of_release_1_2(files)
+
+
+def test_a_zip_that_cannot_be_used_is_refused_with_the_reason(page, address, tmp_path):
+    whole = (STORED / "my-work.zip").read_bytes()
+    half = tmp_path / "half.zip"
+    half.write_bytes(whole[: len(whole) // 2])
+    empty = tmp_path / "empty.zip"
+    empty.touch()
+    large = zip_again(tmp_path / "large.zip", zipfile.ZIP_DEFLATED, {"a": bytes(MAX_BYTES)})
+    outside = zip_again(tmp_path / "outside.zip", zipfile.ZIP_STORED, {"../a": ""})
+    reasons = {
+        half: "it is not a zip, or it is damaged",
+        empty: "it is not a zip, or it is damaged",
+        large: "it is too large",
+        outside: "it names a file outside its own folder",
+    }
+    page.goto(address)
+    for path, reason in reasons.items():
+        upload(page, path)
+        expect(page.locator("#work")).to_contain_text(f"{path.name} could not be opened: {reason}")
