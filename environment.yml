@@ -17,6 +17,7 @@ dependencies:
   - pillow>=10.4.0
   - psutil>=6.0.0
   - tqdm>=4.66.5
+  - wheel>=0.45.1
   - pip
   - pip:
       - -e .

@@ -1,15 +1,14 @@
 """Wheels for the browser, packed from what is installed here, so that none has to be fetched."""
 
-import base64
-import csv
-import hashlib
-import io
 import json
-import zipfile
 from collections.abc import Mapping
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipInfo
+
+from wheel.wheelfile import WheelFile
 
 TAG = "py3-none-any"
 WHEEL = f"Wheel-Version: 1.0\nGenerator: labtutor\nRoot-Is-Purelib: true\nTag: {TAG}\n"
@@ -17,8 +16,15 @@ IPYTHON_CONFIG = "etc/ipython/ipython_config.json"  # below sys.prefix
 COMPILED = {".pyc", ".so", ".pyd", ".dylib", ".dll"}
 
 
+class ReproducibleWheel(WheelFile):
+    """A wheel whose members, even RECORD, have no date: the same files give the same bytes."""
+
+    def writestr(self, name: str, data: Any) -> None:
+        super().writestr(ZipInfo(name), data, ZIP_DEFLATED)
+
+
 def repack(name: str, folder: Path) -> Path:
-    """A wheel of an installed package. What it has compiled, it must have as Python too."""
+    """A wheel of an installed package. It must work without its compiled modules."""
     spec = find_spec(name)
     assert spec and spec.origin, name
     return pack(name, {name: Path(spec.origin).parent}, folder)
@@ -42,18 +48,17 @@ def pack(project: str, sources: Mapping[str, Path], folder: Path, extension: str
     about = f"Metadata-Version: 2.1\nName: {project}\nVersion: {installed.version}\n"
     files[f"{info}/METADATA"] = about.encode()
     files[f"{info}/WHEEL"] = WHEEL.encode()
-    files[f"{info}/RECORD"] = record(files, f"{info}/RECORD")
 
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{stem}-{TAG}.whl"
-    with zipfile.ZipFile(path, "w") as wheel:
-        for name, data in files.items():  # With no date, the same files give the same wheel.
-            wheel.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    with ReproducibleWheel(path, "w") as wheel:
+        for name, data in files.items():
+            wheel.writestr(name, data)
     return path
 
 
 def portable_files(source: Path) -> dict[str, bytes]:
-    """The files below `source`, but for those that are compiled or hidden."""
+    """The files below `source`, except those that are compiled or hidden."""
     files = {}
     for path in sorted(source.rglob("*")):
         within = path.relative_to(source)
@@ -67,14 +72,3 @@ def licences(installed: metadata.Distribution) -> dict[str, bytes]:
     """A project's licences, which must go wherever its code goes."""
     listed = [each for each in installed.files or [] if each.parts[0].endswith(".dist-info")]
     return {each.name: each.read_binary() for each in listed if "LICEN" in each.name.upper()}
-
-
-def record(files: Mapping[str, bytes], own_name: str) -> bytes:
-    """A wheel's list of its files."""
-    text = io.StringIO()
-    table = csv.writer(text)
-    for name, data in files.items():
-        digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
-        table.writerow([name, f"sha256={digest}", len(data)])
-    table.writerow([own_name, "", ""])
-    return text.getvalue().encode()

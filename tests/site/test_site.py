@@ -5,13 +5,16 @@ import re
 import shutil
 import sys
 import threading
+import time
 import tomllib
 import zipfile
+from datetime import timedelta
 
 import pytest
 from kit import NOTEBOOKS, ROOT, wordsearch
 from playwright.sync_api import expect
 from site_lab import PATIENCE, QuietHandler, SiteLab, build, open_lesson, serve
+from wheel.wheelfile import WheelFile
 
 from labtutor.errors import InputError
 from labtutor.site import lite
@@ -91,6 +94,15 @@ def test_a_wheel_has_its_licence_and_nothing_compiled_or_hidden(tmp_path):
     source = write(tmp_path / "source", dict.fromkeys(["a.py", "a.so", "a.pyd", ".saved/a.py"], ""))
     with zipfile.ZipFile(pack("chardet", {"top": source}, tmp_path)) as wheel:
         assert [name for name in wheel.namelist() if name.startswith("top/")] == ["top/a.py"]
+
+
+def test_a_wheel_lists_its_files_and_is_the_same_at_any_time(tmp_path, monkeypatch):
+    first = repack("comm", tmp_path / "first")
+    tomorrow = time.time() + timedelta(days=1).total_seconds()
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    assert repack("comm", tmp_path / "second").read_bytes() == first.read_bytes()
+    with WheelFile(first) as wheel:  # It checks each file that it reads against RECORD.
+        assert wheel.testzip() is None
 
 
 def test_a_handout_s_start_page_follows_the_folder_until_it_is_edited(tmp_path):

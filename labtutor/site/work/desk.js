@@ -90,7 +90,7 @@ export class Desk {
       throw new Error("there is no work in this browser yet");
     }
     const extras = await this.site.extras().catch(() => []); // Being offline must not stop this.
-    offer(DOWNLOAD, await packed(files, extras, this.site.place()));
+    offer(DOWNLOAD, packed(files, extras, this.site.place()));
     this.panel.tell(
       "result",
       `Look for ${DOWNLOAD} among your downloads. Hand it in, or keep it to carry on elsewhere.`,
@@ -98,7 +98,7 @@ export class Desk {
   }
 
   async #takeIn(zip) {
-    const { files, place } = await unpacked(new Uint8Array(await zip.arrayBuffer()));
+    const { files, place } = unpacked(new Uint8Array(await zip.arrayBuffer()));
     await this.page.sync();
     const kept = await takeIn(this.store, files);
     if (place) {

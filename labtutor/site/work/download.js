@@ -1,5 +1,6 @@
 // All the work as one zip, and back again. docs/site.md describes the format.
 
+import { unzipSync, zipSync } from "./fflate/fflate.js";
 import {
   PROGRESS,
   fingerprint,
@@ -10,47 +11,65 @@ import {
   stamped,
 } from "./files.js";
 import { keepCopy } from "./store.js";
-import { membersOf, zipped } from "./zip.js";
 
 export const DOWNLOAD = "my-work.zip";
 const MANIFEST = "labtutor-work.json";
 const VERSION = 1;
 const PROGRESS_VERSION = 1;
 const MAX_BYTES = 200_000_000; // unpacked, as for the grader
+const STORED = 0; // the method of a member that is not compressed
+const EARLIEST_DATE = new Date(1980, 0, 1); // in a zip; the same work then gives the same bytes
 const NOT_WORK =
   /(^|\/)(__pycache__|__MACOSX|\.ipynb_checkpoints|\.DS_Store|\.labtutor-[^/]*)(\/|$)/;
 const LEADS_OUT = /(^|\/)\.{0,2}(\/|$)/;
 
 /** The download's bytes. `extras` are the site's own files that go with the student's. */
-export async function packed(files, extras, place) {
+export function packed(files, extras, place) {
   const own = files.filter((file) => !NOT_WORK.test(file.path) && file.path !== MANIFEST);
   const supplied = extras
     .filter((extra) => !own.some((file) => file.path === extra.path))
     .map((extra) => (notebookIn(extra) ? stamped(extra) : extra));
   const manifest = { version: VERSION, place, supplied: supplied.map((file) => file.path) };
-  return zipped([jsonFile(MANIFEST, manifest), ...own, ...supplied]);
+  const members = [jsonFile(MANIFEST, manifest), ...own, ...supplied];
+  const byPath = Object.fromEntries(members.map((file) => [file.path, file.bytes]));
+  return zipSync(byPath, { mtime: EARLIEST_DATE });
 }
 
-async function filesInZip(bytes) {
-  const asFile = async (member) => ({
-    path: member.path.replaceAll("\\", "/"),
-    bytes: await member.read(),
-  });
+/** The files in a zip that `filter` accepts. Only those are inflated. */
+function unzipped(bytes, filter) {
+  // Some programs write names in UTF-8 and do not say so.
+  const filenameDecoder = (name) => new TextDecoder().decode(name);
   try {
-    const members = membersOf(bytes);
-    if (members.reduce((sum, member) => sum + member.size, 0) <= MAX_BYTES) {
-      const work = members.filter(({ path }) => !path.endsWith("/") && !NOT_WORK.test(path));
-      return await Promise.all(work.map(asFile));
-    }
+    const byName = unzipSync(bytes, { filter, filenameDecoder });
+    return Object.entries(byName).map(([name, contents]) => ({
+      path: name.replaceAll("\\", "/"),
+      bytes: contents,
+    }));
   } catch {
     throw new Error("it is not a zip, or it is damaged");
   }
-  throw new Error("it is too large");
+}
+
+/** The bytes that a zip would unpack to, found without inflating any of it. */
+function unpackedSize(bytes) {
+  let total = 0;
+  unzipped(bytes, (member) => {
+    total += member.compression === STORED ? member.size : member.originalSize;
+    return false;
+  });
+  return total;
+}
+
+function filesInZip(bytes) {
+  if (unpackedSize(bytes) > MAX_BYTES) {
+    throw new Error("it is too large");
+  }
+  return unzipped(bytes, ({ name }) => !name.endsWith("/") && !NOT_WORK.test(name));
 }
 
 /** The student's files in a download, and their place. It may have been zipped again in a folder. */
-export async function unpacked(bytes) {
-  const members = await filesInZip(bytes);
+export function unpacked(bytes) {
+  const members = filesInZip(bytes);
   const found = members.filter((file) => file.path.split("/").pop() === MANIFEST);
   const manifest = found.length === 1 ? parsed(found[0]) : null;
   if (!Number.isInteger(manifest?.version)) {
