@@ -64,19 +64,23 @@ def test_directions(directions, names):
     assert {m.direction.name for p in puzzles for m in all_matches(p)} == set(names.split())
 
 
-def test_words_cross_and_filler_is_from_their_alphabet():
+def test_words_cross_to_fit_a_grid_with_fewer_cells_than_they_have_letters():
+    words = ["cat", "cow", "tan", "win"]
+    puzzle = make_puzzle(words, size=(3, 3), directions="hard", seed=1)
+    assert [len(places(puzzle, word)) for word in words] == [1] * len(words)
+
+
+def test_the_filler_is_from_the_alphabet_of_the_words():
     puzzle = make_puzzle(ANIMALS, size=(15, 15), seed=2)
-    cells = [cell for match in all_matches(puzzle) for cell in match.cells]
-    assert len(cells) - len(set(cells)) >= 4
     assert set("".join(puzzle.grid.rows)) == set("".join(ANIMALS)) - {" "}
 
 
-def test_spread_words_reach_every_quarter():
+def test_words_reach_every_quarter():
     words = [*ANIMALS, "stoat", "weasel", "rabbit", "mole"]
     for seed in range(40):
-        puzzle = make_puzzle(words, size=(20, 20), seed=seed, spread=True)
+        puzzle = make_puzzle(words, size=(20, 20), seed=seed)
         assert len({(r > 10, c > 10) for m in all_matches(puzzle) for r, c in m.cells}) == 4
-    assert len(all_matches(make_puzzle(ANIMALS, size=(6, 6), seed=1, spread=True))) == 6
+    assert len(all_matches(make_puzzle(ANIMALS, size=(6, 6), seed=1))) == 6
 
 
 def test_words_as_people_type_them():
@@ -112,9 +116,9 @@ def test_a_message_capitals_and_other_alphabets():
 def test_a_seed_gives_this_puzzle_on_every_platform_and_version():
     assert make_puzzle(["cat", "dog", "goat"], size=(4, 5), seed=7).grid.rows == (
         "cgoat",
-        "dgcao",
-        "occco",
-        "gaatg",
+        "acagt",
+        "taoad",
+        "adagg",
     )
     assert len({make_puzzle(ANIMALS, seed=seed).grid for seed in range(5)}) == 5
 
@@ -150,12 +154,11 @@ def test_the_command_prints_the_first_assignment_s_format(tmp_path):
     args = "make", "toad", "--file", tmp_path / "words", "--size", "6x7"
     done = wordsearch(*args)
     assert re.fullmatch(rb"6 7\n([a-z]{7}\n){6}", done.stdout)
-    seed = re.search(rb"--seed (\d+) --spread", done.stderr)[1].decode()
+    seed = re.search(rb"--seed (\d+)$", done.stderr)[1].decode()
     again = wordsearch(
         *args,
         "--seed",
         seed,
-        "--spread",
         "--listed",
         "--title",
         "Wild",

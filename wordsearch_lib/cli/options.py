@@ -99,7 +99,6 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     add("--message", default="", help="hide this in the leftover letters")
     add("--title", default="", help="for the worksheet")
     add("--seed", type=int, metavar="N", help="the same seed gives the same puzzle")
-    add("--spread", action="store_true", help="keep the words apart, as with no seed")
     add("--listed", action="store_true", help="list the words under the grid, for find --listed")
     add("--pdf", type=named_file(".pdf"), metavar="FILE", help="a worksheet and its answer key")
     add("--paper", type=str.lower, choices=["a4", "letter"], default="a4", help="a4 if left out")

@@ -95,11 +95,11 @@ def run_make(args: argparse.Namespace) -> None:
     words = [*args.words, *(read_words(args.file) if args.file else ())]
     seed = new_seed() if args.seed is None else args.seed
     options = {key: vars(args)[key] for key in ("size", "directions", "upper", "message", "title")}
-    puzzle = make_puzzle(words, seed=seed, spread=args.spread or args.seed is None, **options)
+    puzzle = make_puzzle(words, seed=seed, **options)
     if args.pdf:
         from ..show.worksheet import worksheet_pdf
 
         replace_file(args.pdf, worksheet_pdf(puzzle, paper=args.paper, message=args.message))
     emit(puzzle_text(puzzle, args.listed))
     if args.seed is None:
-        say(f"To make this puzzle again, add --seed {seed} --spread")
+        say(f"To make this puzzle again, add --seed {seed}")

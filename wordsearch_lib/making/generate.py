@@ -18,6 +18,8 @@ LEVELS = {"easy": "E S", "medium": "E S SE NE", "hard": "NW N NE W E SW S SE"}
 MAX_SIDE = 100
 MAX_WORDS = 500
 EFFORT = 8000  # words placed, over all attempts at one size: a count, so that a seed is repeatable
+ROOMY = 0.9  # the most letters for each cell at which the words may fit without seeking to cross
+SPREAD_ATTEMPTS = 3  # before a roomy grid counts as tight after all
 RUDE = Path(__file__).with_name("rude.rot13")  # in ROT13, so that nobody reads it by accident
 
 
@@ -30,24 +32,21 @@ def make_puzzle(
     message: str = "",
     title: str = "",
     seed: int | None = None,
-    spread: bool | None = None,
 ) -> Puzzle:
     """A puzzle that holds each word once. The leftover letters begin with `message`.
 
     `directions` is "easy", "medium", "hard", or names such as "E,S,NW". A word that lies inside
     another listed word is found there, and so once for each such word.
 
-    Words cross where they can or, with `spread`, keep apart. That is the default if there is no
-    `seed`; a seed alone gives the puzzle that it always has.
+    The words are spread over the grid. If it is too tight for that, they cross to save room.
     """
     listed = usable_words(words)
     sides = size if isinstance(size, tuple | list) and len(size) == 2 else [0]
     if size is not None and not all(isinstance(n, int) and 1 <= n <= MAX_SIDE for n in sides):
         raise PuzzleError(f"the size must be (rows, columns), from 1 to {MAX_SIDE}, not {size}")
     hidden = "".join(filter(str.isalnum, composed(message)))
-    spread = seed is None if spread is None else spread
     seed = new_seed() if seed is None else seed
-    request = Request(listed, named_directions(directions), fold(hidden), seed, spread)
+    request = Request(listed, named_directions(directions), fold(hidden), seed)
     try:
         grid = request.arrange(*size, EFFORT) if size else request.smallest(0, 0)
     except NoRoom as left_out:
@@ -55,7 +54,6 @@ def make_puzzle(
         raise PuzzleError(
             f"no room was found for {left_out} in {sides[0]}x{sides[-1]}; "
             f"{larger.height}x{larger.width} will do, with seed {seed}"
-            + (" and spread" if spread else "")
         ) from None
     if upper:
         capitals = {ord(c): c.upper() for c in set("".join(grid.rows)) if len(c.upper()) == 1}
@@ -116,13 +114,10 @@ class NoRoom(Exception):
 class Request:
     """What is to go into a puzzle, made ready for attempts at any size."""
 
-    def __init__(
-        self, listed: list[str], ways: list[Direction], message: str, seed: int, spread: bool
-    ) -> None:
+    def __init__(self, listed: list[str], ways: list[Direction], message: str, seed: int) -> None:
         self.ways = ways
         self.message = message
         self.seed = seed
-        self.spread = spread
         self.given = {fold(spelling(word)): word for word in listed}
         both_ways = all((-way.dr, -way.dc) in [w.value for w in ways] for way in ways)
         self.hosts: list[str] = []  # the words that are not inside others, longest first
@@ -159,10 +154,12 @@ class Request:
         queue = self.hosts
         fewest = self.hosts
         attempts = max(effort // (len(queue) + height * width // 40), 2)
-        for attempt in range(attempts + (3 if self.spread else 0)):
+        is_roomy = len("".join(self.hosts)) <= ROOMY * height * width
+        spread_attempts = SPREAD_ATTEMPTS if is_roomy else 0
+        for attempt in range(spread_attempts + attempts):
             layout = Layout(height, width, self.unwanted, rng)
-            apart = self.spread and attempt < 3  # If that fails, the grid is too tight for it.
-            left = [word for word in queue if not layout.place(word, self.ways, apart)]
+            is_tight = attempt >= spread_attempts
+            left = [word for word in queue if not layout.place(word, self.ways, is_tight)]
             if not left and layout.fill(self.message, self.own, self.spare):
                 if is_sound(grid := self.grid_of(layout), layout, list(self.given)):
                     return grid

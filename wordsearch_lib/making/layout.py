@@ -10,6 +10,8 @@ from ..letters import fold
 
 T = TypeVar("T")
 TRIES = 30  # places for one word that may each turn out to spell something unwanted
+SPACED_WORDS = 20  # After so many, one place is about as far from the others as another.
+OTHER_STARTS = 5  # that are compared with the first, to find one far from the other words
 
 
 def pick(rng: Random, items: Sequence[T]) -> T:
@@ -64,22 +66,22 @@ class Layout:
             crossing[0] &= same | shifted(self.free, i * step)
         return [cells & crossing[0] for cells in crossing]
 
-    def place(self, word: str, ways: Sequence[Direction], apart: bool = False) -> bool:
-        """Put `word` where it crosses most others, or far `apart`. Says if there was room."""
+    def place(self, word: str, ways: Sequence[Direction], is_tight: bool) -> bool:
+        """Put `word` far from the others or, if tight, across most. Says if there was room."""
         steps = [way.dr * self.stride + way.dc for way in ways]
         starts = {step: self.starts(word, step) for step in steps}
         for _ in range(TRIES):
             options = [(n, step) for step in starts for n in range(4) if starts[step][n]]
             if not options:
                 break
-            most = 0 if apart else max(n for n, _ in options)
+            most = max(n for n, _ in options) if is_tight else 0
             step = pick(self.rng, [step for n, step in options if n == most])
             possible = members(starts[step][most])
             start = pick(self.rng, possible)
             middle = len(word) // 2 * step
-            if apart and len(self.places) < 20:  # The best of six, while there is room to choose.
-                few = [start, *(pick(self.rng, possible) for _ in range(5))]
-                start = max((cell + middle for cell in few), key=self.elbow_room) - middle
+            if not is_tight and len(self.places) < SPACED_WORDS:
+                few = [start, *(pick(self.rng, possible) for _ in range(OTHER_STARTS))]
+                start = max((cell + middle for cell in few), key=self.clearance) - middle
             cells = range(start, start + len(word) * step, step)
             if self.write(word, cells):
                 self.places[word] = cells
@@ -87,7 +89,7 @@ class Layout:
             starts[step] = [each & ~(1 << start) for each in starts[step]]
         return False
 
-    def elbow_room(self, cell: int) -> float:
+    def clearance(self, cell: int) -> float:
         """How far `cell` is from the middle of the nearest word."""
         middles = (divmod(cells[len(cells) // 2], self.stride) for cells in self.places.values())
         return min((math.dist(divmod(cell, self.stride), each) for each in middles), default=0)

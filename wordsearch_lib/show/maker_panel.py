@@ -85,7 +85,6 @@ def maker() -> ipywidgets.Box:
             message=message.value,
             title=title.value,
             seed=seed.value,
-            spread=True,
         )
 
     def contents(kind: str) -> bytes:
@@ -103,7 +102,7 @@ def maker() -> ipywidgets.Box:
         try:
             puzzle = made()
         except PuzzleError as error:
-            return panel._fail(str(error).removesuffix(" and spread"))  # Here it always is.
+            return panel._fail(str(error))
         if unhidden := on_the_unhidden(typed, puzzle):
             taken.value += notice(unhidden)
         matches = [match for word in puzzle.words for match in find(puzzle.grid, word)]
