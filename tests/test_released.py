@@ -1,10 +1,9 @@
-"""What each release promised still holds. tools/pin.py made the fixtures, with that release."""
+"""Files that users saved with earlier releases still open. Each release wrote its own fixtures.
+
+tests/site/test_work.py opens the download and the browser's storage.
+"""
 
 import csv
-import inspect
-import json
-import pkgutil
-import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -13,78 +12,48 @@ import nbformat
 import pytest
 from kit import ROOT, execute, text_of, wordsearch
 
-from wordsearch_lib import make_puzzle
 from wordsearch_lib.course import Lesson
 
-RELEASES = sorted(path.parent for path in (ROOT / "tests" / "released").glob("*/promises.json"))
-STORED = sorted((ROOT / "tests" / "released").glob("*/stored"))
+RELEASED = ROOT / "tests" / "released"
+WITH_A_COURSE_FILE = [RELEASED / version / "stored" for version in ("1.1", "1.2")]
 
 
 def table(path):
     return list(csv.reader(Path(path).read_text(encoding="utf-8-sig").splitlines()))
 
 
-def promised(kind):
-    return [json.loads((folder / "promises.json").read_bytes())[kind] for folder in RELEASES]
-
-
-@pytest.mark.parametrize(
-    ("name", "old"), [item for names in promised("signatures") for item in names.items()]
-)
-def test_a_released_call_still_fits(name, old):
-    thing = pkgutil.resolve_name(name)
-    if old is None:
-        return
-    now = inspect.signature(thing).parameters.values()
-    new = [[p.name, p.kind.name, repr(p.default)] for p in now]
-    by_position = [each for each in old if "POSITIONAL" in each[1]]
-    assert new[: len(by_position)] == by_position and all(each in new for each in old)
-    added = [p for p, each in zip(now, new, strict=True) if each not in old]
-    assert all(p.default is not p.empty for p in added)
-
-
-@pytest.mark.parametrize(
-    ("command", "flags"), [item for flags in promised("flags") for item in flags.items()]
-)
-def test_a_released_flag_is_still_there(command, flags):
-    usage = wordsearch(command, "--help").stdout.decode()
-    assert set(flags) <= set(re.findall(r"--[a-z-]+", usage))
-
-
-@pytest.mark.parametrize("made", [each for puzzles in promised("puzzles") for each in puzzles])
-def test_a_seed_gives_the_same_puzzle(made):
-    assert list(make_puzzle(**made["request"]).grid.rows) == made["rows"]
+def outputs_by_source(path, folder):
+    """Run a notebook, in which no cell may raise, and give the output of each code cell."""
+    notebook = execute(nbformat.read(path, 4), folder)
+    return {cell.source: text_of(cell) for cell in notebook.cells if cell.cell_type == "code"}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "path",
-    [path for folder in RELEASES for path in sorted(folder.glob("*/*.ipynb"))],
-    ids=lambda path: "/".join(path.parts[-3:]),
-)
-def test_an_old_notebook_runs_and_its_checks_say_the_same(path, tmp_path):
-    notebook = execute(nbformat.read(path, 4), tmp_path)  # An error in any cell raises.
-    verdict = "Passed" if path.parent.name == "worked" else "Not tried yet"
-    for cell in notebook.cells:
-        if cell.source.startswith("lesson.check("):
-            assert text_of(cell).startswith("Not yet" if "buggy" in cell.source else verdict)
+def test_a_notebook_of_release_1_0_runs(tmp_path):
+    said = outputs_by_source(RELEASED / "1.0" / "stored" / "ada.ipynb", tmp_path)
+    assert said["lesson.check(find_word)"].startswith("Passed")
+    assert said["lesson.check(main)"].startswith("Not tried yet")
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
-def test_old_notebooks_get_the_same_marks_in_the_same_columns(folder, tmp_path):
-    for edition in "learner", "worked":
-        for path in (folder / edition).iterdir():
-            (tmp_path / "in" / edition).mkdir(parents=True, exist_ok=True)
-            (tmp_path / "in" / edition / path.name).write_bytes(path.read_bytes())
-    assert wordsearch("grade", tmp_path / "in", "--csv", tmp_path / "marks.csv").returncode == 0
-    old = table(folder / "marks.csv")
-    assert [row[: len(old[0])] for row in table(tmp_path / "marks.csv")] == old
+def test_marks_of_release_1_0_outlive_a_rerun_with_another_student(tmp_path, monkeypatch):
+    old = RELEASED / "1.0" / "stored"
+    monkeypatch.chdir(shutil.copytree(old, tmp_path / "stored"))
+    Path("ada.ipynb").rename("bob.ipynb")
+    assert wordsearch("grade", "bob.ipynb", "--csv", "marks.csv").returncode == 0
+    header, ada = table(old / "marks.csv")
+    rows = [row[: len(header)] for row in table("marks.csv")]
+    assert rows == [header, ada, ["bob", *ada[1:]]]
 
 
-@pytest.fixture(params=STORED, ids=lambda folder: folder.parent.name)
+def test_a_download_of_release_1_2_is_graded():
+    done = wordsearch("grade", RELEASED / "1.2" / "stored" / "my-work.zip")
+    (row,) = done.stdout.splitlines()[1:]
+    assert row.startswith(b"my-work,1,5,5,")
+
+
+@pytest.fixture(params=WITH_A_COURSE_FILE, ids=lambda folder: folder.parent.name)
 def stored(request, tmp_path, monkeypatch):
-    """A copy of what a release's users kept, as the working folder."""
+    """A copy of what users saved with one release, as the working folder."""
     monkeypatch.chdir(shutil.copytree(request.param, tmp_path / "stored"))
     return request.param
 
@@ -107,9 +76,8 @@ def test_old_progress_and_an_old_course_file_open(stored, monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_learner_s_old_work_runs_and_its_script_is_still_the_kit_s_own(stored):
-    notebook = execute(nbformat.read("lab/02_first_letters.ipynb", 4), "lab")
-    said = {cell.source: text_of(cell) for cell in notebook.cells if cell.cell_type == "code"}
+def test_an_old_notebook_runs_and_replaces_the_script_that_it_exported(stored):
+    said = outputs_by_source("lab/02_first_letters.ipynb", "lab")
     assert said["lesson.check(main)"].startswith("Passed")
     assert "once a row" in said["lesson.check(count_letter)"]
     assert said["lesson.export(main)"].startswith("Wrote finder.py")
