@@ -11,10 +11,9 @@ from test_checks import checked
 from labtutor.explaining.repair.fitness import flaws
 from wordsearch_lib.course import Lesson
 
-SLIPS, MORE = (
-    tomllib.loads((ROOT / "tests" / name).read_text(encoding="utf-8"))["slip"]
-    for name in ("slips.toml", "more-slips.toml")
-)
+SLIPS = tomllib.loads((ROOT / "tests" / "slips.toml").read_text(encoding="utf-8"))["slip"]
+HARD = tomllib.loads((ROOT / "tests" / "hard-mistakes.toml").read_text(encoding="utf-8"))
+MORE = {int(number): entry for number, entry in HARD.items()}
 
 
 def same(one, other):
