@@ -1,6 +1,6 @@
 """How often the blamed line is the edited one: python benchmarks/blame.py [MUTANTS] [SEED]
 
-Each mutant is one of the model-written right answers in tests/programs.py, with one slip made in
+Each mutant is one of the model-written right answers in tests/programs.py, with one edit made in
 its text. Mutants that pass, or do not compile, are left out. For a deleted line, the line above it,
 the line below it and the head of its block are all right. One-line answers are left out, since
 they have no innocent line.
@@ -20,7 +20,7 @@ from wordsearch_lib.course import Lesson
 sys.path[:0] = [str(Path(__file__).parent.parent / folder) for folder in ("", "tests")]
 from programs import RIGHT, learner  # noqa: E402
 
-SLIPS = {
+MUTATIONS = {
     r" == ": [" != "],
     r" != ": [" == "],
     r" <= ": [" < "],
@@ -57,12 +57,15 @@ def mutants(source):
     lines = (source.rstrip() + "\n").splitlines(True)
     names = sorted({*re.findall(r"\w+", lines[0])[2:], *re.findall(r"(\w+)(?= = | in )", source)})
     for n, line in enumerate(lines[1:], 2):
-        slips = [
-            (m, new) for old, news in SLIPS.items() for m in re.finditer(old, line) for new in news
+        mutations = [
+            (m, new)
+            for old, news in MUTATIONS.items()
+            for m in re.finditer(old, line)
+            for new in news
         ]
         used = [m for m in re.finditer(r"(?<![\\%.])\b\w+\b(?![\"'])", line) if m[0] in names]
-        slips += [(m, random.choice(names)) for m in random.sample(used, min(len(used), 2))]
-        for found, new in slips:
+        mutations += [(m, random.choice(names)) for m in random.sample(used, min(len(used), 2))]
+        for found, new in mutations:
             changed = line[: found.start()] + found.expand(new) + line[found.end() :]
             depth = len(line) - len(line.lstrip())
             head = max(

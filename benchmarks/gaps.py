@@ -1,4 +1,4 @@
-"""Wrong code that passes a check: python benchmarks/gaps.py SLIPS.toml [MUTANTS] [SEED]
+"""Wrong code that passes a check: python benchmarks/gaps.py FILE.toml [MUTANTS] [SEED]
 
 Each right answer gets up to MUTANTS changes, one at a time. A mutant that passes its check is then
 compared with its original on the inputs of allowed.py. One that is wrong there shows a gap.
@@ -55,7 +55,7 @@ class Mutant:
     wrong_on: Case | None
 
 
-def answers(slips=None):
+def answers(mistakes_file=None):
     """The worked answers, and the model-written ones."""
     found = [
         (number, answer.source)
@@ -64,8 +64,8 @@ def answers(slips=None):
         if answer.notebook == unit.notebook.stem and answer.name in unit.exercises
     ]
     found += RIGHT
-    if slips:
-        entries = tomllib.loads(Path(slips).read_text(encoding="utf-8"))["slip"]
+    if mistakes_file:
+        entries = tomllib.loads(Path(mistakes_file).read_text(encoding="utf-8"))["slip"]
         found += [(entry["lesson"], entry["right"]) for entry in entries]
     for lesson, source in found:
         tree = ast.parse(source)
@@ -76,8 +76,8 @@ def answers(slips=None):
         yield Answer(lesson, name, ast.unparse(tree))
 
 
-def slips_in(node, names):
-    """What a slip could make of one part of a program, as text."""
+def mutations_of(node, names):
+    """The mutations of one part of a program, as text."""
     text = ast.unparse(node)
     match node:
         case ast.Constant(bool(value)):
@@ -114,7 +114,7 @@ def changes(tree):
     given = {node.arg for node in nodes if isinstance(node, ast.arg)}
     stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     for node in nodes:
-        yield from ((node, new) for new in slips_in(node, sorted(given | stored)))
+        yield from ((node, new) for new in mutations_of(node, sorted(given | stored)))
         match node:
             case ast.For(iter=items) | ast.comprehension(iter=items):
                 yield from ((items, new) for new in cuts_of(ast.parse(f"[*{ast.unparse(items)}]")))
@@ -239,10 +239,10 @@ def show(mutant):
         print(f"  on {mutant.wrong_on.values!r:.150}", flush=True)
 
 
-def main(slips, most=25, seed=0):
+def main(mistakes_file, most=25, seed=0):
     warnings.simplefilter("ignore", SyntaxWarning)
     counts = Counter()
-    for answer in dict.fromkeys(answers(slips)):
+    for answer in dict.fromkeys(answers(mistakes_file)):
         counts["right answers"] += 1
         for source in mutated(answer.source, Random(f"{seed} {answer.source}"), int(most)):
             mutant = judged(answer, source)

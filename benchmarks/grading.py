@@ -17,7 +17,7 @@ import nbformat
 from timing import medians
 
 # None is an endless loop, for which nbgrader would wait 30 s in each cell that meets it.
-SLIPS = [
+MISTAKES = [
     ("dr == -1", "dr == -2"),
     ("range(-1, 2)", "range(-1, 1)"),
     ("dr != 0 or", "dr != 0 and"),
@@ -49,11 +49,14 @@ with tempfile.TemporaryDirectory() as name:
     (source,) = course.glob("source/lab/*.ipynb")
     for number in range(students):
         folder = shutil.copytree(course / "release/lab", course / f"submitted/s{number}/lab")
-        notebook, slips = nbformat.read(folder / source.name, 4), rng.sample(SLIPS, number % 3)
+        notebook, mistakes = (
+            nbformat.read(folder / source.name, 4),
+            rng.sample(MISTAKES, number % 3),
+        )
         for cell, worked in zip(notebook.cells, nbformat.read(source, 4).cells, strict=True):
             if "# BEGIN SOLUTION" in worked.source:
                 cell.source = worked.source
-                for right, wrong in slips:
+                for right, wrong in mistakes:
                     cell.source = cell.source.replace(right, wrong)
         nbformat.write(notebook, folder / source.name)
     ours, peer = medians(

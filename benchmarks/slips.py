@@ -1,7 +1,8 @@
 """The line and the change for wrong answers: python benchmarks/slips.py FILE [--read] [ENTRY ...]
 
 Each entry has a wrong answer, a teacher's right one, and the lines that a teacher could point at.
-Whether a change is fit takes a reader: --read prints each one that differs from the teacher's.
+A reader must judge whether a change is good to learn from:
+--read prints each one that differs from the teacher's.
 """
 
 import ast
@@ -38,39 +39,39 @@ def changed(old, new):
     return [f"{line[0]} {line[1:].strip()}" for line in lines if line[0] in "+-"]
 
 
-def read(number, slip, result, verdict, seconds):
-    print(f"{number}: {verdict} ({result.line}), {seconds:.2f} s, {slip['mistakes']}")
-    if result.repair and not statements(result.repair) <= statements(slip["right"]):
-        kept = {line.strip() for line in slip["wrong"].splitlines()}
+def read(number, entry, result, verdict, seconds):
+    print(f"{number}: {verdict} ({result.line}), {seconds:.2f} s, {entry['mistakes']}")
+    if result.repair and not statements(result.repair) <= statements(entry["right"]):
+        kept = {line.strip() for line in entry["wrong"].splitlines()}
         print(
             "    kit    ",
-            [x for x in changed(slip["wrong"], result.repair) if x[0] == "+" or x[2:] in kept][:8],
+            [x for x in changed(entry["wrong"], result.repair) if x[0] == "+" or x[2:] in kept][:8],
         )
-        print("    teacher", changed(slip["wrong"], slip["right"]))
+        print("    teacher", changed(entry["wrong"], entry["right"]))
 
 
 if __name__ == "__main__":
-    slips = tomllib.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))["slip"]
-    chosen = [int(word) for word in sys.argv[2:] if word.isdecimal()] or range(len(slips))
+    entries = tomllib.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))["slip"]
+    chosen = [int(word) for word in sys.argv[2:] if word.isdecimal()] or range(len(entries))
     tally = Counter()
     times = []
     for number in chosen:
-        slip = slips[number]
-        lesson = Lesson(slip["lesson"])
-        function = learner(slip["lesson"], slip["wrong"])[slip["exercise"]]
+        entry = entries[number]
+        lesson = Lesson(entry["lesson"])
+        function = learner(entry["lesson"], entry["wrong"])[entry["exercise"]]
         began = time.thread_time()
         result = lesson.check(function)
         times.append(time.thread_time() - began)
-        verdict = "faulty" if result.line in slip["lines"] else "innocent" if result.line else "no"
-        tally[f"With {len(slip['mistakes'])} wrong, {verdict} line"] += 1
+        verdict = "faulty" if result.line in entry["lines"] else "innocent" if result.line else "no"
+        tally[f"With {len(entry['mistakes'])} wrong, {verdict} line"] += 1
         tally["A change shown"] += bool(result.repair)
         matches_the_label = bool(result.repair) and statements(result.repair) <= statements(
-            slip["right"]
+            entry["right"]
         )
-        tally["The teacher's very change"] += matches_the_label
+        tally["The same change as the teacher"] += matches_the_label
         if "--read" in sys.argv and not (matches_the_label and verdict == "faulty"):
             read(
-                number, slip, result, verdict + ("" if result.repair else ", no change"), times[-1]
+                number, entry, result, verdict + ("" if result.repair else ", no change"), times[-1]
             )
     for name, number in sorted(tally.items()):
         print(f"{name}: {number}")

@@ -16,7 +16,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_page_s_examples_and_links(page, tmp_path, monkeypatch):
+def test_the_examples_and_links_on_a_page(page, tmp_path, monkeypatch):
     text, names = page.read_text(encoding="utf-8"), {}
     for link, anchor in re.findall(r'(?:\]\(|src=")([^)"#:]*)(?:#([^)]+))?[)"]', text):
         target = page.parent / link if link else page

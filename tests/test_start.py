@@ -56,7 +56,7 @@ def test_a_student_gets_a_copy_of_the_kit_which_follows_its_files(start, monkeyp
     assert start.calls == ["venv", "pip", "pip"] and "-e" not in start.last
 
 
-def test_site_with_a_folder_builds_one_and_alone_is_a_learner_s_folder(start, monkeypatch):
+def test_site_is_a_command_before_a_folder_and_otherwise_names_one(start, monkeypatch):
     launch = Mock(return_value=Mock(wait=lambda: 0))
     monkeypatch.setattr(subprocess, "call", launch)
     monkeypatch.setattr(subprocess, "Popen", launch)

@@ -16,7 +16,7 @@ from .place import earlier_files, place
 from .wheels import pack, repack
 
 HERE = Path(__file__).resolve().parent
-BROUGHT = ("chardet", "comm", "ipywidgets")  # what the kit imports and Pyodide lacks
+BUNDLED = ("chardet", "comm", "ipywidgets")  # what the kit imports and Pyodide lacks
 AT_START = "labtutor.running.browser.kernel"  # so that even the first cell's loop can be stopped
 LAB_SCRIPTS = ("loading.js", "work.js")
 PICTURE = "picture.png"
@@ -40,7 +40,7 @@ def write_site(
         if own_pyodide:
             pyodide.copy_pyodide(own_pyodide, extras / "pyodide")
             address = "./pyodide/"
-        wheels = [repack(package, extras / "wheels") for package in BROUGHT]
+        wheels = [repack(package, extras / "wheels") for package in BUNDLED]
         wheels.append(pack(kit.project, kit.sources, extras / "wheels", AT_START))
         within = [wheel.relative_to(extras).as_posix() for wheel in wheels]
         title = kit.title
@@ -65,7 +65,9 @@ def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) 
     if picture:
         (site / PICTURE).write_bytes(picture)
     (site / "index.html").write_bytes(site_page(course, kit, files, PICTURE if picture else ""))
-    (site / "course.json").write_bytes(json.dumps(described(course, title, files)).encode())
+    (site / "course.json").write_bytes(
+        json.dumps(course_description(course, title, files)).encode()
+    )
     (site / ".nojekyll").touch()  # Else GitHub Pages drops each file whose name starts with _.
     for name in LAB_SCRIPTS:
         shutil.copyfile(HERE / name, site / name)
@@ -78,14 +80,14 @@ def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) 
     lab.write_bytes(page.encode())
 
 
-def described(course: Course, title: str, files: Mapping[str, bytes]) -> dict[str, Any]:
+def course_description(course: Course, title: str, files: Mapping[str, bytes]) -> dict[str, Any]:
     """What the site's scripts know of the course."""
     lessons = [unit.notebook.name for unit in course.lessons.values() if unit.is_custom]
-    not_in_a_kit = [*course.own_files(course.lessons), *lessons]
+    custom_files = [*course.own_files(course.lessons), *lessons]
     return {
         "version": COURSE_VERSION,
         "title": title,
         "storage": STORAGE,
-        "extras": [name for name in not_in_a_kit if name in files],
+        "extras": [name for name in custom_files if name in files],
         "notebooks": [path.name for path in course.notebooks if path.name in files],
     }

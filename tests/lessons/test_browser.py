@@ -94,7 +94,7 @@ def test_a_card_fits_a_small_window_and_its_buttons_work(lab):
     lab.page.set_viewport_size({"width": 1366, "height": 768})
 
 
-def test_the_lesson_s_own_command_works_in_a_terminal(lab):
+def test_the_commands_in_a_lesson_work_in_a_terminal(lab):
     lab.run_all("03_all_directions.ipynb")
     for name in "direction_name", "search_this_way", "search_at", "find_word", "main":
         lab.run(f"def {name}(", str(Lesson(3).solution(name)))

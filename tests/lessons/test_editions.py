@@ -19,7 +19,7 @@ def folder(tmp_path_factory):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_the_untouched_learner_s_edition_runs_and_gives_nothing_away(folder, path):
+def test_an_untouched_handout_runs_and_gives_nothing_away(folder, path):
     notebook = nbformat.read(folder / path.name, 4)
     nbformat.validate(notebook)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]

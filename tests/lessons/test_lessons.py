@@ -22,13 +22,13 @@ def answers(notebook):
     return [cell.source for cell in notebook.cells if "# BEGIN SOLUTION" in cell.source]
 
 
-def test_lesson_3_prints_the_assignment_s_output():
+def test_lesson_3_prints_the_expected_output_of_the_assignment():
     (cell,) = [c for c in lesson_notebook(3).cells if "thanksgiving.words" in c.source]
     assert text_of(cell) == OUTPUT
 
 
 @pytest.mark.parametrize("name", steps.__all__)
-def test_an_imported_answer_is_the_lesson_s_own(name):
+def test_an_imported_answer_matches_the_lesson(name):
     def body(source):
         source = source.replace(": list[str] =", " =")
         return [ast.dump(node) for node in ast.parse(source).body[0].body]

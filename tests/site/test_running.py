@@ -115,7 +115,7 @@ def test_a_lesson_from_a_wrong_answer_to_its_delivery(page, address):
     expect(offer).not_to_contain_text("Not exported")
 
 
-def test_the_playground_s_files_reach_the_computer(page, address):
+def test_files_saved_in_the_playground_are_downloaded(page, address):
     lab = open_lesson(page, address, "playground.ipynb")
     lab.finish("notebook:run-all-cells")
     for widget, name, start in (

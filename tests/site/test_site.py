@@ -105,7 +105,7 @@ def test_a_wheel_lists_its_files_and_is_the_same_at_any_time(tmp_path, monkeypat
         assert wheel.testzip() is None
 
 
-def test_a_handout_s_start_page_follows_the_folder_until_it_is_edited(tmp_path):
+def test_the_start_page_of_a_handout_is_updated_until_it_is_edited(tmp_path):
     write(tmp_path, {"course.toml": 'title = "<b>CS 1</b>"\n[lessons.2]\ndue = 2027-02-12'})
     page = tmp_path / "out" / "README.html"
     command = ["handout", str(page.parent), "--course", str(tmp_path / "course.toml"), "--lessons"]
@@ -121,7 +121,7 @@ def test_a_handout_s_start_page_follows_the_folder_until_it_is_edited(tmp_path):
     assert page.read_bytes() == edited
 
 
-def test_grade_passes_over_a_handout_s_start_page(tmp_path):
+def test_grade_skips_the_start_page_of_a_handout(tmp_path):
     wordsearch("handout", tmp_path, "--lessons", "0")
     done = wordsearch("grade", tmp_path)
     assert (tmp_path / "README.html").exists()
@@ -129,7 +129,7 @@ def test_grade_passes_over_a_handout_s_start_page(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_site_has_a_laptop_s_notebooks(site, worked_site, tmp_path):
+def test_the_site_has_the_same_notebooks_as_a_local_lab(site, worked_site, tmp_path):
     for built, options in (site, []), (worked_site, ["--worked"]):
         folder = tmp_path / f"lab{len(options)}"
         wordsearch("lab", folder, "--no-open", *options)
@@ -189,7 +189,7 @@ def test_a_worked_lesson_runs_and_passes_with_no_other_host(page, worked_address
 
 
 @pytest.mark.slow
-def test_an_instructor_s_course_on_a_site_that_was_built_before(page, site, pyodide, tmp_path):
+def test_a_site_is_rebuilt_with_a_course_file(page, site, pyodide, tmp_path):
     guide = (ROOT / "docs" / "instructors.md").read_text(encoding="utf-8")
     write(tmp_path, dict(re.findall(r"^```\w+\n# (\w+\.\w+)\n(.*?)^```", guide, re.M | re.S)))
     folder = shutil.copytree(site, tmp_path / "host" / "cs 162")

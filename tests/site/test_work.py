@@ -176,7 +176,7 @@ def test_a_corrected_lesson_is_offered_and_costs_no_work(site, pyodide, tmp_path
     assert json.loads(files["labtutor-work.json"])["supplied"] == ["course.toml"]
 
 
-def test_two_tabs_on_one_lesson_lose_neither_s_work(site, tmp_path):
+def test_two_tabs_on_one_lesson_lose_no_work(site, tmp_path):
     with serve(site) as address, browser(tmp_path / "profile") as first:
         visit(first, address, ONE)
         wait_until_saved(first)
@@ -191,7 +191,7 @@ def test_two_tabs_on_one_lesson_lose_neither_s_work(site, tmp_path):
     assert "in the second tab" in files.get(KEPT, files[ONE])
 
 
-def test_full_storage_is_told_and_the_download_still_has_the_work(site, tmp_path):
+def test_full_storage_is_reported_and_the_download_still_has_the_work(site, tmp_path):
     with serve(site) as address, browser(tmp_path / "profile") as page:
         visit(page, address, ONE)
         wait_until_saved(page)
@@ -206,7 +206,7 @@ def test_full_storage_is_told_and_the_download_still_has_the_work(site, tmp_path
         expect(page.locator("#work")).not_to_contain_text("could not be saved")
 
 
-def test_blocked_storage_is_told_and_the_download_still_has_the_work(site, tmp_path):
+def test_blocked_storage_is_reported_and_the_download_still_has_the_work(site, tmp_path):
     settings = tmp_path / "profile" / "Default" / "Preferences"
     settings.parent.mkdir(parents=True)
     block_site_data = {"profile": {"default_content_setting_values": {"cookies": 2}}}

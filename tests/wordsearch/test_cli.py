@@ -147,7 +147,7 @@ def test_find_starts_without_the_slow_libraries():
     assert not [name for name in ("numpy", "matplotlib", "ipywidgets") if name in imports]
 
 
-def test_typed_accents_do_not_rest_on_chardet_s_default(monkeypatch):
+def test_typed_accents_do_not_depend_on_the_defaults_of_chardet(monkeypatch):
     monkeypatch.setattr(chardet, "detect", partial(chardet.detect, prefer_superset=True))
     typed = io.BufferedReader(io.BytesIO("cat dog café".encode()), buffer_size=4)
     assert list(typed_values(typed)) == ["cat", "dog", "café"]

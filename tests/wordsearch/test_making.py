@@ -10,7 +10,7 @@ from kit import control, html, picture, wordsearch
 from pypdf import PdfReader
 
 from wordsearch_lib import Direction, Grid, PuzzleError, find, make_puzzle, parse_puzzle, scan
-from wordsearch_lib.making.generate import RUDE, is_sound
+from wordsearch_lib.making.generate import RUDE, is_verified
 from wordsearch_lib.making.layout import Layout, Unwanted
 from wordsearch_lib.search import leftover
 from wordsearch_lib.show import maker, worksheet_pdf
@@ -149,7 +149,7 @@ def test_bad_requests(words, options, cause):
         make_puzzle(words, **options)
 
 
-def test_the_command_prints_the_first_assignment_s_format(tmp_path):
+def test_the_command_prints_the_format_of_the_first_assignment(tmp_path):
     (tmp_path / "words").write_text("red fox\nwren\n", encoding="utf-8")
     args = "make", "toad", "--file", tmp_path / "words", "--size", "6x7"
     done = wordsearch(*args)
@@ -194,7 +194,7 @@ def test_a_long_list_runs_on_to_more_pages_and_a_missing_letter_is_refused():
         worksheet_pdf(make_puzzle(["\U00013000\U00013001"], seed=1))
 
 
-def test_the_playground_s_maker(tmp_path, monkeypatch):
+def test_the_maker_in_the_playground(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     widget = maker()
     before = picture(widget)
@@ -216,11 +216,12 @@ def test_the_size_that_is_chosen_and_the_largest():
     assert make_puzzle(ANIMALS) != make_puzzle(ANIMALS)
 
 
-def test_the_solver_s_verdict_catches_a_second_copy_and_a_missing_word():
+def test_verifying_catches_a_second_copy_and_a_missing_word():
     layout = Layout(2, 3, Unwanted(["cat"], ""), Random(1))
     layout.places["cat"] = range(3)
     verdicts = [
-        is_sound(Grid(rows.split()), layout, ["cat"]) for rows in ("cat xxx", "cat cat", "cax xxx")
+        is_verified(Grid(rows.split()), layout, ["cat"])
+        for rows in ("cat xxx", "cat cat", "cax xxx")
     ]
     assert verdicts == [True, False, False]
 

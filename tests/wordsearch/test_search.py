@@ -21,7 +21,7 @@ def test_find_agrees_with_brute_force(rows, word):
 
 
 @given(grids(), st.text("ab", min_size=1, max_size=4))
-def test_a_match_s_cells_spell_its_word(rows, word):
+def test_the_cells_of_a_match_spell_its_word(rows, word):
     for match in find(Grid(rows), word):
         assert "".join(rows[r - 1][c - 1] for r, c in match.cells).lower() == word
 
@@ -73,13 +73,13 @@ def test_a_match_made_by_hand_knows_its_cells():
     assert Match("o k", 2, 2, Direction.NE).cells == ((2, 2), (1, 3))
 
 
-def test_any_form_of_grid_will_do_and_other_slips_are_named(thanksgiving):
+def test_any_form_of_grid_will_do_and_wrong_arguments_are_named(thanksgiving):
     grid = thanksgiving.grid
     assert find(thanksgiving, "pie") == find(grid.bordered(), "pie") == find(grid, "pie") != []
     assert scan(thanksgiving, ["gravy"], directions=Direction.E) == find(grid, "gravy")
-    for slip in lambda: find(grid, ["pie"]), lambda: find("pie", grid), lambda: read_puzzle(None):
+    for call in lambda: find(grid, ["pie"]), lambda: find("pie", grid), lambda: read_puzzle(None):
         with pytest.raises(PuzzleError):
-            slip()
+            call()
 
 
 def test_accents_count_unless_asked_and_sharp_s_is_not_s():

@@ -33,7 +33,7 @@ def size(text: str) -> tuple[int, int]:
 
 
 def named_file(*suffixes: str) -> Callable[[str], Path]:
-    """The type of a file to write. The suffix also keeps a slip from overwriting a notebook."""
+    """The type of a file to write. Checking the suffix keeps a typo from overwriting a notebook."""
 
     def path(text: str) -> Path:
         if Path(text).suffix.lower() not in suffixes:
@@ -133,7 +133,7 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     add("--column", metavar="NAME", help="the assignment, if the export has several")
     add("--lesson", type=lesson_numbers, default=[], metavar="N", help="what was set: 3, or 1-3")
     add("--course", type=Path, metavar="FILE", help="a course.toml")
-    add("--regrade", action="store_true", help="replace the marks that a person has given")
+    add("--regrade", action="store_true", help="replace overrides with new marks")
     add("--report", type=named_file(".html", ".htm"), metavar="FILE", help="what to teach again")
     add("--csv", type=named_file(".csv"), metavar="FILE", help="else to standard output")
     add("--feedback", type=Path, metavar="DIR", help="write a page for each student here")

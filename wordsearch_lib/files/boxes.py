@@ -15,7 +15,7 @@ def typed_words(text: str) -> list[str]:
     return [" ".join(entry.split()) for entry in entries if entry.strip()]
 
 
-def settled_by(grid: Grid, entries: list[str], ignore_accents: bool) -> list[str]:
+def split_unless_in_grid(grid: Grid, entries: list[str], ignore_accents: bool) -> list[str]:
     """The entries, with each phrase that is not in the grid as its separate words."""
     words = []
     for entry in entries:

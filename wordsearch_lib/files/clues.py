@@ -17,7 +17,7 @@ from typing import NamedTuple
 from ..grid import Grid
 from .entries import MARKER, holds, mostly_in
 from .fields import Fields, csv_cells, split, unquoted
-from .lines import Line, look
+from .lines import Line, classify
 from .text import Numbered, Problem
 
 COLUMN = re.compile(r"words?|terms?|answers?|vocab(ulary)?", re.I)
@@ -63,7 +63,7 @@ def as_entry(word: str) -> str:
     return f'"{word}",' if " " in word else word
 
 
-def by_heading(lines: Iterator[Numbered]) -> Iterator[Numbered]:
+def words_under_heading(lines: Iterator[Numbered]) -> Iterator[Numbered]:
     """Of a table that is headed Word and Clue, or the like, only the words. Else all the lines."""
     top = list(islice(lines, SAMPLE))
     rows = [(n, raw) for n, raw in top if len(raw) < LONGEST_TABLE_LINE and raw.strip(MARGINS)]
@@ -105,7 +105,7 @@ def word_column(number: int, heads: Fields, below: Iterator[str]) -> Iterator[Nu
         yield number + table.line_num, as_entry(word)
 
 
-def by_likeness(lines: Iterator[Numbered]) -> Iterator[Numbered]:
+def without_clues(lines: Iterator[Numbered]) -> Iterator[Numbered]:
     """Only the words, if half the lines or more are a word, a mark and a clue. Else all lines."""
     top = list(islice(lines, SAMPLE))
     parts = [cut(raw, IN_A_LIST) for _, raw in top if raw.strip(MARGINS)]
@@ -151,14 +151,14 @@ def words_before(mark: str, lines: Iterator[Numbered]) -> Iterator[Numbered]:
     for number, raw in lines:
         parts = cut(raw, IN_A_LIST)
         if parts and parts.mark == mark:
-            if look(number, raw[:GLANCE], may_head=False).section in ("", "other"):
+            if classify(number, raw[:GLANCE], may_head=False).section in ("", "other"):
                 raw = as_entry(unquoted(parts.word))
                 has_begun = has_begun or bool(parts.remark)
         if has_begun:
             yield number, raw
 
 
-def by_grid(line: Line, grid: Grid) -> Line:
+def part_in_grid(line: Line, grid: Grid) -> Line:
     """The line without the part that is not in the grid: a word's remark, or a list's label."""
     parts = cut(line.raw[:GLANCE].strip(" -"), UNDER_A_GRID)
     is_entry = line.kind == "text" or line.section == "other" or line.text.endswith(".")

@@ -48,20 +48,20 @@ def is_damaged(edge: Edge, top: Line, grid: Grid) -> bool:
     if edge.line.kind in ("label", "title", top.kind):
         return False
     if edge.line.kind == "token" and top.kind == "row":
-        return has_a_slip(edge.line, grid) or has_lost_separators(edge, top, grid)
+        return is_badly_spaced_row(edge.line, grid) or has_lost_separators(edge, top, grid)
     sizes = [len(cell) for cell in split(edge.line.raw).filled]
     nearly_fits = abs(sum(sizes) - grid.width) <= 1
     if top.kind == "token":
         beyond = edge.beyond
         between_rows = beyond and beyond.kind == "token" and len(beyond.text) == grid.width
         return nearly_fits or len(edge.line.raw) == grid.width or bool(between_rows)
-    if has_a_slip(edge.line, grid):
+    if is_badly_spaced_row(edge.line, grid):
         return True
     has_a_cell = 1 in sizes and grid.width in (sum(sizes), len(sizes))
     return has_a_cell or (nearly_fits and max(sizes) <= 2)  # Some cells have run together.
 
 
-def has_a_slip(line: Line, grid: Grid) -> bool:
+def is_badly_spaced_row(line: Line, grid: Grid) -> bool:
     """Whether it has about a row's letters, most of them apart, whatever stands between them."""
     runs = re.findall(r"[^\W_]+", line.raw)
     nearly_fits = abs(len("".join(runs)) - grid.width) <= 1

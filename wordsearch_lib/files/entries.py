@@ -40,11 +40,13 @@ def words_in(lines: Iterable[Line], grid: Grid | None) -> list[str]:
     if len(words) > 1 and words[0] == str(len(words) - 1) and not holds(grid, words[0]):
         del words[0]  # It counts the words.
     if len(words) <= FEW:
-        words = [word for entry in words for word in uncrowded(entry, len(words) == 1, grid)]
+        words = [
+            word for entry in words for word in split_crowded_entry(entry, len(words) == 1, grid)
+        ]
     if not listing.only_spaces:
         return words
     looks_parted = listing.lines == 1 or listing.all_long
-    return parted_at_spaces(words, looks_parted, grid if len(words) <= FEW else None)
+    return split_at_spaces(words, looks_parted, grid if len(words) <= FEW else None)
 
 
 def in_columns(lines: list[Line], grid: Grid | None) -> list[Line]:
@@ -117,21 +119,21 @@ def parts_of(text: str) -> list[str]:
     return parts
 
 
-def uncrowded(entry: str, alone: bool, grid: Grid | None) -> list[str]:
+def split_crowded_entry(entry: str, alone: bool, grid: Grid | None) -> list[str]:
     """The words in an entry that may be a whole list, or the end of a sentence."""
     if not CROWDED.search(entry):
         return [entry]
     has_inner_stop = "." in entry.removesuffix(".")  # as in "D.C."
     if not has_inner_stop and holds(grid, entry.rstrip(".!?")):
         entry = entry.rstrip(".!?")
-    parts = [part.strip() for part in re.split(joints(grid), entry) if part.strip()]
+    parts = [part.strip() for part in re.split(separator_pattern(grid), entry) if part.strip()]
     found_apart = not holds(grid, entry) and any(holds(grid, part) for part in parts)
     if parts != [entry] and (found_apart or (alone and len(parts) >= LIST_LENGTH)):
-        return [word for part in parts for word in uncrowded(part, False, grid)]
+        return [word for part in parts for word in split_crowded_entry(part, False, grid)]
     return [entry]
 
 
-def joints(grid: Grid | None) -> str:
+def separator_pattern(grid: Grid | None) -> str:
     """The pattern of what may join words in one entry. With a grid to ask, more can be tried."""
     pattern = r"[,;]|^and\s|\s&\s"
     if grid:
@@ -141,7 +143,7 @@ def joints(grid: Grid | None) -> str:
     return pattern
 
 
-def parted_at_spaces(words: list[str], looks_parted: bool, grid: Grid | None) -> list[str]:
+def split_at_spaces(words: list[str], looks_parted: bool, grid: Grid | None) -> list[str]:
     """The entries cut at single spaces, if the layout or the grid says that they are no phrases."""
     spaced = [entry for entry in words if " " in entry]
     phrases = {entry for entry in spaced if holds(grid, entry)}

@@ -84,15 +84,15 @@ def require_one_grid(grid: Grid, own: list[Line], others: list[Line]) -> None:
 
 
 def second_grid(grid: Grid, lines: list[Line]) -> Line | None:
-    """The first line of a grid with its own size, or of a block that is the twin of `grid`."""
+    """The first line of a grid with its own size, or of a block that has the shape of `grid`."""
     size = size_in(lines)
     if size and size.width > 1:
         with suppress(Problem):
             return lines[sized(lines, size).start]
-    return next((block[0] for block in runs.blocks(lines) if is_twin(block, grid)), None)
+    return next((block[0] for block in runs.blocks(lines) if is_duplicate_shape(block, grid)), None)
 
 
-def is_twin(block: list[Line], grid: Grid) -> bool:
+def is_duplicate_shape(block: list[Line], grid: Grid) -> bool:
     """Whether a block has the shape of the grid, and nothing shows that it is the grid's words."""
     if len(block) != grid.height or len(block) <= FEW_LINES or block[0].section == "words":
         return False

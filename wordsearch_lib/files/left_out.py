@@ -1,4 +1,4 @@
-"""Name all that a reader has passed over, by comparing the file with what was taken from it."""
+"""Name all that a reader has skipped, by comparing the file with what was taken from it."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ NAMED = 12  # lines
 LONGEST_QUOTE = 40  # characters
 
 
-class PassedOver(UserWarning):
+class SkippedText(UserWarning):
     """Some of a file was taken for a heading, a clue or a note."""
 
 

@@ -52,7 +52,7 @@ class Line:
         return self.gap > 0 or self.ruled
 
 
-def look(number: int, raw: str, may_head: bool) -> Line:
+def classify(number: int, raw: str, may_head: bool) -> Line:
     """What one line is. A heading with no colon counts as a label only if it `may_head`."""
     if raw.isalpha() and not (may_head and HEADING.fullmatch(raw)):
         return Line(number, raw, "token", raw)

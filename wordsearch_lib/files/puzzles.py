@@ -10,14 +10,14 @@ from pathlib import Path
 
 from ..errors import count
 from ..grid import Grid, Puzzle
-from .clues import by_grid
+from .clues import part_in_grid
 from .entries import FEW, LIST_LENGTH, entries, holds, mostly_in, words_in
 from .grids import locate, require_no_lone_title, require_no_row_as_title, require_one_grid
-from .left_out import PassedOver, left_out
+from .left_out import SkippedText, left_out
 from .lines import Line
 from .literals import is_literal, literal_puzzle
 from .pairs import require_one_puzzle
-from .sections import GRID_LINES, looked_at
+from .sections import GRID_LINES, classified_lines
 from .sizes import unfolded
 from .text import Numbered, as_path, opened
 
@@ -46,23 +46,23 @@ class Reading:
 
 def read_puzzle(path: str | PathLike[str]) -> Puzzle:
     """The puzzle in a file. docs/files.md lists the forms that it may have."""
-    return with_a_warning(as_path(path), str(path))
+    return read_with_warning(as_path(path), str(path))
 
 
 def parse_puzzle(text: str | bytes, name: str = "the puzzle") -> Puzzle:
     """The puzzle in a text, or in a file's bytes. Error messages call it `name`."""
-    return with_a_warning(text, name)
+    return read_with_warning(text, name)
 
 
-def with_a_warning(source: Path | str | bytes, name: str) -> Puzzle:
+def read_with_warning(source: Path | str | bytes, name: str) -> Puzzle:
     read = reading(source, name)
     if read.passed_over:
-        warnings.warn(f"{name}: {read.passed_over}", PassedOver, stacklevel=3)
+        warnings.warn(f"{name}: {read.passed_over}", SkippedText, stacklevel=3)
     return read.puzzle
 
 
 def reading(source: Path | str | bytes, name: str) -> Reading:
-    """The puzzle, and what was passed over."""
+    """The puzzle, and what was skipped."""
     with opened(source, name) as numbered:
         literal, numbered = is_literal(numbered)
         return Reading(literal_puzzle(numbered)) if literal else plain_puzzle(numbered)
@@ -71,8 +71,8 @@ def reading(source: Path | str | bytes, name: str) -> Reading:
 def plain_puzzle(numbered: Iterator[Numbered]) -> Reading:
     """The puzzle in lines of text."""
     first = unfolded(*next(numbered, (1, "")))
-    every = list(looked_at(chain(first, numbered), has_grid=True))
-    for line in every[bare_key(every) :]:
+    every = list(classified_lines(chain(first, numbered), has_grid=True))
+    for line in every[answer_key_start(every) :]:
         line.section = "key"
     lines = [line for line in every if line.section != "key"]
     require_one_puzzle(lines)
@@ -81,9 +81,9 @@ def plain_puzzle(numbered: Iterator[Numbered]) -> Reading:
     own = lines[start:end]
     below = lines[end:]
     relabel_lists(above + below, grid)
-    below[:FEW] = [by_grid(line, grid) for line in below[:FEW]]
+    below[:FEW] = [part_in_grid(line, grid) for line in below[:FEW]]
     words_below = words_in(below, grid)
-    heading, listed = headed(above, grid, has_words=bool(words_below))
+    heading, listed = split_title_and_words(above, grid, has_words=bool(words_below))
     lines = above + own + below
     titles = [line.text for line in lines if line.kind == "title"] or heading
     puzzle = Puzzle(grid, (*words_in(listed, grid), *words_below), " / ".join(titles))
@@ -92,11 +92,11 @@ def plain_puzzle(numbered: Iterator[Numbered]) -> Reading:
     require_no_lone_title(puzzle, own, len(every))
     require_no_row_as_title(puzzle, above)
     rows = set(map(id, own))
-    others = (beside_its_label(line) for line in every if id(line) not in rows)
+    others = (without_label(line) for line in every if id(line) not in rows)
     return Reading(puzzle, left_out(others, [*puzzle.words, *titles]))
 
 
-def beside_its_label(line: Line) -> Numbered:
+def without_label(line: Line) -> Numbered:
     """A line, without a label such as "Words:" that has been understood."""
     is_understood = line.kind == "title" or (line.kind == "label" and line.section in LABELS)
     return line.number, line.text if is_understood else line.raw
@@ -111,7 +111,7 @@ def relabel_lists(lines: list[Line], grid: Grid) -> None:
                 line.kind = "text"
 
 
-def bare_key(lines: list[Line]) -> int:
+def answer_key_start(lines: list[Line]) -> int:
     """Where "Solution", with no colon, heads a key. Over a new word, it may be a word itself."""
     for i, (line, below) in enumerate(pairwise(lines[:GRID_LINES])):
         if i >= SHORTEST_PUZZLE and line.apart and line.kind != "row" and KEY.fullmatch(line.text):
@@ -126,7 +126,9 @@ def is_solved_row(line: Line, above: list[Line]) -> bool:
     return line.kind == "token" and any(re.fullmatch(solved, row.text) for row in above)
 
 
-def headed(lines: list[Line], grid: Grid, has_words: bool) -> tuple[list[str], list[Line]]:
+def split_title_and_words(
+    lines: list[Line], grid: Grid, has_words: bool
+) -> tuple[list[str], list[Line]]:
     """The lines above the grid, as those of its title and those of a word list."""
     plain = [line for line in lines if line.kind not in ("note", "title")]
     cut = next((i for i, line in enumerate(plain) if line.kind == "label"), len(plain))

@@ -43,7 +43,7 @@ def separated_run(lines: list[Line], height: int = 0) -> slice:
     if not height and len(rows) > 2 and is_spaced_title(*(lines[i] for i in rows[:3])):
         del rows[0]
     spacing = min((line.gap for line in lines[rows[0] + 1 : rows[-1] + 1]), default=0)
-    run = with_tips(lines, rows[0], rows[-1] + 1, spacing, height)
+    run = with_single_letters(lines, rows[0], rows[-1] + 1, spacing, height)
     require_together(lines[run], spacing, is_sized=height > 0)
     return run
 
@@ -54,7 +54,9 @@ def is_spaced_title(top: Line, first: Line, second: Line) -> bool:
     return first.gap > second.gap and (has_word or len(top.text) != len(first.text))
 
 
-def with_tips(lines: list[Line], start: int, end: int, spacing: int, height: int) -> slice:
+def with_single_letters(
+    lines: list[Line], start: int, end: int, spacing: int, height: int
+) -> slice:
     """A run and the single letters next to it: the tips of a shape, or what is left of a row."""
     while start and len(lines[start - 1].text) == 1 and lines[start].gap <= spacing:
         start -= 1

@@ -6,7 +6,7 @@ from itertools import islice
 
 from ..grid import MAX_SIDE
 from .fields import DASHED
-from .lines import Line, look
+from .lines import Line, classify
 from .text import MAX_LETTERS, Numbered, Problem
 
 MAX_WORDS = 2_000_000
@@ -21,7 +21,7 @@ MARKED = re.compile(r"[^\W_]*[-=_~*+#][-=_~*+#\w]*")
 HYPHENATED = re.compile(rf"{DASHED.pattern}|[^\W_]+(-[^\W_]+)+")  # C-A-T, t-rex: no unused cells
 
 
-def looked_at(lines: Iterator[Numbered], *, has_grid: bool) -> Iterator[Line]:
+def classified_lines(lines: Iterator[Numbered], *, has_grid: bool) -> Iterator[Line]:
     """The lines that are not blank or rules, each knowing what stands above it."""
     longest = MAX_SIDE if has_grid else MAX_LETTERS
     return within_limits(in_sections(with_gaps(lines, has_grid)), longest)
@@ -34,7 +34,7 @@ def with_gaps(lines: Iterator[Numbered], has_grid: bool) -> Iterator[Line]:
     above = ""
     at_top = True  # No text stands just above, or only a title or a note.
     for (number, raw), is_row in rows_of_marks(lines):
-        require_cuttable(number, raw)
+        require_short_line(number, raw)
         if not is_row and not raw.isalpha() and (is_spacer(raw) or is_divider(raw, above)):
             if number > MAX_PARTS:
                 raise Problem(number, f"the file is past the limit of {MAX_PARTS:,} lines.")
@@ -46,7 +46,9 @@ def with_gaps(lines: Iterator[Numbered], has_grid: bool) -> Iterator[Line]:
             continue
         # "Answer Key" may follow a puzzle's last word with nothing between them.
         may_head = at_top or gap > 0 or ruled or (has_grid and "nswer" in raw.lower())
-        line = Line(number, raw, "token", raw.strip()) if is_row else look(number, raw, may_head)
+        line = (
+            Line(number, raw, "token", raw.strip()) if is_row else classify(number, raw, may_head)
+        )
         line.gap = gap
         line.hollow = hollow
         line.ruled = ruled
@@ -117,7 +119,7 @@ def ends_before(line: Line, label: Line, is_first: bool, has_rows: bool) -> bool
     return False
 
 
-def require_cuttable(number: int, raw: str) -> None:
+def require_short_line(number: int, raw: str) -> None:
     """Refuse a line so long that cutting it up would take all the memory."""
     if len(raw) > MAX_PARTS:
         if len(raw) > 2 * MAX_LETTERS or sum(map(raw.count, ",;|\t ")) > MAX_PARTS:

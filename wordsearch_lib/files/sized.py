@@ -8,7 +8,7 @@ from .edges import require_clean_edges
 from .lines import Line
 from .rows import Rows, by_position, one_length, separated
 from .runs import Found, blocks, holds_any, separated_run, uniform
-from .sizes import Size, require_sane
+from .sizes import Size, require_valid_size
 from .text import Problem
 
 LOOK_AHEAD = 50  # lines below the grid, which may be more of its rows
@@ -16,7 +16,7 @@ LOOK_AHEAD = 50  # lines below the grid, which may be more of its rows
 
 def sized(lines: list[Line], size: Size) -> Found:
     """The grid that follows a size header. Its lines include the header's."""
-    require_sane(size, lines)
+    require_valid_size(size, lines)
     header = lines[size.start].number
     body = list(dropwhile(lambda line: line.kind in ("label", "note", "title"), lines[size.end :]))
     require_no_third_number(body, size)

@@ -81,7 +81,7 @@ def size_from(first: int, second: int, line: Line, start: int, end: int) -> Size
     return Size(first, second or -1, start, end)
 
 
-def require_sane(size: Size, lines: list[Line]) -> None:
+def require_valid_size(size: Size, lines: list[Line]) -> None:
     """Refuse a size that no grid can have."""
     if not (1 <= size.height <= MAX_SIDE and 0 <= size.width <= MAX_SIDE):
         said = " ".join(line.raw.strip() for line in lines[size.start : size.end])[:LONGEST_QUOTE]

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from ..errors import PuzzleError
 from ..grid import Grid
-from .clues import by_heading, by_likeness
+from .clues import without_clues, words_under_heading
 from .entries import FEW, words_in
-from .left_out import PassedOver, left_out
+from .left_out import SkippedText, left_out
 from .lines import HEADING
 from .literals import is_literal, literal_words
-from .sections import MAX_WORDS, looked_at
+from .sections import MAX_WORDS, classified_lines
 from .text import MAX_LETTERS, as_path, opened
 
 
@@ -35,10 +35,10 @@ def parse_words(source: Path | str | bytes, name: str, grid: Grid | None = None)
         if is_plain_dictionary(texts):
             return texts
         read, whole = tee(chain(top, lines))
-        found = looked_at(by_likeness(by_heading(read)), has_grid=False)
+        found = classified_lines(without_clues(words_under_heading(read)), has_grid=False)
         words = words_in((line for line in found if line.section != "key"), grid)
         if words != texts and (said := left_out(whole, words)):
-            warnings.warn(f"{name}: {said}", PassedOver, stacklevel=3)
+            warnings.warn(f"{name}: {said}", SkippedText, stacklevel=3)
         return words
 
 

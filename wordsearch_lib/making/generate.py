@@ -161,7 +161,7 @@ class Request:
             is_tight = attempt >= spread_attempts
             left = [word for word in queue if not layout.place(word, self.ways, is_tight)]
             if not left and layout.fill(self.message, self.own, self.spare):
-                if is_sound(grid := self.grid_of(layout), layout, list(self.given)):
+                if is_verified(grid := self.grid_of(layout), layout, list(self.given)):
                     return grid
             fewest = min(fewest, left, key=len)
             queue = left + [word for word in queue if word not in left]
@@ -179,7 +179,7 @@ class Request:
         return Grid(letters[i : i + width] for i in range(0, len(letters), width))
 
 
-def is_sound(grid: Grid, layout: Layout, words: list[str]) -> bool:
+def is_verified(grid: Grid, layout: Layout, words: list[str]) -> bool:
     """Whether the solver finds every word, and only where it, or a word that holds it, was put."""
     for word in words:
         hosts = (host for host in layout.places if word in host or word[::-1] in host)

@@ -22,8 +22,8 @@ from .worksheet import PAPERS, worksheet_pdf
 MAX_LISTED = 500  # words
 
 
-def parted(text: str) -> list[str]:
-    """A box's words, if spaces part them too."""
+def split_words(text: str) -> list[str]:
+    """A box's words, split at spaces too."""
     return [word for entry in typed_words(text) for word in entry.split()]
 
 
@@ -38,7 +38,7 @@ def listing(words: list[str]) -> str:
     return f"{count(len(words), 'word')}: {shown}" if words else ""
 
 
-def on_the_unhidden(typed: list[str], puzzle: Puzzle) -> str:
+def note_on_dropped_words(typed: list[str], puzzle: Puzzle) -> str:
     """A sentence on the entries that add no word of their own to the puzzle."""
     waiting = list(puzzle.words)
     left = []
@@ -53,27 +53,27 @@ def on_the_unhidden(typed: list[str], puzzle: Puzzle) -> str:
 def maker() -> ipywidgets.Box:
     """Controls for `make_puzzle`, over the answer key."""
 
-    def look(name: str, width: str) -> dict[str, Any]:
+    def appearance(name: str, width: str) -> dict[str, Any]:
         return {"description": name, "style": NARROW, "layout": {"width": width}}
 
     def box(name: str, text: str, empty: str, width: str) -> ipywidgets.Text:
         return ipywidgets.Text(
-            text, placeholder=empty, continuous_update=False, **look(name, width)
+            text, placeholder=empty, continuous_update=False, **appearance(name, width)
         )
 
     animals = "otter, badger, red fox, heron, toad, wren"
-    words = ipywidgets.Textarea(animals, rows=3, **look("Words to hide", "98%"))
+    words = ipywidgets.Textarea(animals, rows=3, **appearance("Words to hide", "98%"))
     taken = ipywidgets.HTML(layout={"flex": "1 1 260px", "min_width": "0"})
     split = ipywidgets.Button(description="Split at spaces", layout={"width": "10em"})
-    split.on_click(lambda _: setattr(words, "value", ", ".join(parted(words.value))))
+    split.on_click(lambda _: setattr(words, "value", ", ".join(split_words(words.value))))
     strip = ipywidgets.Button(description="Take off the numbers", layout={"width": "13em"})
     strip.on_click(lambda _: setattr(words, "value", ", ".join(unnumbered(words.value))))
     title = box("Title", "", "optional", "20em")
     message = box("Message", "", "optional", "22em")
     size = box("Size", "", "any, or 10x12", "12em")
-    seed = ipywidgets.IntText(1, **look("Seed", "9em"))
-    level = ipywidgets.Dropdown(options=list(LEVELS), value="medium", **look("Level", "11em"))
-    paper = ipywidgets.Dropdown(options=list(PAPERS), **look("Paper", "10em"))
+    seed = ipywidgets.IntText(1, **appearance("Seed", "9em"))
+    level = ipywidgets.Dropdown(options=list(LEVELS), value="medium", **appearance("Level", "11em"))
+    paper = ipywidgets.Dropdown(options=list(PAPERS), **appearance("Paper", "10em"))
     (upper,) = switches(["Capitals"], on=["Capitals"])
 
     def made() -> Puzzle:
@@ -95,7 +95,7 @@ def maker() -> ipywidgets.Box:
     def update() -> None:
         typed = typed_words(words.value)
         taken.value = notice(listing(typed))
-        split.layout.display = None if parted(words.value) != typed else "none"
+        split.layout.display = None if split_words(words.value) != typed else "none"
         strip.layout.display = None if unnumbered(words.value) != typed else "none"
         if ";" in words.value:
             return panel._fail("A word cannot hold a semicolon. Part the words with commas.")
@@ -103,7 +103,7 @@ def maker() -> ipywidgets.Box:
             puzzle = made()
         except PuzzleError as error:
             return panel._fail(str(error))
-        if unhidden := on_the_unhidden(typed, puzzle):
+        if unhidden := note_on_dropped_words(typed, puzzle):
             taken.value += notice(unhidden)
         matches = [match for word in puzzle.words for match in find(puzzle.grid, word)]
         return show_lines(panel, puzzle.grid, matches)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import ipywidgets
 
 from ..errors import PuzzleError, count
-from ..files.boxes import settled_by, typed_words
+from ..files.boxes import split_unless_in_grid, typed_words
 from ..files.puzzles import reading
 from ..files.text import opened
 from ..files.words import parse_words
@@ -30,7 +30,7 @@ def word_list(data: bytes, name: str, grid: Grid | None) -> str:
     return "\n".join(words)
 
 
-def require_few(words: int, grid: Grid) -> None:
+def require_within_limit(words: int, grid: Grid) -> None:
     if words * max(grid.height * grid.width, LEAST_WORK) > MAX_WORK:
         raise PuzzleError(f"{words:,} words are too many for this grid here. Use scan.")
 
@@ -68,8 +68,8 @@ def solver() -> ipywidgets.Box:
         given = read.puzzle
         grid = given.grid
         typed = typed_words(words.box.value)
-        require_few(len({*given.words, *" ".join(typed).split()}), grid)
-        sought = dict.fromkeys([*given.words, *settled_by(grid, typed, accents.value)])
+        require_within_limit(len({*given.words, *" ".join(typed).split()}), grid)
+        sought = dict.fromkeys([*given.words, *split_unless_in_grid(grid, typed, accents.value)])
         found = {word: find(grid, word, ignore_accents=accents.value) for word in sought}
         matches = [match for each in found.values() for match in each]
         missing = [word for word in found if not found[word]]

@@ -1,7 +1,7 @@
 // What the student can do with their work, and what they are told. The same on both pages.
 
 import { corrected, takeFresh } from "./corrections.js";
-import { DOWNLOAD, packed, takeIn, unpacked } from "./download.js";
+import { DOWNLOAD, importFiles, packed, unpacked } from "./download.js";
 import { button, fileButton, offer } from "./panel.js";
 import { placeIn } from "./site.js";
 
@@ -36,8 +36,8 @@ async function pythonReachesFiles() {
  * `show(path)`, which may give a control for the student to get there with.
  */
 export class Desk {
-  constructor({ site, store, isLasting, panel, page }) {
-    Object.assign(this, { site, store, isLasting, panel, page });
+  constructor({ site, store, isPersistent, panel, page }) {
+    Object.assign(this, { site, store, isPersistent, panel, page });
   }
 
   /** Put up the buttons, with `others` after them, and whatever the student should know. */
@@ -46,11 +46,11 @@ export class Desk {
       this.#trying("Nothing was downloaded", () => this.#download()),
     );
     const upload = fileButton("Open a download", (file) =>
-      this.#trying(`${file.name} could not be opened`, () => this.#takeIn(file)),
+      this.#trying(`${file.name} could not be opened`, () => this.#openDownload(file)),
     );
     this.panel.setRow(
       this.store ? [download, upload, ...others] : others,
-      this.isLasting ? WHERE : "",
+      this.isPersistent ? WHERE : "",
     );
     if (!(await pythonReachesFiles())) {
       this.panel.warn("drive", NO_DRIVE);
@@ -61,7 +61,7 @@ export class Desk {
 
   async checkStorage() {
     const room = await navigator.storage?.estimate?.().catch(() => null);
-    if (!this.isLasting) {
+    if (!this.isPersistent) {
       this.panel.warn("storage", BLOCKED);
     } else if (this.page.hasFailed()) {
       this.panel.warn("storage", FAILED);
@@ -97,10 +97,10 @@ export class Desk {
     );
   }
 
-  async #takeIn(zip) {
+  async #openDownload(zip) {
     const { files, place } = unpacked(new Uint8Array(await zip.arrayBuffer()));
     await this.page.sync();
-    const kept = await takeIn(this.store, files);
+    const kept = await importFiles(this.store, files);
     if (place) {
       this.site.setPlace(place);
     }

@@ -79,11 +79,11 @@ export function unpacked(bytes) {
     throw new Error("it was made by a newer version of this site");
   }
   const folder = found[0].path.slice(0, -MANIFEST.length);
-  const passedOver = [MANIFEST, manifest.supplied].flat();
+  const skipped = [MANIFEST, manifest.supplied].flat();
   const files = members
     .filter((file) => file.path.startsWith(folder))
     .map((file) => ({ path: file.path.slice(folder.length), bytes: file.bytes }))
-    .filter((file) => !passedOver.includes(file.path));
+    .filter((file) => !skipped.includes(file.path));
   if (files.some((file) => LEADS_OUT.test(file.path))) {
     throw new Error("it names a file outside its own folder");
   }
@@ -107,7 +107,7 @@ function joinedProgress(here, arriving) {
 }
 
 /** Add a download's files to the store. Gives the paths of the copies that had to be kept. */
-export async function takeIn(store, files) {
+export async function importFiles(store, files) {
   const kept = [];
   // "a (kept 1).ipynb" comes before "a.ipynb", so that it cannot displace a copy made here.
   const longestFirst = [...files].sort((a, b) => b.path.length - a.path.length);

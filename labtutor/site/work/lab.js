@@ -44,7 +44,7 @@ export class Lab {
     window.addEventListener("focus", () => this.sync());
     document.addEventListener("visibilitychange", () => this.sync());
     window.addEventListener("beforeunload", (event) => {
-      if (!work.isLasting || this.unsaved().length) {
+      if (!work.isPersistent || this.unsaved().length) {
         this.sync();
         event.preventDefault();
       }

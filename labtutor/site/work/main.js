@@ -4,7 +4,7 @@ import { Desk } from "./desk.js";
 import { Lab, barAbove, startedApp } from "./lab.js";
 import { Panel, link } from "./panel.js";
 import { openSite, placeIn } from "./site.js";
-import { lastingStore, passingStore } from "./store.js";
+import { persistentStore, temporaryStore } from "./store.js";
 
 export async function start(root) {
   const site = await openSite(root);
@@ -19,7 +19,7 @@ function isArriving() {
 }
 
 async function onStartPage(site, home) {
-  const store = await lastingStore(site.storage);
+  const store = await persistentStore(site.storage);
   const place = await placeIn(site, store);
   if (place && isArriving()) {
     location.replace(site.labAddress(place));
@@ -27,7 +27,7 @@ async function onStartPage(site, home) {
   }
   const wayTo = (path) => path && link(`Carry on with ${path}`, site.labAddress(path));
   const page = { sync() {}, unsaved: () => [], hasFailed: () => false, show: wayTo };
-  const desk = new Desk({ site, store, isLasting: Boolean(store), panel: new Panel(home), page });
+  const desk = new Desk({ site, store, isPersistent: Boolean(store), panel: new Panel(home), page });
   await desk.open(place ? [wayTo(place)] : []);
 }
 
@@ -39,14 +39,14 @@ function pathAskedFor() {
 
 async function inLab(site) {
   const app = await startedApp();
-  const lasting = await lastingStore(site.storage);
-  const isLasting = Boolean(lasting);
-  const store = lasting ?? passingStore(app.serviceManager.contents);
+  const persistent = await persistentStore(site.storage);
+  const isPersistent = Boolean(persistent);
+  const store = persistent ?? temporaryStore(app.serviceManager.contents);
   const panel = new Panel(barAbove(app));
   const lab = new Lab(app, {
     site,
     store,
-    isLasting,
+    isPersistent,
     onSynced: () => desk.checkStorage(),
     onKept: (path, copy) =>
       panel.tell(
@@ -54,7 +54,7 @@ async function inLab(site) {
         `${path} was also changed elsewhere, as in another tab. That version is kept as ${copy}.`,
       ),
   });
-  const desk = new Desk({ site, store, isLasting, panel, page: lab });
+  const desk = new Desk({ site, store, isPersistent, panel, page: lab });
   navigator.storage?.persist?.().catch(console.warn); // asks the browser not to clear it for room
   await lab.resume(pathAskedFor()).catch(console.warn);
   await desk.open([link("Start page", new URL("index.html?start", site.root))]);

@@ -81,7 +81,7 @@ async function transact(name, mode, ask) {
 }
 
 /** The store that outlives the page, or null if the browser allows none. */
-export async function lastingStore(name) {
+export async function persistentStore(name) {
   try {
     await transact(name, "readonly", (table) => table.count());
   } catch {
@@ -104,7 +104,7 @@ export async function lastingStore(name) {
 }
 
 /** What the lab holds in memory when storage is blocked: all that was saved since it opened. */
-export function passingStore(contents) {
+export function temporaryStore(contents) {
   const isOwn = (model) => Date.parse(model.last_modified) >= performance.timeOrigin;
   const get = (path) => contents.get(path, { content: true });
 

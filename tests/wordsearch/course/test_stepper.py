@@ -178,7 +178,7 @@ def test_each_choice_of_a_question_gets_its_own_feedback(number, name):
     assert len(set(replies)) == 3 and sorted("Not quite" in r for r in replies) == [0, 1, 1]
 
 
-def test_a_function_that_is_no_exercise_is_given_a_puzzle_as_released():
+def test_a_function_that_is_no_exercise_is_given_a_puzzle():
     def corner(p, word="x"):
         return p[1][1] + word
 

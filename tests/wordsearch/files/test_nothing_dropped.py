@@ -55,7 +55,7 @@ def test_the_maker_splits_at_spaces_with_one_click():
     assert control(panel, "Split at spaces").layout.display == "none"
 
 
-def test_the_maker_takes_a_list_s_numbers_off_only_when_asked():
+def test_the_maker_removes_list_numbers_only_when_asked():
     panel = maker()
     control(panel, "Words to hide").value = "1. Mars\n2) Venus\n• Earth\n1984"
     assert "4 words: 1. Mars" in html(panel)
@@ -111,11 +111,11 @@ def test_a_list_of_phrases_or_columns_is_read_whole(text, words):
         ("cat\nKey: lock", "'Key: lock' on line 2"),
     ],
 )
-def test_what_a_list_s_reader_passes_over_is_named(text, said):
+def test_text_skipped_in_a_word_list_is_named(text, said):
     assert read(text)[1] == f"list: Passed over {said}."
 
 
-def test_what_a_puzzle_s_reader_passes_over_is_named():
+def test_text_skipped_in_a_puzzle_is_named():
     with pytest.warns(UserWarning, match="Passed over 'a pet' on line 5.$"):
         parse_puzzle("CATS\nDOGS\n\nWords:\nCAT - a pet")
 
@@ -127,10 +127,12 @@ def test_a_lone_mark_parts_the_grid_from_its_words(mark, gap):
 
 
 @pytest.mark.parametrize(("gap", "at"), [*product([" ", ",", "\t", ";", ""], [0, 1, 3])])
-def test_a_row_with_one_slip_is_read_or_named(gap, at):
-    for place, slip in product(range(1, 4), [" ", ",", ";", "\t", "", ".", "-", "|", "/", ", "]):
+def test_a_row_with_one_wrong_separator_is_read_or_named(gap, at):
+    for place, wrong_gap in product(
+        range(1, 4), [" ", ",", ";", "\t", "", ".", "-", "|", "/", ", "]
+    ):
         lines = list(map(gap.join, ROWS))
-        lines[at] = gap.join(ROWS[at][:place]) + slip + gap.join(ROWS[at][place:])
+        lines[at] = gap.join(ROWS[at][:place]) + wrong_gap + gap.join(ROWS[at][place:])
         try:
             assert parse_puzzle("\n".join(lines)).grid.rows == tuple(ROWS), lines
         except PuzzleError as error:

@@ -249,7 +249,7 @@ def test_a_title_is_not_taken_for_words(title):
 @pytest.mark.parametrize(
     "text", ['board = ["cat", "dog"], word = "cat"', '["cat", "dog"]\n["cat"]']
 )
-def test_a_kata_s_grid_and_word(text):
+def test_a_grid_and_word_as_coding_sites_give_them(text):
     assert parse_puzzle(text) == Puzzle(Grid(["cat", "dog"]), ("cat",))
 
 

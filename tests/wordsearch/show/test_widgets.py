@@ -48,7 +48,7 @@ def test_choosing_another_puzzle():
     assert repr(widget) == "cat at 1,1 E" and picture(widget) != before
 
 
-def test_the_learner_s_function_drives_the_picture(thanksgiving):
+def test_a_finder_drives_the_picture(thanksgiving):
     def theirs(line):
         return explore(thanksgiving, finder=lambda puzzle, word: [line], words="turkey")
 
@@ -56,7 +56,7 @@ def test_the_learner_s_function_drives_the_picture(thanksgiving):
     assert picture(theirs("turkey at 4,2 SE")) == right != picture(theirs("turkey at 1,1 E"))
 
 
-def test_the_learner_s_exception_is_a_message(thanksgiving):
+def test_an_exception_in_a_finder_is_a_message(thanksgiving):
     def find_word(puzzle, word):
         row = 12
         return puzzle[row]
@@ -110,7 +110,7 @@ def test_the_window_slides_along_the_line():
     assert picture(widget) != before and "three letters" in repr(explore_window("at", set()))
 
 
-def test_the_scan_explorer_s_controls():
+def test_the_controls_of_the_scan_explorer():
     widget = explore_scan(Grid(["cat", "xox", "xxw"]), ["cat", "at", "cow"])
     assert repr(widget) == "1 find.\ncat at 1,1 E"
     control(widget, "SE").value = True
@@ -132,7 +132,7 @@ def test_a_phrase_is_its_words_unless_the_grid_has_it():
     ]
 
 
-def test_the_learner_s_latest_function_gets_only_what_the_lesson_promised(thanksgiving):
+def test_the_latest_finder_gets_only_what_the_lesson_promised(thanksgiving):
     names = learner(2)
     widget = explore(thanksgiving, finder=names["find_word"], words="Pie h=")
     assert repr(widget).startswith("pie might start at 4,5") and "h= was not asked" in repr(widget)
