@@ -6,12 +6,14 @@ dependencies:
   - python=3.14  # Binder needs one exact version.
   - asttokens>=2.4.1
   - chardet>=7.4.3
+  - filelock>=3.16.1
   - ipykernel>=6.29.5
   - ipython>=8.26.0
   - ipywidgets>=8.1.3
   - jinja2>=3.1.4
   - jupyterlab>=4.2.5
   - matplotlib-base>=3.9.2
+  - msgspec>=0.19.0
   - nbformat>=5.10.4
   - numpy>=1.26.4
   - pillow>=10.4.0

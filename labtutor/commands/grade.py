@@ -1,12 +1,10 @@
-"""Mark a download, several submissions at a time, each in a process of its own."""
+"""Mark a download, several submissions at a time, and write what the user has asked for."""
 
-import math
 import sys
 import tempfile
 import time
-from collections import defaultdict
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,18 +15,23 @@ from tqdm import tqdm
 from ..errors import InputError
 from ..files.save import replace_file
 from ..grading.grader import Grader
-from ..lms.upload import Upload, flag_unusual
+from ..lms.update import Updater
+from ..lms.upload import flag_unusual
 from ..phrases import count
-from ..results import gradebook
-from ..results.history import OVERRIDE
-from ..results.marks_table import MarksTable
+from ..results.copies import warn_of_workbooks
+from ..results.gradebook import note_on
+from ..results.marks_file import plain_table
+from ..results.page_folder import PageFolder
+from ..results.report import report
+from ..results.summary import summary
 from ..submissions.download import Unpacker
 from ..submissions.find import submissions_in
 from ..submissions.record import Submission
 from ..submissions.roster import Roster
 
-APART = "What is changed in the --csv file does not reach the upload. Change its marks.csv too."
-SAVE_EVERY = 5  # seconds. To save the table after each of a thousand rows would take minutes.
+REGRADE = "To replace the overrides, give --regrade."
+SAVE_EVERY = 5  # seconds. To save the ledger after each of a thousand rows would take minutes.
+TICK = 0.1  # seconds between looks at the progress
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,14 @@ class Outputs:
     report: Path | None = None
     upload: Path | None = None
 
+    def absolute(self) -> "Outputs":
+        return Outputs(**{name: path and path.absolute() for name, path in vars(self).items()})
+
+    def make_folders(self) -> None:
+        parents = [path.parent for path in (self.csv, self.report) if path]
+        for folder in filter(None, [self.pages, self.upload, *parents]):
+            folder.mkdir(parents=True, exist_ok=True)
+
 
 @dataclass(frozen=True)
 class GradingRun:
@@ -48,115 +59,141 @@ class GradingRun:
     grader: Grader
     lessons: list[int]  # those that are set, if the user has said
     roster: Roster | None
-    regrade: bool = False  # over the marks that a person has given
+    regrade: bool = False  # over the overrides
 
     def grade(self, download: Path, jobs: int, to: Outputs) -> None:
         """Mark every submission, and keep what is finished whatever happens."""
-        earlier = MarksTable(to.csv, self.regrade)
-        upload = None
-        if to.upload and self.roster:
-            upload = Upload(to.upload, self.roster, self.regrade)
-        folders = to.pages, to.csv and to.csv.parent, to.report and to.report.parent
-        for folder in filter(None, folders):
-            folder.mkdir(parents=True, exist_ok=True)
+        download = download.absolute()  # The grader may change the working folder.
+        to = to.absolute()
+        to.make_folders()
+        course = self.grader.course
+        updater = Updater(to.csv, to.upload, self.roster, course, self.regrade)
+        updater.check()
+        if to.csv:
+            warn_of_workbooks(to.csv)
         with tempfile.TemporaryDirectory(prefix="grading-", ignore_cleanup_errors=True) as scratch:
             unpacker = Unpacker(Path(scratch), [p.resolve() for p in vars(to).values() if p])
             last = max(self.lessons, default=None)
-            waiting = submissions_in(download, unpacker, self.grader.course, last, self.roster)
-            flag_unusual(waiting, self.roster, self.grader.course)
+            everyone = submissions_in(download, unpacker, course, last, self.roster)
+            flag_unusual(everyone, self.roster, course)
+            say(f"Marking {count(len(everyone), 'submission')} with --seed {self.grader.seed}.")
+            writer = Writer(self, to, updater, everyone)
             finished: list[Submission] = []
-            say(f"Marking {count(len(waiting), 'submission')} with --seed {self.grader.seed}.")
-            with ThreadPoolExecutor(jobs) as pool:
-                try:
-                    marks = as_completed([pool.submit(self.grader.mark, each) for each in waiting])
-                    results = (mark.result() for mark in marks)
-                    self.collect(results, waiting, finished, earlier, to)
-                finally:
-                    self.grader.stopped.set()
-                    pool.shutdown(cancel_futures=True)
-                    self.close(waiting, finished, earlier, upload, to)
+            try:
+                self.mark_all(everyone, jobs, finished, writer.save)
+            finally:
+                writer.close(finished)
         if failed := sum(each.failed for each in finished):
             raise InputError(f"The grader failed on {failed}, which have no mark. See the notes.")
 
-    def collect(
+    def mark_all(
         self,
-        results: Iterable[Submission],
         everyone: list[Submission],
+        jobs: int,
         finished: list[Submission],
-        earlier: MarksTable,
-        to: Outputs,
+        save: Callable[[list[Submission]], None],
     ) -> None:
-        """Add each result to `finished` as it comes, with its page, and save the table at times."""
-        names = gradebook.page_names(everyone)
-        by_student = defaultdict(list)
-        saved = -math.inf
-        for each in tqdm(results, total=len(everyone), unit="submission"):
-            finished.append(each)
-            by_student[each.student].append(each)
-            if to.csv and time.monotonic() - saved > SAVE_EVERY:
-                with suppress(OSError):  # Excel may have it. The last save will tell.
-                    earlier.merged(finished, names).save(to.csv)
+        """Add each submission to `finished` as it is marked, and save them at times."""
+        with ThreadPoolExecutor(jobs) as pool, tqdm(total=len(everyone), unit="submission") as bar:
+            try:
+                waiting = {pool.submit(self.mark, each, finished) for each in everyone}
                 saved = time.monotonic()
-            if to.pages and not each.failed:
-                page = gradebook.page(each.student, by_student[each.student], self.grader.seed)
-                replace_file(to.pages / f"{names[each.student]}.html", page)
+                while waiting:
+                    done, waiting = wait(waiting, TICK, "FIRST_EXCEPTION")
+                    for future in done:
+                        future.result()
+                    bar.update(len(done))
+                    if waiting and time.monotonic() - saved > SAVE_EVERY:
+                        save(list(finished))
+                        saved = time.monotonic()
+            finally:
+                self.grader.stopped.set()
+                pool.shutdown(cancel_futures=True)
 
-    def close(
-        self,
-        everyone: list[Submission],
-        finished: list[Submission],
-        earlier: MarksTable,
-        upload: Upload | None,
-        to: Outputs,
+    def mark(self, each: Submission, finished: list[Submission]) -> None:
+        try:
+            self.grader.mark(each)
+        except CancelledError:
+            raise
+        except Exception as error:  # One submission must not stop the marking of the class.
+            each.marks = {}
+            each.failed = True
+            each.flag(f"not marked, because the grader failed: {error!r}")
+        if not self.grader.stopped.is_set():  # Ctrl-C may have cut its marking short.
+            finished.append(each)
+
+
+class Writer:
+    """Writes a run's results, as they come and at its end."""
+
+    def __init__(
+        self, run: GradingRun, to: Outputs, updater: Updater, everyone: list[Submission]
     ) -> None:
+        self.run = run
+        self.to = to
+        self.updater = updater
+        self.everyone = everyone
+        self.seed = run.grader.seed
+        self.pages = to.pages and PageFolder(to.pages, everyone, self.seed)
+        self.conflicts_said = 0
+
+    def save(self, finished: list[Submission]) -> None:
+        """Keep what is finished so far."""
+        if len(finished) > len(self.updater.marked):
+            with suppress(OSError, InputError):  # Excel may have a file. The last save will tell.
+                ledger = self.updater.update(self.everyone, finished)
+                if self.pages:
+                    self.pages.add(ledger, self.updater.marked)
+            self.say_conflicts()
+
+    def close(self, finished: list[Submission]) -> None:
         """Write the results, and sum them up."""
-        if len(finished) < len(everyone):
-            say(f"Stopped after {len(finished)} of {len(everyone)}. Those rows are kept.")
-        merged = earlier.merged(finished, {each.student for each in everyone})
-        conflicts = merged.conflicts
-        if to.csv or upload:
-            print(gradebook.summary(finished))
-        else:  # The table has the standard output to itself.
-            print(merged.table.text(), end="")
-            say(gradebook.summary(finished))
+        if len(finished) < len(self.everyone):
+            say(f"Stopped after {len(finished)} of {len(self.everyone)}. Those rows are kept.")
         if not finished:
             return
+        try:
+            self.write(finished)
+        finally:
+            for each in sorted(finished, key=lambda each: each.student):
+                if each.doubtful:
+                    say(f"Look at {each.student}: {note_on(each) or 'a lesson is missing'}")
+            self.say_conflicts()
+        if self.updater.conflicts and not self.run.regrade:
+            say(REGRADE)
+
+    def write(self, finished: list[Submission]) -> None:
+        to = self.to
+        done = self.updater.finish(self.everyone, finished, self.run.lessons, self.seed)
+        marked = self.updater.marked
+        text = summary(finished, [done.ledger.entries[id] for id in marked])
+        if to.csv or to.upload:
+            print(text)
+        else:  # The table has the standard output to itself.
+            print(plain_table(done.ledger).text(), end="")
+            say(text)
+        if to.upload:
+            counted = ", ".join(map(str, done.lessons)) or "those that each student handed in"
+            print(f"The lessons that count: {counted}. To choose others, give --lesson.")
         if to.csv:
-            merged.save(to.csv)
-            with to.csv.with_suffix(".seeds.txt").open("a", encoding="utf-8") as log:
-                rows = count(len(finished), "row")
-                print(
-                    f"{datetime.now():%Y-%m-%d %H:%M}: {rows}, with --seed {self.grader.seed}",
-                    file=log,
-                )
-        if upload:
-            apart = [APART] if merged.with_a_person_s_cells else []
-            conflicts = [*conflicts, *apart, *self.write_upload(upload, everyone, finished)]
-        self.list_for_a_person(finished, conflicts)
+            log_seed(to.csv, len(finished), self.seed)
+        if self.pages:
+            self.pages.renew(done.ledger, marked)
         if to.report:
-            from ..results.report import report
+            title = self.run.grader.course.title
+            replace_file(to.report, report(title, marked, done.ledger, self.seed))
 
-            replace_file(to.report, report(self.grader.course.title, finished, self.grader.seed))
+    def say_conflicts(self) -> None:
+        for conflict in self.updater.conflicts[self.conflicts_said :]:
+            say(f"Conflict: {conflict.name}: {conflict.text}")
+        self.conflicts_said = len(self.updater.conflicts)
 
-    def write_upload(
-        self, upload: Upload, everyone: list[Submission], finished: list[Submission]
-    ) -> list[str]:
-        """Write the marks of the students whose files are all finished, and give the conflicts."""
-        done = set(map(id, finished))
-        unfinished = {key for each in everyone if id(each) not in done for key in each.keys}
-        whole = [each for each in finished if not unfinished & {*each.keys}]
-        uploaded = upload.write(whole, self.lessons, self.grader.course, self.grader.seed)
-        counted = ", ".join(map(str, uploaded.lessons)) or "those that each student handed in"
-        print(f"The lessons that count: {counted}. To choose others, give --lesson.")
-        return uploaded.conflicts
 
-    def list_for_a_person(self, finished: list[Submission], conflicts: list[str]) -> None:
-        for each in sorted((each for each in finished if each.doubtful), key=lambda s: s.student):
-            say(f"Look at {each.student}: {gradebook.note_on(each) or 'a lesson is missing'}")
-        for conflict in conflicts:
-            say(f"Conflict: {conflict}")
-        if conflicts and not self.regrade:
-            say(OVERRIDE)
+def log_seed(csv: Path, rows: int, seed: int) -> None:
+    with csv.with_suffix(".seeds.txt").open("a", encoding="utf-8") as log:
+        print(
+            f"{datetime.now():%Y-%m-%d %H:%M}: {count(rows, 'row')}, with --seed {seed}", file=log
+        )
 
 
 def say(message: str) -> None:

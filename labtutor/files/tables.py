@@ -2,10 +2,11 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
@@ -19,6 +20,7 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     separator: str = ","
+    above: list[list[str]] = field(default_factory=list)  # the lines before the header
 
     def at(self, *names: str) -> int | None:
         """The first column with one of these names, in any letter case."""
@@ -29,19 +31,35 @@ class Table:
     def cell(self, row: list[str], *names: str) -> str:
         return "" if (i := self.at(*names)) is None else row[i].strip()
 
-    def widened(self, names: list[str]) -> list[int]:
-        """Add the columns that it lacks, and give the place of each name. A name may repeat."""
-        places: list[int] = []
+    def places(self, names: list[str]) -> list[int | None]:
+        """The column of each name, if it has one. A name may repeat."""
+        found: list[int | None] = []
         for name in names:
-            free = [i for i, cell in enumerate(self.header) if cell == name and i not in places]
-            places.append(free[0] if free else len(self.header))
-            for row in [] if free else [self.header, *self.rows]:
-                row.append(name if row is self.header else "")
-        return places
+            free = [i for i in range(len(self.header)) if i not in found]
+            exact = [i for i in free if self.header[i] == name]
+            alike = [i for i in free if self.header[i].strip().lower() == name.lower()]
+            found.append(next(iter(exact + alike), None))
+        return found
+
+    def widened(self, names: list[str]) -> list[int]:
+        """Add the columns that it lacks, and give the place of each name."""
+        places = zip(names, self.places(names), strict=True)
+        return [self.add_column(name) if place is None else place for name, place in places]
+
+    def add_column(self, name: str) -> int:
+        self.header.append(name)
+        for row in self.rows:
+            row.append("")
+        return len(self.header) - 1
+
+    def add_row(self) -> list[str]:
+        self.rows.append([""] * len(self.header))
+        return self.rows[-1]
 
     def text(self) -> str:
         text = io.StringIO()
-        csv.writer(text, delimiter=self.separator).writerows([self.header, *self.rows])
+        lines = [*self.above, self.header, *self.rows]
+        csv.writer(text, delimiter=self.separator).writerows(lines)
         return text.getvalue()
 
     def data(self) -> bytes:
@@ -56,12 +74,12 @@ def read_table(path: Path, is_header: Callable[[Table], object], wanted: str) ->
             rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
         except csv.Error:
             continue
-        for i, header in enumerate(rows[:20]):
+        for i, header in enumerate(rows):
             if is_header(Table(header, [])):
                 below = [row for row in rows[i + 1 :] if "".join(row).strip()]
                 width = max(map(len, [header, *below]))
                 header, *below = (row + [""] * (width - len(row)) for row in [header, *below])
-                return Table(header, below, separator)
+                return Table(header, below, separator, rows[:i])
     raise InputError(f"{path}: this is not {wanted}")
 
 
@@ -74,9 +92,17 @@ def number(value: float) -> str:
     return f"{round(value, 2):g}"
 
 
+def to_number(cell: str) -> float | None:
+    """The number in a cell, with a decimal point or a decimal comma."""
+    with suppress(ValueError):
+        value = float(cell.strip().removeprefix("'").replace(",", "."))
+        if math.isfinite(value):
+            return value
+    return None
+
+
 def same(one: str, other: str) -> bool:
     """Whether two cells say the same. A spreadsheet writes numbers, and spaces, in its own way."""
-    cells = [" ".join(cell.split()).removeprefix("'") for cell in (one, other)]
-    with suppress(ValueError):
-        return float(cells[0].replace(",", ".")) == float(cells[1].replace(",", "."))
-    return cells[0] == cells[1]
+    if one == other or one.removeprefix("'").split() == other.removeprefix("'").split():
+        return True
+    return to_number(one) is not None and to_number(one) == to_number(other)

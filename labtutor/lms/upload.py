@@ -1,28 +1,38 @@
 """The folder that a course system takes back: the marks, a zip of feedback, and notes on both."""
 
-import io
-import re
 import warnings
-import zipfile
 from collections import Counter, defaultdict
-from dataclasses import dataclass
-from html import escape
 from pathlib import Path
 
 from ..course.course import Course
-from ..files.save import replace_file
-from ..files.tables import Table, as_text, read_table
-from ..results.gradebook import note_on, page
-from ..results.totals import combined, tried
-from ..submissions.digest import joined
-from ..submissions.file_names import origin, readings
+from ..files.save import add_numbered, replace_file
+from ..files.tables import as_text, same, to_number
+from ..phrases import count
+from ..results.gradebook import note_on
+from ..results.ledger import Cells, Conflict, Entry, Grade, Posted
+from ..results.migration import migrate_upload
+from ..results.pages import Marks, page
+from ..results.recording import entry_for
+from ..results.store import Store
+from ..results.totals import combined, files_for, tried
 from ..submissions.record import Submission
-from ..submissions.roster import Roster
-from .sheet import Mark, Sheet
+from ..submissions.roster import COMMENTS, Roster, identity_of
+from .export import take_export
+from .feedback import feedback_name, save_feedback
+from .grades import SET_BY_HAND, mark_of, own_words, renew_comment, settle, take_work
+from .notes import Notes
+from .sheet import Sheet, identity_in
 
-NOTES = ["id", "student", "mark", "late", "note", "seed", "assignment", "lessons tried", "conflict"]
-OTHER = "Warning: {} also holds notes and feedback for {}. Give each assignment its own folder."
-SET_BY_HAND = "Your instructor has set your mark. This is what the checks found. "
+OLD = "This export is older than the last that was given, so the later marks in {} are kept."
+MOVED = "was marked with the group {}, and is now in {}, which has no mark from this run"
+OTHER_MARKS = "{} had marks for another assignment. They are in {}."
+BEHIND = (
+    "The export has an earlier mark than {} for {}, such as {}. If you put one back on purpose, "
+    "type it in that file too."
+)
+MAX_NAMED = 10  # students, in one warning
+
+Work = dict[str, Submission]  # by the id of its entry
 
 
 def flag_unusual(submissions: list[Submission], roster: Roster | None, course: Course) -> None:
@@ -37,146 +47,214 @@ def flag_unusual(submissions: list[Submission], roster: Roster | None, course: C
             each.flag(each.owners.doubt)
 
 
-@dataclass(frozen=True)
-class Uploaded:
-    """What there is to say of a folder that has been written."""
-
-    lessons: list[int]  # that counted
-    conflicts: list[str]
-
-
 class Upload:
-    """The folder of files to upload. An earlier run's marks stay, unless marked again."""
+    """One update of an upload folder from the ledger."""
 
-    def __init__(self, folder: Path, roster: Roster, regrade: bool = False) -> None:
-        self.folder = folder
+    def __init__(self, path: Path, store: Store, roster: Roster, course: Course) -> None:
+        self.path = path
+        self.ledger = store.ledger
         self.roster = roster
-        folder.mkdir(parents=True, exist_ok=True)
-        self.sheet = Sheet(folder, roster, regrade)
-        self.assignment = as_text(self.sheet.assignment)
-        self.notes = Table(list(NOTES), [])
-        if (path := folder / "notes.csv").exists():
-            self.notes = read_table(path, has_the_notes, "the kit's notes.csv")
-        self.at = dict(zip(NOTES, self.notes.widened(NOTES), strict=True))
-        self.noted = {row[self.at["id"]]: row for row in self.notes.rows}
-        for row in self.notes.rows:
-            if self.sheet.is_this_one(row[self.at["assignment"]]):
-                row[self.at["assignment"]] = self.assignment
-        for other in {row[self.at["assignment"]] for row in self.notes.rows} - {self.assignment}:
-            warnings.warn(OTHER.format(folder, other), stacklevel=1)
-        for id, row in self.own_notes().items():
-            # A folder with no history has the marks that the kit gave in its notes.
-            if not self.sheet.history.of(self.sheet.key(id)) and not row[self.at["conflict"]]:
-                if mark := row[self.at["mark"]]:
-                    self.sheet.remember(id, "", mark, escape(row[self.at["note"]], quote=False))
-        self.sheet.carry_over()
+        self.course = course
+        self.sheet = Sheet(path)
+        self.notes = Notes(path, roster.heading)
+        self.folder = store.ledger.folders[store.upload_id]
+        identity = identity_of(roster.heading)
+        if identity not in self.folder.assignments:
+            earlier = migrate_upload(path, roster.heading, self.notes.table)
+            self.folder.assignments[identity] = earlier
+        self.assignment = self.folder.assignments[identity]
+        self.is_old = roster.stamp in self.assignment.exports[:-1]
+        self.earlier_grades = self.ledger.grades_by_entry()
+        self.conflicts: list[Conflict] = []
+        self.work: dict[str, Work] = defaultdict(dict)  # by student, or by an unknown name
+        self.changed: list[Grade] = []  # in this update
 
-    def own_notes(self) -> dict[str, list[str]]:
-        """The earlier notes on this assignment, by id."""
-        rows = self.noted.items()
-        return {id: row for id, row in rows if row[self.at["assignment"]] == self.assignment}
+    def take_edits(self) -> list[Conflict]:
+        """Read the edits in the folder's marks.csv, and then those in the course system."""
+        for id, row in self.roster.students.items():
+            grade = self.assignment.grades.setdefault(id, Grade(id))
+            grade.name = self.roster.name(row)
+            grade.identity = grade.identity or identity_in(self.roster.table, row)
+            grade.maximum = self.roster.maximum(row)
+        conflicts = self.sheet.take_edits(self.ledger, self.folder)
+        if self.is_old:
+            return conflicts
+        if self.roster.stamp not in self.assignment.exports:
+            self.assignment.exports.append(self.roster.stamp)
+        headings = {*self.assignment.columns, *self.roster.table.header, *self.roster.left_out}
+        self.assignment.columns = sorted(headings)
+        return conflicts + take_export(self.ledger, self.assignment, self.roster)
 
-    def set_lessons(self, by_owner: dict[str, list[Submission]]) -> list[int]:
+    def say(self, grade: Grade, said: list[str]) -> None:
+        self.conflicts += [Conflict(grade.id, grade.name, text) for text in said]
+
+    def enter(self, marked: Work, lessons: list[int], regrade: bool) -> list[int]:
+        """Bring every grade up to date, with this work in it. Returns the lessons that count."""
+        for id, each in marked.items():
+            for key in each.keys:
+                self.work[key][id] = each
+        lessons = lessons or self.set_lessons()
+        for id, grade in self.assignment.grades.items():
+            own = self.work.get(id, {})
+            if own and all(each.owners.ids and not each.failed for each in own.values()):
+                self.enter_work(grade, own, lessons, regrade)
+            elif self.has_moved(grade):
+                self.leave_group(grade)
+            elif grade.entries and self.course.lessons.keys() >= set(grade.lessons):
+                self.follow_edits(grade)
+        return lessons
+
+    def set_lessons(self) -> list[int]:
         """The lessons that most of the class has tried, in this run or in an earlier one."""
-        each = {
-            id: set(map(int, re.findall(r"\d+", row[self.at["lessons tried"]])))
-            for id, row in self.own_notes().items()
-        }
-        each |= {as_text(key): tried(own) for key, own in by_owner.items()}
+        each = self.notes.lessons_tried()
+        each |= {as_text(key): tried(list(own.values())) for key, own in self.work.items()}
         times = Counter(lesson for lessons in each.values() for lesson in lessons)
         students = sum(map(bool, each.values()))
-        return sorted(lesson for lesson in times if 2 * times[lesson] > students)
+        return sorted(n for n in times if 2 * times[n] > students and n in self.course.lessons)
 
-    def write(
-        self, finished: list[Submission], lessons: list[int], course: Course, seed: int
-    ) -> Uploaded:
-        by_owner: dict[str, list[Submission]] = defaultdict(list)
-        for each in finished:
-            for key in each.keys:
-                by_owner[key].append(each)
-        lessons = lessons or [n for n in self.set_lessons(by_owner) if n in course.lessons]
-        pages: dict[str, bytes] = {}
-        for key, own in by_owner.items():
-            share, note = combined(own, lessons, course)
-            if not own[0].owners.ids:
-                note = " ".join(dict.fromkeys([f"{own[0].owners.doubt}.", note]))
-            elif any(each.failed for each in own):
-                note = "Not marked, because the grader failed. " + " ".join(map(note_on, own))
-            else:
-                work = joined(each.work for each in own)
-                is_earned = any(each.points for each in own)
-                mark = Mark(share, escape(note, quote=False), work, is_earned)
-                more = note if self.sheet.enter(key, mark) else SET_BY_HAND + note
-                if name := feedback_name(own[0]):
-                    pages[name] = page(self.title(key, own[0]), own, seed, more)
-            self.note(key, own, note, seed)
-        feedback = self.feedback_zip(pages)
-        said = self.sheet.save()
-        replace_file(self.folder / "feedback.zip", feedback)
-        replace_file(self.folder / "notes.csv", self.notes.data())
-        for id, conflicts in self.sheet.conflicts.items():
-            said += [f"{self.roster.name(self.roster.students[id])}: {each}" for each in conflicts]
-        return Uploaded(lessons, said)
+    def enter_work(self, grade: Grade, work: Work, lessons: list[int], regrade: bool) -> None:
+        own = [self.ledger.entries[id] for id in work]
+        first = next(iter(work.values()))
+        grade.lessons = lessons or [n for n in self.course.lessons if n in {e.lesson for e in own}]
+        grade.group = self.group_of(grade)
+        grade.page = feedback_name(first)
+        grade.is_one_entry = len(own) == len(first.owners.ids) == 1 and self.is_all(own[0], grade)
+        if not all(files_for(lesson, own, grade.lessons) for lesson in grade.lessons):
+            first.doubtful = True
+        gives_way = take_work(grade, own, regrade)
+        self.say(grade, settle(self.ledger, grade, self.course, gives_way))
+        self.comment_on(grade, regrade)
 
-    def title(self, id: str, each: Submission) -> str:
-        """The name on a page of feedback, which a group shares."""
-        if each.owners.origin and len(each.owners.ids) > 1:
-            return each.owners.origin.name
-        return self.roster.name(self.roster.students[id])
+    def is_all(self, entry: Entry, grade: Grade) -> bool:
+        """Whether an entry's full score is this grade's full mark, and no other grade's."""
+        if entry.lesson is None or grade.lessons != [entry.lesson] or not entry.points:
+            return False
+        if entry.is_program and self.course.lessons[entry.lesson].added:
+            return False
+        return all(each is grade for each in self.earlier_grades[entry.id])
 
-    def note(self, key: str, own: list[Submission], note: str, seed: int) -> None:
-        """Write one student's row of the notes."""
-        row = self.roster.students[key] if own[0].owners.ids else None
-        cells = {
-            "id": key,
-            "student": self.roster.name(row) if row else own[0].student,
-            "mark": row[self.roster.column] if row else "",
-            "late": "late" if any("late" in each.notes for each in own) else "",
-            "note": note,
-            "seed": str(seed),
-            "assignment": self.assignment,
-            "lessons tried": " ".join(map(str, sorted(tried(own)))),
-            "conflict": "; ".join(self.sheet.conflicts.get(key, [])),
-        }
-        if as_text(key) not in self.noted:
-            self.notes.rows.append(
-                self.noted.setdefault(as_text(key), [""] * len(self.notes.header))
-            )
-        for heading, cell in cells.items():
-            self.noted[as_text(key)][self.at[heading]] = as_text(cell)
+    def follow_edits(self, grade: Grade) -> None:
+        """Renew a grade whose work is not in this run. Another run may have marked it."""
+        gives_way = take_work(grade, self.ledger.entries_of(grade), regrade=False)
+        said = settle(self.ledger, grade, self.course, gives_way)
+        if gives_way or self.standing(grade) != grade.standing:
+            self.say(grade, said)
+            self.comment_on(grade, regrade=False)
 
-    def feedback_zip(self, pages: dict[str, bytes]) -> bytes:
-        """A zip of these pages, and of an earlier run's for the students who have no new one."""
-        renewed = set(map(addressee, pages))
-        data = io.BytesIO()
-        with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, text in pages.items():
-                archive.writestr(name, text)
-            if (path := self.folder / "feedback.zip").exists():
-                with zipfile.ZipFile(path) as earlier:
-                    for name in earlier.namelist():
-                        if addressee(name) not in renewed:
-                            archive.writestr(name, earlier.read(name))
-        return data.getvalue()
+    def note_for(self, grade: Grade) -> str:
+        return combined(self.ledger.entries_of(grade), grade.lessons, self.course).note
 
+    def standing(self, grade: Grade) -> str:
+        """All that a student is told of their grade."""
+        return f"{mark_of(self.ledger, grade, self.course)} {self.note_for(grade)}"
 
-def has_the_notes(table: Table) -> bool:
-    return {*NOTES} - {"conflict"} <= {*table.header}
+    def comment_on(self, grade: Grade, regrade: bool) -> None:
+        """Renew a grade's comment, unless its mark is withheld or excused."""
+        self.changed.append(grade)
+        grade.standing = self.standing(grade)
+        mark = mark_of(self.ledger, grade, self.course)
+        if self.roster.table.at(COMMENTS) is not None and to_number(mark) is not None:
+            start = "" if same(mark, grade.given) else SET_BY_HAND
+            self.say(grade, renew_comment(grade, start + self.note_for(grade), regrade))
 
+    def group_of(self, grade: Grade) -> str:
+        return self.roster.table.cell(self.roster.students[grade.id], "Group")
 
-def addressee(name: str) -> str:
-    """The id for which a course system would take a page of this name."""
-    found = origin(name.split("/")[0])
-    return found.id if found else name
+    def has_moved(self, grade: Grade) -> bool:
+        """Whether a student has left the group whose mark the kit gave them."""
+        is_known = grade.id in self.roster.students and not self.is_old
+        return is_known and grade.group not in ("", self.group_of(grade))
 
+    def leave_group(self, grade: Grade) -> None:
+        self.say(grade, [MOVED.format(grade.group, self.group_of(grade) or "no group")])
+        self.assignment.grades[grade.id] = Grade(
+            grade.id,
+            grade.name,
+            grade.identity,
+            maximum=grade.maximum,
+            override=grade.override,
+            comment=own_words(grade.comment, grade),
+            written=grade.written,
+            exported=grade.exported,
+            sent=grade.sent,
+        )
 
-def feedback_name(each: Submission) -> str:
-    """The name by which the system knows whose feedback a file is, if it can take one."""
-    start = each.owners.origin
-    if not start:
+    def save_marks(self) -> None:
+        """Write marks.csv, and note in the ledger what it now holds."""
+        self.warn()
+        self.ledger.revision += 1  # These marks may be uploaded apart from the edits just read.
+        sheet = self.sheet.renewed(self.roster, self.assignment, self.is_old)
+        comments = sheet.table.at(COMMENTS)
+        for id, row in sheet.students.items():
+            grade = self.assignment.grades[id]
+            mark = mark_of(self.ledger, grade, self.course)
+            if not same(row[sheet.column], mark):
+                row[sheet.column] = mark
+            if comments is not None:
+                row[comments] = grade.comment
+            grade.identity = identity_in(sheet.table, row)
+            grade.written = Posted(mark, grade.comment)
+            grade.note_sent(mark, self.ledger.revision)
+        replace_file(self.sheet.path, sheet.table.data())
+
+    def warn(self) -> None:
+        """Say what is odd about the folder or the export, before marks.csv is replaced."""
+        self.notes.warn_of_others()
+        path = self.sheet.path
+        if self.sheet.has_other_marks(self.roster):
+            copy = add_numbered(path.with_stem("marks-earlier"), path.read_bytes())
+            warnings.warn(OTHER_MARKS.format(path, copy.name), stacklevel=1)
+        grades = self.assignment.grades.values()
+        behind = [grade.name for grade in grades if grade.exported.mark and grade.sent]
+        if self.is_old:
+            warnings.warn(OLD.format(path), stacklevel=1)
+        elif behind:
+            names = "; ".join(behind[:MAX_NAMED])
+            warnings.warn(BEHIND.format(path, count(len(behind), "student"), names), stacklevel=1)
+
+    def save_notes(self, conflicts: list[Conflict], seed: int) -> None:
+        said = defaultdict(list)
+        for conflict in conflicts:
+            said[conflict.about].append(conflict.text)
+        rows: dict[str, Cells] = {}
+        for key, work in self.work.items():
+            own = list(work.values())
+            rows[key] = {"id": key, "student": own[0].student, "note": self.why_unmarked(own)}
+            rows[key]["late"] = "late" if any("late" in each.notes for each in own) else ""
+            rows[key]["lessons tried"] = " ".join(map(str, sorted(tried(own))))
+            rows[key]["seed"] = str(seed)
+            if own[0].owners.ids:
+                rows[key]["student"] = self.assignment.grades[key].name
+        for grade in self.changed:
+            texts = [text for about in [grade.id, *grade.entries] for text in said[about]]
+            cells = rows.setdefault(grade.id, {"id": grade.id, "student": grade.name})
+            cells["mark"] = grade.written.mark
+            cells["note"] = self.note_for(grade)
+            cells["conflict"] = "; ".join(texts)
+        self.notes.save(list(rows.values()))
+
+    def why_unmarked(self, own: list[Submission]) -> str:
+        """The note on work that gives no grade, or "" if it gives one."""
+        if not own[0].owners.ids:
+            lessons = sorted({each.lesson for each in own if each.lesson is not None})
+            note = combined(list(map(entry_for, own)), lessons, self.course).note
+            return " ".join(dict.fromkeys([f"{own[0].owners.doubt}.", note]))
+        if any(each.failed for each in own):
+            return "Not marked, because the grader failed. " + " ".join(map(note_on, own))
         return ""
-    if start.is_moodle:
-        return f"{start.start.rstrip('_') if start.rest else start.start}/feedback.html"
-    # Canvas takes no file for a typed entry, which has no attachment's id. One may come first.
-    own = [one for one in readings(each.student) if one.id == start.id] or [start]
-    return "" if own[0].start.endswith(f"_{start.id}_") else f"{own[0].plain_start}feedback.html"
+
+    def save_pages(self, seed: int) -> None:
+        sharing = defaultdict(list)  # A group has one page.
+        for grade in self.assignment.grades.values():
+            sharing[grade.page].append(grade)
+        pages = {}
+        changed = {}
+        for name, grade in {grade.page: grade for grade in self.changed if grade.page}.items():
+            changed[name] = Marks(
+                self.ledger.entries_of(grade), sharing[name], self.note_for(grade)
+            )
+            if own := list(self.work.get(grade.id, {}).values()):
+                start = own[0].owners.origin
+                title = start.name if start and len(own[0].owners.ids) > 1 else grade.name
+                pages[name] = page(title, changed[name], own, seed)
+        save_feedback(self.path, pages, changed)

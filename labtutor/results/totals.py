@@ -1,9 +1,28 @@
 """One student's mark, from all that they handed in."""
 
+from dataclasses import dataclass, replace
+
 from ..course.course import Course
 from ..files.tables import number
 from ..submissions.record import Submission
-from .gradebook import note_on
+from .ledger import EXCUSED, Entry, is_excused
+from .recording import entry_for
+
+
+@dataclass(frozen=True)
+class Total:
+    """A share of the full mark, and how it came about."""
+
+    share: float
+    note: str
+    instead: str | None = None  # what stands for the mark, if a lesson's score is no number
+
+    def mark(self, maximum: str) -> str:
+        """The mark, with the decimal sign that the maximum has."""
+        if self.instead is not None:
+            return self.instead
+        mark = f"{self.share * float(maximum.replace(',', '.')):.2f}"
+        return mark.replace(".", ",") if "," in maximum else mark
 
 
 def tried(own: list[Submission]) -> set[int]:
@@ -13,35 +32,60 @@ def tried(own: list[Submission]) -> set[int]:
 
 
 def worth(each: Submission, files: list[Submission], course: Course, lesson: int) -> float:
+    """The points of a file that is in no ledger."""
+    return points_of(entry_for(each), list(map(entry_for, files)), course, lesson)
+
+
+def points_of(entry: Entry, files: list[Entry], course: Course, lesson: int) -> float:
     """A file's points. A program stands in for the kit's exercises, but not for added ones."""
-    if not each.is_program:
-        return each.score
     points = course.points(lesson)
+    if not entry.out_of:
+        return entry.score or 0
+    share = (entry.score or 0) / entry.out_of
+    if not entry.is_program:
+        return share * sum(points.values())
     added = course.lessons[lesson].added
-    rest = max(sum(points.get(n, 0) for n in added if file.marks.get(n)) for file in files)
-    return rest + each.score / each.out_of * sum(points[n] for n in points if n not in added)
+    rest = max(sum(points.get(name, 0) * file.share(name) for name in added) for file in files)
+    return rest + share * sum(points[name] for name in points if name not in added)
 
 
-def combined(own: list[Submission], lessons: list[int], course: Course) -> tuple[float, str]:
-    """One student's share of the full mark, from their best file for each lesson; and a note."""
-    lessons = lessons or sorted({each.lesson for each in own if each.lesson is not None})
+def files_for(lesson: int, own: list[Entry], lessons: list[int]) -> list[Entry]:
+    """A lesson's entries. If only one lesson counts, a score that was given by hand is for that."""
+    by_hand = [each for each in own if each.lesson is None and "score" in each.overrides]
+    return [each for each in own if each.lesson == lesson] + (by_hand if len(lessons) == 1 else [])
+
+
+def combined(own: list[Entry], lessons: list[int], course: Course) -> Total:
+    """One student's total, from their best file for each lesson."""
     earned = 0.0
     notes = []
+    instead = None
     for lesson in lessons:
-        files = [each for each in own if each.lesson == lesson]
+        files = files_for(lesson, own, lessons)
+        scored = [each for each in files if each.score is not None]
         if not files:
             notes.append(f"Lesson {lesson}: nothing that can be marked.")
-            own[0].doubtful = True
-            continue
-        best = max(files, key=lambda file: worth(file, files, course, lesson))
-        points = worth(best, files, course, lesson)
-        earned += points
-        choice = f" The best of {len(files)} files counts: {best.file}." if len(files) > 1 else ""
-        notes.append(f"Lesson {lesson}: {number(best.score)} of {number(best.out_of)}.{choice}")
-        if best.is_program and course.lessons[lesson].added:
-            notes.append(f"With the added exercises, that is {number(points)} in points.")
-        notes.append(note_on(best))
+        elif not scored:
+            notes.append(f"Lesson {lesson}: no mark.")
+            instead = ""
+        else:
+            best = max(scored, key=lambda file: points_of(file, files, course, lesson))
+            points = points_of(best, files, course, lesson)
+            earned += points
+            notes.append(f"Lesson {lesson}: {best.cell('score')} of {best.cell('out_of')}.")
+            if len(files) > 1:
+                notes.append(f"The best of {len(files)} files counts: {best.file}.")
+            if best.is_program and course.lessons[lesson].added:
+                notes.append(f"With the added exercises, that is {number(points)} in points.")
+            notes.append(best.given["note"])
     for each in (each for each in own if each.lesson not in lessons):
-        notes.append(note_on(each) if each.lesson is None else f"{each.file} is another lesson.")
+        other = f"{each.file} is another lesson."
+        notes.append(each.given["note"] if each.lesson is None else other)
+    if any(is_excused(each.cell("score")) for each in own if each.lesson in (*lessons, None)):
+        instead = EXCUSED
     full = sum(sum(course.points(lesson).values()) for lesson in lessons)
-    return earned / (full or 1), " ".join(filter(None, notes))
+    return Total(earned / (full or 1), " ".join(filter(None, notes)), instead)
+
+
+def without_overrides(own: list[Entry]) -> list[Entry]:
+    return [replace(each, overrides={}) for each in own]

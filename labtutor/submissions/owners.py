@@ -18,7 +18,7 @@ class Owners:
 
     origin: Origin | None = None
     ids: tuple[str, ...] = ()  # on the roster
-    doubt: str = ""  # for a person to settle
+    doubt: str = ""  # why it is flagged for review
     is_sure: bool = True  # of which part of the name is the id
 
 
@@ -29,7 +29,7 @@ def words_of(name: str) -> list[str]:
 
 
 def agree(in_file: str, on_roster: str) -> bool:
-    """Whether two names are one person's. A site may turn them round, or add a user name."""
+    """Whether two names mean the same student. A site may turn them round, or add a user name."""
     theirs = words_of(in_file.replace("-", " "))
     ours = words_of(on_roster.replace("-", " "))
     has_the_letters = sorted("".join(theirs)) == sorted("".join(ours))

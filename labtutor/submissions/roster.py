@@ -19,6 +19,7 @@ ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")  # the heading of a Canvas assignment
 IDENTITY = re.compile(  # the headings by which Canvas knows a student
     r"student|(last|first)name|(sis (user|login) |integration )?id|root account|section", re.I
 )
+COMMENTS = "Feedback comments"  # Moodle's heading
 POSSIBLE = re.compile(r"points\spossible", re.I)
 
 
@@ -35,11 +36,15 @@ class Roster:
     def is_moodle(self) -> bool:
         return self.table.at("Identifier") is not None
 
+    @property
+    def heading(self) -> str:
+        return self.table.header[self.column].strip()
+
     @cached_property
     def students(self) -> dict[str, list[str]]:
         """Each student's row, by their id."""
-        ids = ((self.table.cell(row, "Identifier", "ID"), row) for row in self.table.rows)
-        return {found[1]: row for id, row in ids if (found := re.fullmatch(r"\D*(\d+)(\.0+)?", id))}
+        ids = ((id_in(self.table.cell(row, "Identifier", "ID")), row) for row in self.table.rows)
+        return {id: row for id, row in ids if id}
 
     def name(self, row: list[str]) -> str:
         return self.full_name(row) or self.table.cell(row, "Identifier")
@@ -69,11 +74,11 @@ class Roster:
                 return True
         return bool(re.search(r"\blate\b", self.table.cell(row, "Status")))
 
-    def mark_for(self, row: list[str], share: float) -> str:
-        """A share of the maximum, as the export writes its numbers."""
-        maximum = self.maximum(row)
-        mark = f"{share * float(maximum.replace(',', '.')):.2f}"
-        return mark.replace(".", ",") if "," in maximum else mark
+
+def id_in(cell: str) -> str:
+    """The digits of an id such as "Participant 7", or "" if the cell has no id."""
+    found = re.fullmatch(r"\D*(\d+)(\.0+)?", cell)
+    return found[1] if found else ""
 
 
 def identity_of(heading: str) -> str:
@@ -90,6 +95,7 @@ def is_export(table: Table) -> bool:
 def read_roster(path: Path, column: str | None) -> Roster:
     """The export at `path`. `column` is an assignment's heading, title or id."""
     table = read_table(path, is_export, WANTED)
+    table.above.clear()  # A course system takes back only a file that starts with its header.
     headings = (ASSIGNMENT.fullmatch(cell.strip()) for cell in table.header)
     found = {i: heading for i, heading in enumerate(headings) if heading}
     named = (column or "").strip().lower()

@@ -268,7 +268,8 @@ def test_a_rerun_keeps_other_rows_and_columns_and_a_full_disk_is_no_zero(monkeyp
     save(Path("in/a.ipynb"), GOOD)
     wordsearch("grade", "in/a.ipynb", "--csv", "m.csv")
     after = Path("m.csv").read_text(encoding="utf-8-sig").splitlines()
-    assert after == [f"Mine;{lines[0]}", "é;a;0;1;1;;1", f"z;{lines[2]}"]
+    assert after[::2] == [f"Mine;{lines[0]}", f"z;{lines[2]}"]
+    assert after[1].startswith("é;a;0;1;1;;1;;")
     assert "2 rows, with --seed 31" in Path("m.seeds.txt").read_text(encoding="utf-8")
 
     def full(*args, **options):

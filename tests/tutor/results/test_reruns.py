@@ -1,4 +1,4 @@
-"""No mark goes to the wrong student, and none that a person gave is lost. All is model-written."""
+"""No mark goes to the wrong student, and no override is lost. All is model-written."""
 
 import copy
 import csv
@@ -29,7 +29,7 @@ Participant 6,Di Ré,Team 12,,20.00,-,
 Participant 7,Ed Fox,Default group,,20.00,-,
 """
 ANN = "añezann_103_9001_lab.ipynb"
-ANN_S_FOLDER = "Ann Lee_3_assignsubmission_file/lab.ipynb"
+ANN_FOLDER = "Ann Lee_3_assignsubmission_file/lab.ipynb"
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +46,7 @@ def here(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def grade(capsys):
+def grade(capsys, recwarn):
     def run(files, export, *options):
         """Grade a new download. Returns the marks in the upload, and what the command said."""
         folder = Path(f"in{len([*Path().glob('in*')])}")
@@ -56,7 +56,9 @@ def grade(capsys):
         common = ["--roster", "export.csv", "--upload", "up", "--column", "lab", "--csv", "m.csv"]
         assert cli.main(["grade", str(folder), *common, *options]) == 0
         rows = [row for row in table("up/marks.csv") if row.get("ID") or row.get("Identifier")]
-        return [row.get("Lab (71)", row.get("Grade")) for row in rows], capsys.readouterr().err
+        said = capsys.readouterr().err + "".join(str(each.message) for each in recwarn)
+        recwarn.clear()
+        return [row.get("Lab (71)", row.get("Grade")) for row in rows], said
 
     return run
 
@@ -152,15 +154,15 @@ def in_a_fresh_export(mark):
 
 
 @pytest.mark.parametrize("by_hand", [in_the_upload, in_a_fresh_export])
-def test_a_person_s_mark_stays_until_the_work_changes(grade, by_hand):
+def test_an_override_stays_until_the_work_changes(grade, by_hand):
     grade({ANN: BAD}, CANVAS)
     export = by_hand("7")
     for name in ANN, "añezann_103_9077_lab-1.ipynb":  # The same work, handed in again.
         marks, said = grade({name: BAD}, export)
-        assert marks[0] == "7" and "Añez, Ann: kept a person's 7; the kit gives 0.00" in said
+        assert marks[0] == "7" and "Añez, Ann: kept the override 7; the kit gives 0.00" in said
     assert "kept" in table("up/notes.csv")[0]["conflict"]
     marks, said = grade({ANN: GOOD}, export)
-    assert marks[0] == "20.00" and "a person's 7 is now 20.00, since the work has changed" in said
+    assert marks[0] == "20.00" and "the override 7 is now 20.00, since the work has changed" in said
     assert "Conflict" not in grade({ANN: GOOD}, export)[1]
 
 
@@ -177,11 +179,12 @@ def test_online_text_that_was_marked_by_hand_keeps_its_mark(grade):
         assert grade({"añezann_103_text.html": text}, export)[0][0] == "19"
 
 
-def test_the_kit_s_own_marks_in_an_export_are_no_person_s(grade):
+def test_generated_marks_in_an_export_are_no_overrides(grade):
     grade({ANN: BAD}, CANVAS)
     grade({ANN: GOOD}, CANVAS)
     marks, said = grade({ANN: GOOD}, in_a_fresh_export("0"))
     assert marks[0] == "20.00" and "Conflict" not in said
+    assert "The export has an earlier mark" in said and "such as Añez, Ann" in said
 
 
 def test_an_edit_that_is_not_uploaded_yet_outlives_an_export_of_the_last_upload(grade):
@@ -189,43 +192,43 @@ def test_an_edit_that_is_not_uploaded_yet_outlives_an_export_of_the_last_upload(
     in_the_upload("7")
     assert grade({ANN: BAD}, in_a_fresh_export("0"))[0][0] == "7"
     marks, said = grade({ANN: BAD}, in_a_fresh_export("9"))
-    assert marks[0] == "9" and "the export's mark replaces '7'" in said
+    assert marks[0] == "9" and "the mark 9 in the export replaces the override '7'" in said
 
 
 def test_a_mark_that_was_cleared_stays_so(grade):
     grade({ANN: GOOD}, CANVAS)
     grade({ANN: GOOD}, in_a_fresh_export("20.00"))
     marks, said = grade({ANN: GOOD}, CANVAS)
-    assert marks[0] == "" and "kept a person's blank" in said
+    assert marks[0] == "" and "kept the override blank" in said
 
 
 @pytest.mark.parametrize(
     ("old", "new"),
     [("[wordsearch]", "See me. [wordsearch]"), ("wrong", "wrong See me."), ("0 of 1", "See me.")],
 )
-def test_a_person_s_words_stay_wherever_they_are_in_a_comment(grade, old, new):
+def test_added_words_stay_wherever_they_are_in_a_comment(grade, old, new):
     export = without_groups(MOODLE)
-    grade({ANN_S_FOLDER: BAD}, export)
+    grade({ANN_FOLDER: BAD}, export)
     edit("up/marks.csv", old, new)
     edited = table("up/marks.csv")[0]["Feedback comments"]
-    grade({ANN_S_FOLDER: BAD}, export)
+    grade({ANN_FOLDER: BAD}, export)
     assert table("up/marks.csv")[0]["Feedback comments"] == edited
-    grade({ANN_S_FOLDER: GOOD}, export)
+    grade({ANN_FOLDER: GOOD}, export)
     comment = table("up/marks.csv")[0]["Feedback comments"]
     assert "See me." in comment and comment.count("Lesson 0: 1 of 1.") == 1
 
 
-@pytest.mark.parametrize("has_history", [True, False])
-def test_the_table_keeps_a_person_s_score_and_note(grade, has_history):
+@pytest.mark.parametrize("has_ledger", [True, False])
+def test_the_table_keeps_an_edited_score_and_note(grade, has_ledger):
     def row():
         (only,) = table("m.csv")
         return only["student"], only["score"], only["note"]
 
     grade({ANN: BAD}, CANVAS)
     edit("m.csv", ",0,1,count_letters: wrong", ",0.5,1,Close enough")
-    if not has_history:
-        Path(".m.history.json").unlink()
-    assert "kept a person's 0.5; the kit gives 0" in grade({ANN: BAD}, CANVAS)[1]
+    if not has_ledger:
+        Path(".m.ledger.json").unlink()
+    assert "kept the override 0.5; the kit gives 0" in grade({ANN: BAD}, CANVAS)[1]
     assert row() == (ANN[:-6], "0.5", "Close enough")
     grade({"añezann_103_9050_new.ipynb": GOOD}, CANVAS)
     assert row() == ("añezann_103_9050_new", "1", "Close enough")
@@ -256,42 +259,42 @@ def test_another_assignment_s_marks_in_the_folder_are_not_lost(grade):
     assert table("up/marks-earlier.csv")[1]["Lab (71)"] == "20.00"
 
 
-def test_an_older_export_that_is_given_again_undoes_nothing(capsys):
+def test_an_older_export_that_is_given_again_undoes_nothing(recwarn):
     save(Path("in", ANN), BAD)
     Path("old.csv").write_text(CANVAS, encoding="utf-8")
     Path("new.csv").write_text(in_a_fresh_export("EX"), encoding="utf-8")
     for export in "old.csv", "new.csv", "old.csv":
         cli.main(["grade", "in", "--roster", export, "--upload", "up", "--column", "lab"])
-    assert table("up/marks.csv")[1]["Lab (71)"] == "EX" and "is older" in capsys.readouterr().err
+    assert table("up/marks.csv")[1]["Lab (71)"] == "EX" and "is older" in str(recwarn[-1].message)
 
 
 CY = "van_der_bergcy_105_9003_x.ipynb"
 DI = "di2_106_9004_x.ipynb"
-WITH_CY_S = CANVAS.replace("c,S,,,", "c,S,,20,")
+WITH_CY = CANVAS.replace("c,S,,,", "c,S,,20,")
 
 
 def test_a_mark_that_is_cleared_straight_after_the_upload_stays_so(grade):
     grade({ANN: GOOD, CY: GOOD}, CANVAS)
     for _ in range(2):
-        marks, said = grade({ANN: GOOD, CY: GOOD}, WITH_CY_S)
-        assert marks == ["", "", "20.00", ""] and "Ann: kept a person's blank" in said
-    grade({ANN: GOOD}, WITH_CY_S, "--regrade")
-    assert grade({ANN: GOOD}, WITH_CY_S)[0][0] == "20.00"
+        marks, said = grade({ANN: GOOD, CY: GOOD}, WITH_CY)
+        assert marks == ["", "", "20", ""] and "Ann: kept the override blank" in said
+    grade({ANN: GOOD}, WITH_CY, "--regrade")
+    assert grade({ANN: GOOD}, WITH_CY)[0][0] == "20.00"
 
 
 def test_a_mark_that_came_after_the_upload_is_not_taken_for_cleared(grade):
     grade({CY: GOOD}, CANVAS)
     grade({ANN: GOOD, CY: GOOD}, CANVAS)
-    marks, said = grade({DI: BAD}, WITH_CY_S)
+    marks, said = grade({DI: BAD}, WITH_CY)
     assert marks == ["20.00", "", "20", "0.00"] and "Conflict" not in said
 
 
 def test_moodle_s_comment_shows_that_a_blank_mark_was_uploaded(grade):
     export = without_groups(MOODLE)
-    grade({ANN_S_FOLDER: GOOD}, export)
+    grade({ANN_FOLDER: GOOD}, export)
     comment = table("up/marks.csv")[0]["Feedback comments"]
-    marks, said = grade({ANN_S_FOLDER: GOOD}, export.replace("-,", f"-,{comment} Withheld.", 1))
-    assert marks[0] == "" and "kept a person's blank" in said
+    marks, said = grade({ANN_FOLDER: GOOD}, export.replace("-,", f"-,{comment} Withheld.", 1))
+    assert marks[0] == "" and "kept the override blank" in said
 
 
 def as_excel_saves(name):
@@ -317,7 +320,7 @@ def test_a_row_is_found_again_after_a_spreadsheet_has_changed_its_name(name):
     assert [(row["student"], row["score"]) for row in table("m.csv")] == [(name, "0.5")]
 
 
-def test_a_row_that_a_person_has_filled_in_is_not_doubled(grade):
+def test_a_row_that_was_filled_in_by_hand_is_not_doubled(grade):
     files = {"añezann_103_text.html": b"<p>Mine"}
     grade(files, CANVAS)
     edit("m.csv", "text,,0,0", "text,1,9,10")
