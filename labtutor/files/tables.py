@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from ..errors import InputError
@@ -24,9 +25,7 @@ class Table:
 
     def at(self, *names: str) -> int | None:
         """The first column with one of these names, in any letter case."""
-        wanted = [name.lower() for name in names]
-        places = (i for i, cell in enumerate(self.header) if cell.strip().lower() in wanted)
-        return next(places, None)
+        return first_column(tuple(self.header), names)
 
     def cell(self, row: list[str], *names: str) -> str:
         return "" if (i := self.at(*names)) is None else row[i].strip()
@@ -66,6 +65,12 @@ class Table:
         return self.text().encode("utf-8-sig", "replace")  # The mark tells Excel that it is UTF-8.
 
 
+@lru_cache  # It is asked for every row.
+def first_column(header: tuple[str, ...], names: tuple[str, ...]) -> int | None:
+    wanted = [name.lower() for name in names]
+    return next((i for i, cell in enumerate(header) if cell.strip().lower() in wanted), None)
+
+
 def read_table(path: Path, is_header: Callable[[Table], object], wanted: str) -> Table:
     """The table under the first line that `is_header`, whatever its separator."""
     text = read_text(path)
@@ -92,6 +97,7 @@ def number(value: float) -> str:
     return f"{round(value, 2):g}"
 
 
+@lru_cache
 def to_number(cell: str) -> float | None:
     """The number in a cell, with a decimal point or a decimal comma."""
     with suppress(ValueError):

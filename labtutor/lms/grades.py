@@ -62,8 +62,11 @@ def mark_of(ledger: Ledger, grade: Grade, course: Course) -> str:
 def settle(ledger: Ledger, grade: Grade, course: Course, gives_way: str) -> list[str]:
     """Work out the kit's mark for a grade, and say what becomes of any override."""
     own = ledger.entries_of(grade)
+    is_first = not grade.given
     grade.given = combined(without_overrides(own), grade.lessons, course).mark(grade.maximum)
     held = grade.override
+    if held is not None and is_first and not any(each.overridden for each in own):
+        grade.override = None if same(held, grade.given) else held
     if held is not None and gives_way and not is_excused(held):
         grade.override = None
         mark = mark_of(ledger, grade, course)

@@ -78,6 +78,8 @@ class Updater:
     def enter(self, views: Views, everyone: list[Submission], new: list[Submission]) -> Work:
         """Put new marks in the ledger. Each takes its earlier entry, or a row that has none."""
         ledger = views.store.ledger
+        if not ledger.entries:  # It may have been moved away since the last update.
+            self.marked.clear()
         loose = loose_rows(views.marks, everyone) if views.marks else {}
         known = ledger.entries | {str(at): entry_from(cells, "") for at, cells in loose.items()}
         done = set(map(id, self.marked.values()))

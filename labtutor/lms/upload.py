@@ -115,7 +115,8 @@ class Upload:
     def enter_work(self, grade: Grade, work: Work, lessons: list[int], regrade: bool) -> None:
         own = [self.ledger.entries[id] for id in work]
         first = next(iter(work.values()))
-        grade.lessons = lessons or [n for n in self.course.lessons if n in {e.lesson for e in own}]
+        handed_in = {each.lesson for each in own}
+        grade.lessons = lessons or [n for n in self.course.lessons if n in handed_in]
         grade.group = self.group_of(grade)
         grade.page = feedback_name(first)
         grade.is_one_entry = len(own) == len(first.owners.ids) == 1 and self.is_all(own[0], grade)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from ..course.course import Course
 
@@ -37,7 +38,8 @@ def readings(name: str) -> list[Origin]:
     """Each way in which a course system may have made this name, the shortest first."""
     if found := MOODLE.match(name):
         return [Origin(found["name"], found["id"] or "", found[0], name[found.end() :], True)]
-    places = (at for at in range(len(name.split("/")[0])) if not name[:at].endswith("_LATE"))
+    underscores = (each.start() for each in re.finditer("_", name.split("/")[0]))
+    places = (at for at in underscores if not name[:at].endswith("_LATE"))
     return [as_canvas(each) for at in places if (each := CANVAS.match(name, at))]
 
 
@@ -47,6 +49,7 @@ def as_canvas(found: re.Match[str]) -> Origin:
     return Origin(name, found["id"], name + found[0], rest, False, bool(found["late"]))
 
 
+@cache
 def origin(name: str) -> Origin | None:
     """The likeliest reading of a name, with no roster to ask."""
     return next(iter(readings(name)), None)

@@ -98,6 +98,12 @@ def test_putting_back_the_generated_mark_ends_the_override(first, path, heading,
     assert (scores(), uploaded()[0], column("m.csv", "override")) == (["3"], "12.00", [""])
 
 
+def test_a_mark_from_before_the_first_run_is_an_override_only_if_it_differs():
+    export({"1": "12", "2": "16"})
+    grade({ANN: 3, BO: 3})
+    assert scores() == ["3", "4"] and column("m.csv", "override")[0] == ""
+
+
 def test_of_two_edits_to_one_mark_the_one_that_is_replaced_is_named():
     grade({ANN: 3})
     edit("m.csv", "ann", "score", "1")
