@@ -6,6 +6,7 @@ dependencies:
   - python=3.14  # Binder needs one exact version.
   - asttokens>=2.4.1
   - chardet>=7.4.3
+  - cloudpickle>=3.1.0
   - filelock>=3.16.1
   - ipykernel>=6.29.5
   - ipython>=8.26.0

@@ -19,12 +19,12 @@ from difflib import ndiff
 from functools import cache
 from pathlib import Path
 from random import Random
-from unittest.mock import patch
 
 from allowed import inputs
 
-from labtutor.explaining.function import check
 from labtutor.judging.trial import attempt
+from labtutor.judging.verdict import verdict_on
+from labtutor.kinds.kind import Limits
 from labtutor.observing.cases import Case
 from wordsearch_lib.cli import the_course
 
@@ -213,7 +213,7 @@ def wrong_on(answer, function, number):
     with time_limit():
         for (case, args), original in pairs:
             result, printed, after = behaviour(function, args)
-            if (result, printed if exercise.prints else original[1], after) != original:
+            if (result, printed if exercise.contract.prints else original[1], after) != original:
                 if attempt(exercise, function, case).fails:
                     return case
     return None
@@ -221,10 +221,10 @@ def wrong_on(answer, function, number):
 
 def judged(answer, source, number=RANDOM_INPUTS):
     function = function_of(answer, source)
-    with patch("labtutor.explaining.function.MAX_SECONDS", CALL_SECONDS):
-        verdict, _ = check(
-            COURSE.in_reach(answer.lesson), answer.name, function, 0, explained=False
-        )
+    exercises = COURSE.lessons[answer.lesson].in_reach
+    exercise = exercises[answer.name]
+    limits = Limits(exercises.keys() - {answer.name}, seconds=CALL_SECONDS)
+    verdict = verdict_on(exercise, function, exercise.cases_for(0), limits, patience=0)
     wrong = wrong_on(answer, function, number) if verdict.passed else None
     return Mutant(answer, source, verdict.passed, wrong)
 

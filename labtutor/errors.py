@@ -1,4 +1,8 @@
-"""The one error that a user is meant to see."""
+"""The one error that a user is meant to see, and those that are a computer's fault."""
+
+import errno
+
+MACHINE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO, errno.EMFILE}
 
 
 class InputError(ValueError):

@@ -1,8 +1,33 @@
-"""What the notebooks and the modules of an instructor's own course import."""
+"""What the notebooks and the modules of a course import."""
 
+from .course.answers import from_notebook
 from .errors import InputError
-from .judging.exercise import Exercise, Mistake
+from .files.scratch import scratch_file
+from .judging.exercise import Exercise
+from .judging.mistakes import Mistake, Rule
+from .judging.program import Check, Program, says_missing
+from .judging.trial import Trial, items
 from .notebook.lesson import Lesson
 from .notebook.result import Result
+from .observing.cases import File
+from .observing.work import count_lines, count_searches, count_work
 
-__all__ = ["Exercise", "InputError", "Lesson", "Mistake", "Result"]
+__all__ = [
+    "Check",
+    "Exercise",
+    "File",
+    "InputError",
+    "Lesson",
+    "Mistake",
+    "Program",
+    "Result",
+    "Rule",
+    "Trial",
+    "count_lines",
+    "count_searches",
+    "count_work",
+    "from_notebook",
+    "items",
+    "says_missing",
+    "scratch_file",
+]

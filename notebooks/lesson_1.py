@@ -1,28 +1,34 @@
 """Lesson 1: read a puzzle, give it a border, and print it."""
 
+import inspect
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from pathlib import Path
 from random import Random
 from string import ascii_lowercase
 from typing import Any
 
-from labtutor.course.material import Material
-from labtutor.explaining.diagnosis import UNCALLED, items
-from labtutor.judging.exercise import Exercise, Raised, Sign, Trial
-from labtutor.judging.program import Check, Program, says_missing
-from labtutor.observing.cases import File
-from labtutor.running.errors import stop_reason
-from wordsearch_lib.course.mistakes import content
-from wordsearch_lib.files.shipped import PACKAGE, PUZZLES
-from wordsearch_lib.grid import Grid
+from labtutor.lessons import (
+    Check,
+    Exercise,
+    File,
+    Mistake,
+    Program,
+    Rule,
+    Trial,
+    from_notebook,
+    items,
+    says_missing,
+)
+from wordsearch_lib import Grid
+from wordsearch_lib.course import puzzle_file
 
 SIZES = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3), (1, 20), (20, 1), (20, 20)]
 BAD_SIZES = [(0, 1), (1, 0), (0, 0), (-1, 2), (2, -1), (21, 1), (1, 21), (21, 21), (100, 2)]
 BAD_SIZES += [(10, 101), (-2, -3)]
 # Causes that a program's output cannot tell from a row or a column that is missed.
 UNSEEN = ("cuts at line ends", "border incomplete")
-REFUSED = Raised(ValueError)
+UNCALLED = re.compile(r"<(built-in |bound )?(function|method) \w")  # as Python prints a function
 
 
 def letters(rng: Random, height: int, width: int, alphabet: str = ascii_lowercase) -> list[str]:
@@ -57,31 +63,35 @@ def has_bad_size(trial: Trial) -> bool:
     return not all(1 <= int(side) <= 20 for side in trial.case.get("text").split()[:2])
 
 
+def has_a_long_number(trial: Trial) -> bool:
+    return max(map(len, trial.case.get("text").split()[:2])) > 1
+
+
 def is_polite(trial: Trial) -> bool:
     """For a bad size any one line will do, so long as it is not the grid. `exit` may follow it."""
     said = trial.got
-    if trial.run.error and stop_reason(trial.run) == "exit":
-        said = trial.run.output + "".join(a for a in trial.run.error.args[-1:] if type(a) is str)
+    if trial.error and trial.error.stop == "exit":
+        said = trial.output + trial.error.message
     if not has_bad_size(trial) or not isinstance(said, str) or UNCALLED.search(said):
         return False
-    grid = content("".join(trial.case.get("text").split()[2:]))
-    return len(said.strip().splitlines()) == 1 and content(said.lower()) not in (grid, [])
+    grid = trial.says("".join(trial.case.get("text").split()[2:]))
+    return len(said.strip().splitlines()) == 1 and trial.says(said) not in (grid, [])
 
 
 def blames_the_file(trial: Trial) -> bool:
     """It says that the file is missing, and not that its size is."""
-    return says_missing(trial) and not re.search("size|rows", trial.run.output, re.I)
+    return says_missing(trial) and not re.search("size|rows", trial.output, re.I)
 
 
 def ends_gracefully(trial: Trial) -> bool:
     """A program may say anything true about a bad size, on either stream, but it must say it."""
-    said = trial.run.output
+    said = trial.output
     rows = trial.case.get("text").split()[2:]
     prints_grid = bool({*rows} & {line.replace(" ", "") for line in said.splitlines()})
-    if not has_bad_size(trial) or trial.run.error or prints_grid or blames_the_file(trial):
+    if not has_bad_size(trial) or trial.error or prints_grid or blames_the_file(trial):
         return False
     good = trial.case.having(text=File(as_text(["xq", "qx"])))
-    anyway = trial.again(good).run.output if trial.again else ""  # such as a greeting
+    anyway = trial.again(good).output  # such as a greeting
     return any(line.strip() not in anyway for line in said.splitlines())
 
 
@@ -91,20 +101,21 @@ def refuses(trial: Trial) -> bool:
         isinstance(trial.got, str)
         and len(trial.got.strip().splitlines()) == 1
         and max(map(len, trial.got.split())) > 3
-        and content(trial.got.lower())[:2] != content(trial.expected)[:2]
+        and trial.says(trial.got)[:2] != trial.says(trial.expected)[:2]
     )
 
 
 def refuses_a_limit(trial: Trial) -> bool:
     """Its own `raise`, and not a failed `int`, turned away a side of 1 or 20."""
-    own = trial.got == REFUSED and not re.search("literal|unpack", str(trial.run.error))
-    return own and bool({1, 20} & set(trial.expected))
+    error = trial.error
+    own = error and error.name == "ValueError" and not re.search("literal|unpack", error.message)
+    return bool(own and not has_bad_size(trial) and {1, 20} & set(trial.expected))
 
 
-def shares_rows(trial: Trial) -> bool:
-    rows = trial.run.value
-    lists = [id(row) for row in rows if isinstance(row, list)] if isinstance(rows, list) else []
-    return len(set(lists)) < len(lists)
+def repeated_rows(puzzle: Any) -> int:
+    """How many of its rows are the very same list as an earlier one."""
+    lists = [id(row) for row in puzzle if isinstance(row, list)] if isinstance(puzzle, list) else []
+    return len(lists) - len(set(lists))
 
 
 def has_long_cell(trial: Trial) -> bool:
@@ -117,56 +128,57 @@ def prints_a_list(trial: Trial) -> bool:
     return any(re.fullmatch(r"\s*\[.*\]\s*", str(line)) for line in items(trial.got))
 
 
-LIST_PRINTED: dict[str, Sign] = {
-    "prints a list": prints_a_list,
-    "list inside a line": lambda t: "['" in str(t.got) and not prints_a_list(t),
-}
-MAIN_SIGNS: dict[str, Sign] = {
-    "bad size not handled": has_bad_size,
-    "refuses a good size": refuses,
-    **LIST_PRINTED,
-}
-
-
-def exercises(lesson: Material) -> list[Exercise]:
-    return [
-        lesson.exercise(
-            "read_size",
-            lambda rng: [(text,) for text in good_texts(rng) + bad_texts(rng)],
-            "text",
-            {
-                "bad size accepted": lambda t: t.expected == REFUSED and not t.run.error,
-                "limits off by one": refuses_a_limit,
-                "size on one line only": lambda t: " " not in t.case.get("text"),
-                "size on two lines only": lambda t: " " in t.case.get("text") and t.run.error,
-                "one digit only": lambda t: max(map(len, t.case.get("text").split()[:2])) > 1,
-            },
-        ),
-        lesson.exercise("read_rows", lambda rng: [(text,) for text in good_texts(rng)], "text"),
-        lesson.exercise(
-            "add_border",
-            lambda rng: [(rows,) for rows in [*grids(rng), ["ab", "ab"]]],
-            "rows",
-            {"letters not apart": has_long_cell},
-            rules={"rows are one list": shares_rows},
-        ),
-        lesson.exercise(
-            "format_puzzle",
-            lambda rng: [(Grid(rows).bordered(),) for rows in grids(rng)],
-            signs={
-                "slash for backslash": lambda t: "/n" in str(t.got),
-                "border printed": lambda t: isinstance(t.got, str) and "=" in t.got,
-            },
-        ),
-        lesson.exercise(
-            "main",
-            lambda rng: [(File(text),) for text in good_texts(rng) + bad_texts(rng)],
-            "text",
-            MAIN_SIGNS,
-            prints=True,
-            accepts=is_polite,
-        ),
-    ]
+LIST_PRINTED = [
+    Mistake("prints a list", when=prints_a_list),
+    Mistake("list inside a line", when=lambda t: "['" in str(t.got) and not prints_a_list(t)),
+]
+MAIN_MISTAKES = [
+    Mistake("bad size not handled", when=has_bad_size),
+    Mistake("refuses a good size", when=refuses),
+    *LIST_PRINTED,
+]
+EXERCISES = [
+    Exercise(
+        from_notebook("read_size"),
+        lambda rng: [(text,) for text in good_texts(rng) + bad_texts(rng)],
+        kinds="text",
+        mistakes=[
+            Mistake("bad size accepted", when=lambda t: has_bad_size(t) and not t.error),
+            Mistake("limits off by one", when=refuses_a_limit),
+            Mistake("size on one line only", when=lambda t: " " not in t.case.get("text")),
+            Mistake("size on two lines only", when=lambda t: " " in t.case.get("text") and t.error),
+            Mistake("one digit only", when=has_a_long_number),
+        ],
+    ),
+    Exercise(
+        from_notebook("read_rows"), lambda rng: [(text,) for text in good_texts(rng)], kinds="text"
+    ),
+    Exercise(
+        from_notebook("add_border"),
+        lambda rng: [(rows,) for rows in [*grids(rng), ["ab", "ab"]]],
+        kinds="rows",
+        mistakes=[
+            Mistake("rows are one list", when=lambda t: repeated_rows(t.got)),
+            Mistake("letters not apart", when=has_long_cell),
+        ],
+        rules=[Rule("rows are one list", measure=lambda border, rows: repeated_rows(border(rows)))],
+    ),
+    Exercise(
+        from_notebook("format_puzzle"),
+        lambda rng: [(Grid(rows).bordered(),) for rows in grids(rng)],
+        mistakes=[
+            Mistake("slash for backslash", when=lambda t: "/n" in str(t.got)),
+            Mistake("border printed", when=lambda t: isinstance(t.got, str) and "=" in t.got),
+        ],
+    ),
+    Exercise(
+        from_notebook("main"),
+        lambda rng: [(File(text),) for text in good_texts(rng) + bad_texts(rng)],
+        kinds="text",
+        mistakes=MAIN_MISTAKES,
+        accepts=is_polite,
+    ),
+]
 
 
 def by_argument(name: str, words: Any = ()) -> tuple[list[str], str]:
@@ -177,7 +189,7 @@ def on_standard_input(name: str, words: Any = ()) -> tuple[list[str], str]:
     return [], (" " if len(words) % 2 else "\n").join([name, *words]) + "\n"
 
 
-def program(
+def program_checks(
     main: Exercise,
     rng: Random,
     words_for: Callable[[list[str]], tuple[Any, ...]] = lambda rows: (),
@@ -185,12 +197,12 @@ def program(
 ) -> Program:
     """The first assignment's checks. Later lessons add words to each grid, and `more` checks."""
 
-    def check(*sizes: tuple[int, int], invoke: Any = by_argument) -> Check:
+    def check(*sizes: tuple[int, int], start: Any = by_argument) -> Check:
         each = [letters(rng, *size, "abc") for size in sizes]
-        return Check(invoke, [(File(as_text(rows)), *words_for(rows)) for rows in each])
+        return Check([(File(as_text(rows)), *words_for(rows)) for rows in each], start)
 
-    sample = (PUZZLES / "thanksgiving.txt").read_text(encoding="utf-8")
-    words = (PUZZLES / "thanksgiving.words").read_text(encoding="utf-8").split()
+    sample = Path(puzzle_file("thanksgiving.txt")).read_text(encoding="utf-8")
+    words = Path(puzzle_file("thanksgiving.words")).read_text(encoding="utf-8").split()
     bad = [(File(text), *([] for _ in words_for(["a"]))) for text in bad_texts(rng)[:7]]
     rule = "A size below 1 or above 20 must end it with no grid or traceback,\n"
     rule += "and with a message that a good size does not get."
@@ -199,12 +211,19 @@ def program(
         "oblong grids": check((2, 3), (3, 2), (3, 7), (6, 4)),
         "sizes 1 and 20": check((1, 1), (1, 20), (20, 1), (20, 20)),
         **more,
-        "the assignment's puzzle": Check(by_argument, [(File(sample), words)[: len(bad[0])]]),
-        "the file's name on standard input": check((2, 2), (3, 3), invoke=on_standard_input),
-        "a bad size": Check(by_argument, bad, rule),
+        "the assignment's puzzle": Check([(File(sample), words)[: len(bad[0])]], by_argument),
+        "the file's name on standard input": check((2, 2), (3, 3), start=on_standard_input),
+        "a bad size": Check(bad, by_argument, rule),
     }
     likes = [mistake for mistake in main.mistakes if mistake.like and mistake.name not in UNSEEN]
-    whole = replace(main, mistakes=likes, accepts=ends_gracefully)
     # With no words to find, to read and print the grid is the whole of the work.
-    solvers = [] if more else [PACKAGE / "grid.py"]
-    return Program(whole, checks, ["puzzle.txt"], blames_the_file, solvers)
+    solvers = [] if more else [Path(inspect.getfile(Grid))]
+    return Program(
+        main,
+        checks,
+        ["puzzle.txt"],
+        accepts=ends_gracefully,
+        mistakes=likes,
+        blames_the_file=blames_the_file,
+        solvers=solvers,
+    )

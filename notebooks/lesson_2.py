@@ -6,25 +6,24 @@ from random import Random
 from string import ascii_lowercase
 from typing import Any
 
-from labtutor.course.material import Material
-from labtutor.explaining.diagnosis import is_nested
-from labtutor.judging.exercise import Exercise, Sign
-from labtutor.judging.program import Check, Program
-from labtutor.observing.cases import File
-from wordsearch_lib.direction import Direction
-from wordsearch_lib.grid import Bordered, Grid, as_grid
+import lesson_1
+from lesson_1 import MAIN_MISTAKES, as_text, bad_texts, by_argument, grids, is_polite, letters
 
-from . import lesson_1
-from .lesson_1 import MAIN_SIGNS, as_text, bad_texts, by_argument, grids, is_polite, letters
+from labtutor.lessons import Check, Exercise, File, Mistake, Program, from_notebook
+from wordsearch_lib import Direction, Grid
 
+Bordered = list[list[str]]
 Walk = tuple[Bordered, str, int, int, int, int]  # search_this_way's arguments
 WORDS = ("cat", "dog", "pie", "ham", "corn", "toot", "gravy")
 LIMIT = 20  # the longest side
 STEPS = [way.value for way in Direction]
-LIST_SIGNS: dict[str, Sign] = {
-    "list inside a list": is_nested,
-    "line taken apart": lambda t: type(t.got) is list and " " in t.got,
-}
+NESTED = Mistake(
+    "list inside a list", when=lambda t: type(t.got) is list and list in map(type, t.got)
+)
+LIST_MISTAKES = [
+    NESTED,
+    Mistake("line taken apart", when=lambda t: type(t.got) is list and " " in t.got),
+]
 
 
 def planted(rows: list[str], word: str, row: int, col: int, dr: int, dc: int) -> Bordered:
@@ -95,7 +94,8 @@ def searches(rng: Random) -> list[tuple[Bordered, str]]:
 
 def deliveries(rng: Random) -> Iterator[tuple[File, list[str]]]:
     for puzzle, word in searches(rng)[::3]:
-        yield File(as_text([*as_grid(puzzle).rows], rng.choice(" \n"))), [word, "quiz", word]
+        rows = ["".join(row[1:-1]) for row in puzzle[1:-1]]
+        yield File(as_text(rows, rng.choice(" \n"))), [word, "quiz", word]
     yield from [(File("1 2\nup"), []), (File("2 2\nzz\nzx\n"), ["zz", "x"])]
     yield File("1 2\nup\n"), [*ascii_lowercase, ascii_lowercase]
     yield from ((File(text), ["cat"]) for text in bad_texts(rng))
@@ -105,13 +105,16 @@ def at_cells(rng: Random) -> list[tuple[Any, ...]]:
     return [walk[:4] for walk in walks(rng)]
 
 
-def exercises(lesson: Material) -> list[Exercise]:
-    return [
-        lesson.exercise("first_letters", searches, "puzzle word"),
-        lesson.exercise("search_at", at_cells, "puzzle word row col", LIST_SIGNS),
-        lesson.exercise("find_word", searches, "puzzle word", LIST_SIGNS),
-        lesson.exercise("main", deliveries, "text", MAIN_SIGNS, prints=True, accepts=is_polite),
-    ]
+EXERCISES = [
+    Exercise(from_notebook("first_letters"), searches, kinds="puzzle word"),
+    Exercise(
+        from_notebook("search_at"), at_cells, kinds="puzzle word row col", mistakes=LIST_MISTAKES
+    ),
+    Exercise(from_notebook("find_word"), searches, kinds="puzzle word", mistakes=LIST_MISTAKES),
+    Exercise(
+        from_notebook("main"), deliveries, kinds="text", mistakes=MAIN_MISTAKES, accepts=is_polite
+    ),
+]
 
 
 def on_one_line(name: str, words: list[str]) -> tuple[list[str], str]:
@@ -126,7 +129,7 @@ def asking(rows: str, words: str) -> tuple[File, list[str]]:
     return File(as_text(rows.split())), words.split()
 
 
-def program(main: Exercise, rng: Random, **more: Check) -> Program:
+def program_checks(main: Exercise, rng: Random, **more: Check) -> Program:
     def words_for(rows: list[str]) -> tuple[list[str]]:
         short = [word for n in (2, 3, 4) for word in dict.fromkeys(letters(rng, 3, n, "abc"))]
         near_miss = rows[-1][:-1] + "z"
@@ -137,16 +140,16 @@ def program(main: Exercise, rng: Random, **more: Check) -> Program:
     past_the_edge = "bca acb dga agd eia aie abcd ghij cfia"
     checks = {
         "edges and corners": Check(
-            by_argument, [asking(square, rim), asking(square, past_the_edge)]
+            [asking(square, rim), asking(square, past_the_edge)], by_argument
         ),
         **more,
-        "a word that is not there": Check(by_argument, [asking(square, "zoo abd de")]),
-        "a word asked twice": Check(by_argument, [asking(square, "be zoo be be zoo")]),
+        "a word that is not there": Check([asking(square, "zoo abd de")], by_argument),
+        "a word asked twice": Check([asking(square, "be zoo be be zoo")], by_argument),
         "words on one line": Check(
-            on_one_line, [asking(square, "ab zoo fe hi"), asking("up", " ".join(ascii_lowercase))]
+            [asking(square, "ab zoo fe hi"), asking("up", " ".join(ascii_lowercase))], on_one_line
         ),
         "empty lines between words": Check(
-            with_gaps, [asking(square, "ab hi"), asking(square, "")]
+            [asking(square, "ab hi"), asking(square, "")], with_gaps
         ),
     }
-    return lesson_1.program(main, rng, words_for, **checks)
+    return lesson_1.program_checks(main, rng, words_for, **checks)

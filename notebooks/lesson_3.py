@@ -3,15 +3,11 @@
 from collections.abc import Iterator
 from random import Random
 
-from labtutor.course.material import Material
-from labtutor.explaining.diagnosis import items
-from labtutor.judging.exercise import Exercise, Sign, Trial
-from labtutor.judging.program import Check, Program
-from labtutor.running.errors import learner_frames
+import lesson_2
+from lesson_1 import MAIN_MISTAKES, by_argument, is_polite
+from lesson_2 import LIST_MISTAKES, STEPS, Walk, asking, at_cells, deliveries, searches, walks
 
-from . import lesson_2
-from .lesson_1 import MAIN_SIGNS, by_argument, is_polite
-from .lesson_2 import LIST_SIGNS, STEPS, Walk, asking, at_cells, deliveries, searches, walks
+from labtutor.lessons import Check, Exercise, Mistake, Program, Trial, from_notebook, items
 
 
 def ways(rng: Random) -> Iterator[Walk]:
@@ -23,12 +19,8 @@ def ways(rng: Random) -> Iterator[Walk]:
 
 def stands_still(trial: Trial) -> bool:
     """It failed in a call for the step 0, 0, or found too much of a word that needs no step."""
-    if trial.run.error:
-        for frame, _ in learner_frames(trial.run.error):
-            given = [*map(frame.f_locals.get, frame.f_code.co_varnames[: frame.f_code.co_argcount])]
-            if len(given) in (2, 6) and given[-2:] == [0, 0]:  # direction_name, search_this_way
-                return True
-        return False
+    if trial.error:  # direction_name has two parameters, and search_this_way six.
+        return any(len(given) in (2, 6) and given[-2:] == [0, 0] for given in trial.calls_at_error)
     words = trial.case.get("words") or [trial.case.get("word", "")]
     still = tuple(f"{word} " for word in words if len(set(word)) == 1)
     got = items(trial.got)
@@ -38,28 +30,49 @@ def stands_still(trial: Trial) -> bool:
     return bool(extra) and not lost and all(str(line).startswith(still) for line in extra)
 
 
-WALK_SIGNS: dict[str, Sign] = {
-    "sentinel in the answer": lambda t: "\0" in "".join(map(str, items(t.got))),
-    "runs past the word's end": lambda t: "string index" in str(t.run.error),
-}
-SIGNS = WALK_SIGNS | {"0, 0 not skipped": stands_still}
+WALK_MISTAKES = [
+    Mistake("sentinel in the answer", when=lambda t: "\0" in "".join(map(str, items(t.got)))),
+    Mistake(
+        "runs past the word's end", when=lambda t: t.error and "string index" in t.error.message
+    ),
+]
+SEARCH_MISTAKES = [*WALK_MISTAKES, Mistake("0, 0 not skipped", when=stands_still)]
+EXERCISES = [
+    Exercise(from_notebook("direction_name"), STEPS, kinds="dr dc"),
+    Exercise(
+        from_notebook("search_this_way"),
+        ways,
+        kinds="puzzle word row col dr dc",
+        mistakes=WALK_MISTAKES,
+    ),
+    Exercise(
+        from_notebook("search_at"),
+        at_cells,
+        kinds="puzzle word row col",
+        mistakes=SEARCH_MISTAKES + LIST_MISTAKES,
+    ),
+    Exercise(
+        from_notebook("find_word"),
+        searches,
+        kinds="puzzle word",
+        mistakes=SEARCH_MISTAKES + LIST_MISTAKES,
+    ),
+    Exercise(
+        from_notebook("main"),
+        deliveries,
+        kinds="text",
+        mistakes=MAIN_MISTAKES + SEARCH_MISTAKES,
+        accepts=is_polite,
+    ),
+]
 
 
-def exercises(lesson: Material) -> list[Exercise]:
-    signs = MAIN_SIGNS | SIGNS
-    return [
-        lesson.exercise("direction_name", lambda rng: STEPS, "dr dc"),
-        lesson.exercise("search_this_way", ways, "puzzle word row col dr dc", WALK_SIGNS),
-        lesson.exercise("search_at", at_cells, "puzzle word row col", SIGNS | LIST_SIGNS),
-        lesson.exercise("find_word", searches, "puzzle word", SIGNS | LIST_SIGNS),
-        lesson.exercise("main", deliveries, "text", signs, prints=True, accepts=is_polite),
-    ]
-
-
-def program(main: Exercise, rng: Random) -> Program:
+def program_checks(main: Exercise, rng: Random) -> Program:
     cases = {
         "all eight directions": asking("abc def ghi", "ea eb ec ed ef eg eh ei"),
         "the order of the finds": asking("oooo ogoo oogo oooo", "go og"),
         "a palindrome, and one letter": asking("pop abc def", "pop b"),
     }
-    return lesson_2.program(main, rng, **{k: Check(by_argument, [v]) for k, v in cases.items()})
+    return lesson_2.program_checks(
+        main, rng, **{k: Check([v], by_argument) for k, v in cases.items()}
+    )

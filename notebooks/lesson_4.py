@@ -1,19 +1,13 @@
 """Lesson 4: every dictionary word along the rows and columns."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
 from random import Random
 from string import ascii_lowercase
 
-from labtutor.course.material import Material
-from labtutor.explaining.diagnosis import has_the_items, is_nested, items
-from labtutor.judging.exercise import Exercise, Sign, Trial
-from labtutor.judging.program import Check, Program
-from labtutor.judging.trial import attempt
-from labtutor.observing.cases import File
+from lesson_1 import LIST_PRINTED, blames_the_file, grids, letters
+from lesson_2 import NESTED
 
-from .lesson_1 import LIST_PRINTED, blames_the_file, grids, letters
+from labtutor.lessons import Check, Exercise, File, Mistake, Program, Trial, from_notebook, items
 
 WORDS = {"at", "a", "to", "cat", "act", "tat", "tot", "cot", "oat", "coat", "taco", "tact", "cacao"}
 LINES = ["cat", "at", "a", "tac", "xcat", "catx", "catcatx", "tatat", "coat", "tacot", "xxcacao"]
@@ -66,13 +60,13 @@ def deliveries(rng: Random) -> Iterator[tuple[File, File]]:
         )
 
 
-def any_item(test: Callable[[str], object]) -> Sign:
+def any_item(test: Callable[[str], object]) -> Callable[[Trial], bool]:
     return lambda trial: any(isinstance(item, str) and test(item) for item in items(trial.got))
 
 
 def drops_repeats(trial: Trial) -> bool:
     each_once = sorted(map(str, items(trial.got))) == sorted({*items(trial.expected)})
-    return each_once and not has_the_items(trial)
+    return each_once and len(items(trial.got)) != len(items(trial.expected))
 
 
 def minds_capitals(trial: Trial) -> bool:
@@ -80,71 +74,62 @@ def minds_capitals(trial: Trial) -> bool:
     lowered = tuple(File(text.lower()) for text in trial.case.values)
     if lowered == trial.case.values:
         return False
-    again = trial.again or partial(attempt, trial.exercise, trial.function)
-    other = again(replace(trial.case, values=lowered))
+    other = trial.again(trial.case.having(dictionary=lowered[0], text=lowered[1]))
     return sorted(map(str, items(other.got))) != sorted(map(str, items(trial.got)))
 
 
-TEXT_SIGNS: dict[str, Sign] = {
-    "empty line kept": lambda t: "" in items(t.got),
-    "letter case": any_item(lambda word: word != word.lower()),
-}
-SET_SIGNS: dict[str, Sign] = {"not a set": lambda t: isinstance(t.got, list | tuple | dict)}
-SCAN_SIGNS: dict[str, Sign] = {"repeats dropped": drops_repeats, "list inside a list": is_nested}
+TEXT_MISTAKES = [
+    Mistake("empty line kept", when=lambda t: "" in items(t.got)),
+    Mistake("letter case", when=any_item(lambda word: word != word.lower())),
+]
+NOT_A_SET = Mistake("not a set", when=lambda t: isinstance(t.got, list | tuple | dict))
+SCAN_MISTAKES = [Mistake("repeats dropped", when=drops_repeats), NESTED]
+FILE_ENDS = ["\n", "", " \n\n"]
+EXERCISES = [
+    Exercise(
+        from_notebook("read_grid"),
+        lambda rng: [(spaced(rows, rng.choice(FILE_ENDS)),) for rows in all_grids(rng, "abcABC")],
+        kinds="text",
+        mistakes=[
+            Mistake("size kept", when=any_item(str.isdecimal)),
+            *TEXT_MISTAKES,
+            Mistake("rows cut into letters", when=lambda t: t.got == list("".join(t.expected))),
+            Mistake("spaces kept", when=any_item(lambda row: " " in row)),
+            Mistake("size limit kept", when=lambda t: "23" in t.case.get("text")),
+        ],
+    ),
+    Exercise(
+        from_notebook("read_dictionary"),
+        lambda rng: [(text,) for text in dictionary_texts(rng)],
+        mistakes=[
+            Mistake("line ends left on words", when=any_item(lambda word: word != word.strip())),
+            *TEXT_MISTAKES,
+            NOT_A_SET,
+        ],
+    ),
+    Exercise(
+        from_notebook("grid_lines"),
+        lambda rng: [(rows,) for rows in all_grids(rng, ascii_lowercase)],
+        kinds="rows",
+        mistakes=SCAN_MISTAKES,
+    ),
+    Exercise(
+        from_notebook("words_in_line"), lines, kinds="line dictionary", mistakes=SCAN_MISTAKES
+    ),
+    Exercise(from_notebook("scan_grid"), scans, kinds="rows dictionary", mistakes=SCAN_MISTAKES),
+    Exercise(
+        from_notebook("main"),
+        deliveries,
+        kinds="dictionary text",
+        mistakes=[*LIST_PRINTED, *SCAN_MISTAKES, Mistake("letter case", when=minds_capitals)],
+    ),
+]
 
 
-def exercises(lesson: Material) -> list[Exercise]:
-    ends = ["\n", "", " \n\n"]
-    return [
-        lesson.exercise(
-            "read_grid",
-            lambda rng: [(spaced(rows, rng.choice(ends)),) for rows in all_grids(rng, "abcABC")],
-            "text",
-            {
-                "size kept": any_item(str.isdecimal),
-                **TEXT_SIGNS,
-                "rows cut into letters": lambda t: t.got == list("".join(t.expected)),
-                "spaces kept": any_item(lambda row: " " in row),
-                "size limit kept": lambda t: "23" in t.case.get("text"),
-            },
-        ),
-        lesson.exercise(
-            "read_dictionary",
-            lambda rng: [(text,) for text in dictionary_texts(rng)],
-            signs={"line ends left on words": any_item(lambda word: word != word.strip())}
-            | TEXT_SIGNS
-            | SET_SIGNS,
-        ),
-        lesson.exercise(
-            "grid_lines",
-            lambda rng: [(r,) for r in all_grids(rng, ascii_lowercase)],
-            "rows",
-            SCAN_SIGNS,
-        ),
-        lesson.exercise("words_in_line", lines, "line dictionary", SCAN_SIGNS),
-        lesson.exercise("scan_grid", scans, "rows dictionary", SCAN_SIGNS),
-        lesson.exercise(
-            "main",
-            deliveries,
-            "dictionary text",
-            {
-                **LIST_PRINTED,
-                **SCAN_SIGNS,
-                "letter case": minds_capitals,
-            },
-            prints=True,
-        ),
-    ]
-
-
-def named(dictionary: str, grid: str) -> tuple[list[str], str]:
-    return [dictionary, grid], ""
-
-
-def program(main: Exercise, rng: Random) -> Program:
+def program_checks(main: Exercise, rng: Random) -> Program:
     def check(*each: str, words: str = " ".join(sorted(WORDS))) -> Check:
         dictionary = File("".join(f"{word}\n" for word in words.split()))
-        return Check(named, [(dictionary, File(spaced(rows.split()))) for rows in each])
+        return Check([(dictionary, File(spaced(rows.split()))) for rows in each])
 
     shapes = ((1, 1), (1, 23), (23, 1), (25, 25))
     line, words = crowded_line()
@@ -162,10 +147,10 @@ def program(main: Exercise, rng: Random) -> Program:
         "oblong grids": check(
             "catx xcot", "cx ac to xt", "coatx otaco tacot", "cot oac ata tcx xot"
         ),
-        "small and large grids": Check(named, [*sizes.cases, *crowded.cases]),
+        "small and large grids": Check([*sizes.cases, *crowded.cases]),
         "capitals in the grid": check("CAT xxx tOc"),
         "capitals in the dictionary": check("cat xxx toc", words="Cat COT"),
     }
     known = [m for m in main.mistakes if m.like or m.name == "letter case"]
     files = ["dictionary.txt", "grid.txt"]
-    return Program(replace(main, mistakes=known), checks, files, blames_the_file)
+    return Program(main, checks, files, mistakes=known, blames_the_file=blames_the_file)

@@ -1,17 +1,27 @@
 """Lesson 5: a list, a set, dead prefixes and a trie, judged by counts of work."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from random import Random
 from string import ascii_lowercase
 from typing import Any
 
-from labtutor.course.material import Material
-from labtutor.judging.exercise import Exercise, Function, Sign, Trial
-from labtutor.observing.work import count_work, work_of
-from labtutor.running.guard import run
+from lesson_1 import letters
+from lesson_4 import LONGEST, MANY, NOT_A_SET, SCAN_MISTAKES, WORDS, lines, scans
 
-from .lesson_1 import letters
-from .lesson_4 import LONGEST, MANY, SCAN_SIGNS, SET_SIGNS, WORDS, lines, scans
+from labtutor.lessons import (
+    Exercise,
+    Mistake,
+    Rule,
+    Trial,
+    count_lines,
+    count_searches,
+    count_work,
+    from_notebook,
+)
+
+Function = Callable[..., Any]
+Words = set[str]
 
 LONG = sorted(word for word in WORDS if len(word) > 2)
 DEAD = "x" * 80
@@ -20,25 +30,7 @@ SHORT_LINE = 8
 IDLE = 1000  # lines: far more than any function needs for an empty line
 
 
-def too_much(times: int, spare: int) -> Sign:
-    """The rule against doing several times the work that the answer does."""
-
-    def works_too_hard(trial: Trial) -> bool:
-        if trial.got != trial.expected:
-            return False
-        theirs = run(count_work, [trial.function, *trial.case.fresh()]).value or 0
-        return bool(theirs > times * count_work(trial.exercise.answer, *trial.case.fresh()) + spare)
-
-    return works_too_hard
-
-
-def has_python_search(trial: Trial) -> bool:
-    """It leaves the work to `in`, `index` or `count`."""
-    work = run(work_of, [trial.function, *trial.case.fresh()]).value
-    return bool(trial.got == trial.expected and work and work["searched"])
-
-
-def compares_every_word(trial: Trial) -> bool:
+def compares_every_word(scan_with_set: Function, rows: list[str], words: list[str]) -> bool:
     """It keeps the words in a list of its own. A set compares a piece only with its twin."""
     misses = []
 
@@ -52,21 +44,18 @@ def compares_every_word(trial: Trial) -> bool:
         def lower(self) -> "Word":
             return self
 
-    rows, words = trial.case.fresh()
-    run(trial.function, [rows, [*map(Word, words)]])
-    return trial.got == trial.expected and sum(misses) > len(words) ** 2
+    scan_with_set(rows, [*map(Word, words)])
+    return sum(misses) > len(words) ** 2
 
 
-def tries_every_piece(trial: Trial) -> bool:
+def tries_every_piece(search: Function, line: str, words: Words, prefixes: Words) -> bool:
     """Lookups in a copy of a set cannot be counted, but the lines that make them can."""
-    is_dead = trial.case.get("line") == DEAD and trial.got == trial.expected
-    return is_dead and trial.run.lines > len(DEAD) ** 2 / 3
+    return line == DEAD and count_lines(search, line, words, prefixes) > len(DEAD) ** 2 / 3
 
 
-def reads_a_whole_set(trial: Trial) -> bool:
+def reads_a_whole_set(search: Function, line: str, words: Words, prefixes: Words) -> bool:
     """It does something for each word that is added to its sets, though none is in the line."""
-    line, words, prefixes = trial.case.fresh()
-    if trial.got != trial.expected or len(line) > SHORT_LINE:
+    if len(line) > SHORT_LINE:
         return False
     seen = set[str]()
 
@@ -76,21 +65,32 @@ def reads_a_whole_set(trial: Trial) -> bool:
                 seen.add(word)
                 yield word
 
-    padded = run(trial.function, [line, Watched(words | UNUSED), Watched(prefixes | UNUSED)])
+    usual = count_lines(search, line, {*words}, {*prefixes})
+    padded = count_lines(search, line, Watched(words | UNUSED), Watched(prefixes | UNUSED))
     # A copy of a set is not watched, but a loop over the copy runs more lines.
-    if seen >= UNUSED or padded.lines - trial.run.lines >= len(UNUSED):
+    if seen >= UNUSED or padded - usual >= len(UNUSED):
         return True
-    return run(trial.function, ["", words, prefixes]).lines > IDLE  # It reads another cell's set.
+    return count_lines(search, "", words, prefixes) > IDLE  # It reads another cell's set.
 
 
-def copies_a_set(trial: Trial) -> bool:
+def copies_a_set(search: Function, line: str, words: Words, prefixes: Words) -> bool:
     """Python does the work for it, so it runs no more lines for larger sets."""
-    line, words, prefixes = trial.case.fresh()
-    if trial.got != trial.expected or len(line) > SHORT_LINE:
+    if len(line) > SHORT_LINE:
         return False
-    usual = run(count_work, [trial.function, line, words, prefixes]).value or 0
-    padded = run(count_work, [trial.function, line, words | UNUSED, prefixes | UNUSED]).value or 0
-    return bool(padded - usual >= len(UNUSED))
+    usual = count_work(search, line, words, prefixes)
+    padded = count_work(search, line, words | UNUSED, prefixes | UNUSED)
+    return padded - usual >= len(UNUSED)
+
+
+def prefixes_of(words: Iterable[str]) -> Words:
+    return {word[:end] for word in words for end in range(1, len(word) + 1)}
+
+
+def trie_of(words: Iterable[str]) -> Any:
+    root: Any = {}
+    for word in words:
+        reduce(lambda node, letter: node.setdefault(letter, {}), word, root)["$"] = True
+    return root
 
 
 def lookups(rng: Random) -> list[tuple[str, list[str]]]:
@@ -112,21 +112,21 @@ def word_lists(rng: Random) -> list[tuple[list[str]]]:
     return [(words,) for words in [*chosen, *(letters(rng, 6, n, "abc") for n in (3, 5)), many]]
 
 
-def starts(rng: Random, build_trie: Function) -> list[tuple[str, int, Any]]:
+def starts(rng: Random) -> list[tuple[str, int, Any]]:
     """Lines and starts, with a trie of few enough words to read."""
     short = ("cat", "cats", "ca", "xcatsx", "caxt", "cxat" * 9)
     cases = [(line, ["cat", "cats"]) for line in short] + [(line, LONG) for line, _ in lines(rng)]
-    near = [(line, i, build_trie(words)) for line, words in cases for i in range(min(len(line), 4))]
-    crowded = build_trie([LONGEST[:end] for end in range(3, len(LONGEST) + 1)])
-    return [*near, (LONGEST, 0, crowded), ("x" * MANY + "cat", MANY, build_trie(["cat"]))]
+    near = [(line, i, trie_of(words)) for line, words in cases for i in range(min(len(line), 4))]
+    crowded = trie_of([LONGEST[:end] for end in range(3, len(LONGEST) + 1)])
+    return [*near, (LONGEST, 0, crowded), ("x" * MANY + "cat", MANY, trie_of(["cat"]))]
 
 
-def with_prefixes(rng: Random, all_prefixes: Function) -> Iterator[tuple[str, set[str], set[str]]]:
+def with_prefixes(rng: Random) -> Iterator[tuple[str, set[str], set[str]]]:
     """Lesson 4's lines and long dead ones, each with few enough words to read."""
     for line, words in [*lines(rng), ("x" * 40, {"cat"}), (DEAD, {"cat"})]:
         few = {word for word in words if word in line} | {"cats"}
-        yield line, few, all_prefixes(few)
-    yield "aa", {"aaa"}, all_prefixes(["aaa"])  # An index of -1 would make the word.
+        yield line, few, prefixes_of(few)
+    yield "aa", {"aaa"}, prefixes_of(["aaa"])  # An index of -1 would make the word.
 
 
 def marks(trie: Any) -> int:
@@ -143,49 +143,64 @@ def several(trial: Trial) -> bool:
     return len(trial.case.get("words")) > 1
 
 
-def exercises(lesson: Material) -> list[Exercise]:
-    prefixes = lesson.exercise(
-        "all_prefixes", word_lists, signs=SET_SIGNS, accepts=lambda t: t.got == t.expected | {""}
-    )
-    trie = lesson.exercise(
-        "build_trie",
+EXERCISES = [
+    Exercise(
+        from_notebook("is_listed"),
+        lookups,
+        rules=[
+            Rule("reads on after a find", measure=count_work, times=2),
+            Rule("in as a test", measure=count_searches),
+        ],
+    ),
+    Exercise(
+        from_notebook("scan_with_set"),
+        set_scans,
+        kinds="rows words",
+        rules=[
+            Rule("list read again and again", measure=count_work, times=3),
+            Rule("no set made", measure=compares_every_word),
+        ],
+    ),
+    Exercise(
+        from_notebook("all_prefixes"),
         word_lists,
-        signs={
-            "no end marks": lambda t: isinstance(t.got, dict) and t.got and not marks(t.got),
-            "branch overwritten": lambda t: several(t) and 0 < marks(t.got) < marks(t.expected),
-            "not back to the root": lambda t: several(t) and depth(t.got) > depth(t.expected),
-        },
-    )
-    return [
-        lesson.exercise(
-            "is_listed",
-            lookups,
-            rules={"reads on after a find": too_much(2, 0), "in as a test": has_python_search},
-        ),
-        lesson.exercise(
-            "scan_with_set",
-            set_scans,
-            "rows words",
-            rules={"list read again and again": too_much(3, 0), "no set made": compares_every_word},
-        ),
-        prefixes,
-        lesson.exercise(
-            "words_in_line",
-            lambda rng: with_prefixes(rng, prefixes.answer),
-            "line constant constant",
-            SCAN_SIGNS,
-            rules={
-                "whole set read on every call": reads_a_whole_set,
-                "never gives up": too_much(6, 30),
-                "tries every piece": tries_every_piece,
-                "set copied on every call": copies_a_set,
-            },
-        ),
-        trie,
-        lesson.exercise(
-            "words_from",
-            lambda rng: starts(rng, trie.answer),
-            "line start constant",
-            rules={"never gives up": too_much(3, 10)},
-        ),
-    ]
+        mistakes=[NOT_A_SET],
+        accepts=lambda t: t.got == t.expected | {""},
+    ),
+    Exercise(
+        from_notebook("words_in_line"),
+        with_prefixes,
+        kinds="line constant constant",
+        mistakes=SCAN_MISTAKES,
+        rules=[
+            Rule("whole set read on every call", measure=reads_a_whole_set),
+            Rule("never gives up", measure=count_work, times=6, spare=30),
+            Rule("tries every piece", measure=tries_every_piece),
+            Rule("set copied on every call", measure=copies_a_set),
+        ],
+    ),
+    Exercise(
+        from_notebook("build_trie"),
+        word_lists,
+        mistakes=[
+            Mistake(
+                "no end marks",
+                when=lambda t: isinstance(t.got, dict) and t.got and not marks(t.got),
+            ),
+            Mistake(
+                "branch overwritten",
+                when=lambda t: several(t) and 0 < marks(t.got) < marks(t.expected),
+            ),
+            Mistake(
+                "not back to the root",
+                when=lambda t: several(t) and depth(t.got) > depth(t.expected),
+            ),
+        ],
+    ),
+    Exercise(
+        from_notebook("words_from"),
+        starts,
+        kinds="line start constant",
+        rules=[Rule("never gives up", measure=count_work, times=3, spare=10)],
+    ),
+]

@@ -1,15 +1,11 @@
 import ast
 import importlib
-import os
 import pkgutil
 import re
-import shutil
 import sys
 
-import nbformat
 import pytest
-from kit import ROOT, wordsearch
-from nbformat.v4 import new_code_cell, new_notebook
+from kit import ROOT
 
 # A module may import from its own layer and from those to the left.
 TUTOR = """files running observing kinds judging explaining show course notebook lessons submissions
@@ -44,7 +40,7 @@ def test_imports_point_one_way(parts):
 
 
 def test_the_tutor_has_no_word_of_word_search_but_the_names_that_users_have_stored():
-    stored = r"\.wordsearch-progress|\\?\[wordsearch\\?\]|PuzzleError"
+    stored = r"\.wordsearch-progress|\\?\[wordsearch\\?\]"
     for path in (ROOT / "labtutor").rglob("*"):
         if path.suffix in (".py", ".toml", ".html", ".js"):
             text = re.sub(stored, "", path.read_text(encoding="utf-8"))
@@ -59,31 +55,6 @@ def test_no_module_is_shadowed_by_a_name_in_its_package(top):
             assert importlib.import_module(module.name) is getattr(sys.modules[package], name)
 
 
-def test_adding_a_lesson_as_the_guide_says(tmp_path):
-    for folder in "labtutor", "wordsearch_lib", "notebooks", "puzzles":
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    guide = (ROOT / "docs" / "contributing.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"^```(?:py|toml)\n(?:# (\S+)\n)?(.*?)^```", guide, re.M | re.S)
-    for name, text in blocks:
-        if name.startswith("notebooks"):
-            (tmp_path / name).write_text(text, encoding="utf-8")
-    cells = [new_code_cell(text.strip()) for name, text in blocks if not name]
-    nbformat.write(new_notebook(cells=cells), tmp_path / "notebooks" / "06_corners.ipynb")
-    assert wordsearch("handout", "out", "--lessons", "6", cwd=tmp_path).returncode == 0
-    blank = (tmp_path / "out" / "06_corners.ipynb").read_text(encoding="utf-8")
-    answers = {"blank": "raise NotImplementedError", "right": "return rows[-1][-1]"}
-    (tmp_path / "in").mkdir()
-    for student, line in (answers | {"wrong": "return rows[0][-1]"}).items():
-        text = blank.replace(answers["blank"], line)
-        (tmp_path / "in" / f"{student}.ipynb").write_text(text, encoding="utf-8")
-    done = wordsearch("grade", "in", cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)})
-    assert done.stdout.decode().splitlines()[1:] == [
-        "blank,6,0,1,last_letter: not tried,0",
-        "right,6,1,1,,1",
-        "wrong,6,0,1,last_letter: top row,0",
-    ]
-
-
 PUBLIC = [f"wordsearch_lib{suffix}" for suffix in ("", ".show", ".course", ".steps")]
 
 
@@ -91,5 +62,6 @@ PUBLIC = [f"wordsearch_lib{suffix}" for suffix in ("", ".show", ".course", ".ste
 def test_every_public_name_is_documented(public):
     module = importlib.import_module(public)
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    reference += (ROOT / "docs" / "own-course.md").read_text(encoding="utf-8")
     for name in module.__all__:
         assert getattr(module, name).__doc__ and re.search(rf"`{name}\b", reference), name

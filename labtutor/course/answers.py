@@ -1,18 +1,23 @@
-"""The worked answers in a notebook, as source and as functions."""
+"""The answers that a worked notebook marks as solutions, as source and as functions."""
 
+import json
 import linecache
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache, reduce
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..judging.exercise import Function
+from ..observing.cases import Function
 from ..running.kit import TUTOR
 from .cells import functions_in, has_solution, read_code, without_marks
 
+ANSWERS_FILE = "lesson-{}.answers.json"  # in a handout, whose notebook has no solutions
 
-class Answer(NamedTuple):
+
+@dataclass(frozen=True)
+class Answer:
     """A worked answer, as its notebook has it."""
 
     notebook: str
@@ -20,14 +25,34 @@ class Answer(NamedTuple):
     source: str
 
 
-def answers_in(notebook: Path) -> Iterator[Answer]:
-    """The answers that a worked notebook marks as solutions."""
-    for cell in filter(has_solution, read_code(notebook)):
-        for name in functions_in(cell):
-            yield Answer(notebook.stem, name, without_marks(cell).rstrip() + "\n")
+class InNotebook:
+    """Stands for an answer until its course is loaded."""
+
+    def __init__(self, name: str) -> None:
+        self.__name__ = name
+
+    def __call__(self, *values: Any) -> Any:
+        raise LookupError(f"{self.__name__} is in a notebook, so list its module in a course file")
 
 
-def needed(answers: list[Answer], name: str) -> list[Answer]:
+def from_notebook(name: str) -> Function:
+    """An exercise's answer: the function of this name, which the notebook marks as a solution."""
+    return InNotebook(name)
+
+
+def answers_for(notebook: Path, number: int, folder: Path) -> list[Answer]:
+    """A lesson's answers: those that a handout brings, or else those in its notebook."""
+    if (brought := folder / ANSWERS_FILE.format(number)).exists():
+        return [Answer(**each) for each in json.loads(brought.read_bytes())]
+    cells = filter(has_solution, read_code(notebook))
+    return [
+        Answer(notebook.stem, name, without_marks(cell).rstrip() + "\n")
+        for cell in cells
+        for name in functions_in(cell)
+    ]
+
+
+def needed(answers: Sequence[Answer], name: str) -> list[Answer]:
     """The latest answer of this name, after all those that it calls."""
     at = max(i for i, answer in enumerate(answers) if answer.name == name)
     called = {*re.findall(r"(\w+)\(", answers[at].source)} & {a.name for a in answers[:at]}
@@ -35,7 +60,7 @@ def needed(answers: list[Answer], name: str) -> list[Answer]:
     return [*filter(found.__contains__, answers[:at]), answers[at]]
 
 
-def built(answers: list[Answer]) -> Function:
+def built(answers: Sequence[Answer]) -> Function:
     """The last of `answers` as a function, which can call the others."""
     names: dict[str, Any] = {}
     for answer in answers:
@@ -46,9 +71,9 @@ def built(answers: list[Answer]) -> Function:
     return function
 
 
-def spoilt(answers: list[Answer], victim: Answer, edit: list[str]) -> Function:
+def edited(answers: Sequence[Answer], changed: Answer, edit: list[str]) -> Function:
     """The same with one answer edited: old text, new text, and so on. It is built on first use."""
     pairs = zip(edit[::2], edit[1::2], strict=True)
-    source = reduce(lambda text, pair: text.replace(*pair), pairs, victim.source)
-    made = cache(lambda: built([a._replace(source=source) if a is victim else a for a in answers]))
-    return lambda *args: made()(*args)
+    source = reduce(lambda text, pair: text.replace(*pair), pairs, changed.source)
+    made = cache(lambda: built([replace(a, source=source) if a is changed else a for a in answers]))
+    return lambda *args, **named: made()(*args, **named)

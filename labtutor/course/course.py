@@ -1,5 +1,6 @@
 """A course is a value: its subject, and its lessons."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -11,42 +12,66 @@ from ..errors import InputError
 from ..judging.exercise import Exercise
 from ..judging.program import Program
 from ..judging.subject import Subject
-from .answers import Answer
+from .answers import ANSWERS_FILE, Answer
 
-SECONDS = 5  # for a `lesson.trying()` block, unless the lesson's texts say more
+SECONDS = 5  # for a `lesson.trying()` block, unless the course file says more
 COURSE_FILE = "course.toml"  # its name in a handout, whatever the instructor calls it
+ENDING = 'if __name__ == "__main__":\n    main(*sys.argv[1:])\n'
+
+
+@dataclass(frozen=True)
+class ScriptSettings:
+    """How a lesson's `main` is exported as a script."""
+
+    file: str = ""  # if there is none, the lesson asks for no script
+    ending: str = ENDING
+    instead: Mapping[str, str] = field(default_factory=dict)  # of each of the kit's functions
+    eager: Mapping[str, Any] = field(default_factory=dict)  # for a main that needs a whole list
 
 
 @dataclass(frozen=True)
 class Unit:
-    """One lesson."""
+    """All that one lesson consists of."""
 
     notebook: Path  # the worked edition
-    exercises: Mapping[str, Exercise]
+    exercises: Mapping[str, Exercise] = field(default_factory=dict)
+    earlier: Mapping[str, Exercise] = field(default_factory=dict)  # of the lessons it builds on
+    answers: Sequence[Answer] = ()  # its notebook's, after those of the lessons it builds on
+    mistakes: Mapping[str, Any] = field(default_factory=dict)  # as the course file has them
     questions: Mapping[str, Any] = field(default_factory=dict)
-    answers: Sequence[Answer] = ()  # its own, after the earlier lessons'
-    script: Mapping[str, Any] = field(default_factory=dict)  # its program's file name and ending
+    script: ScriptSettings = ScriptSettings()
     program: Callable[[Exercise, Random], Program] | None = None  # what is asked, given `main`
     seconds: int = SECONDS  # of processor time, for a `lesson.trying()` block
-    # What a course file adds.
     points: Mapping[str, float] = field(default_factory=dict)  # for each exercise that counts
     due: date | None = None
-    is_custom: bool = False  # Its notebook is.
-    files: Sequence[str] = ()  # modules and data that it needs, by their paths from the course file
-    added: Sequence[str] = ()  # the names of their exercises
+    # What does not come with the installed kit, so that a handout must bring it.
+    is_custom: bool = False  # Its notebook does not.
+    custom_exercises: Sequence[str] = ()
+    files: Sequence[str] = ()  # modules and data, by their paths from the course file
+
+    @property
+    def added(self) -> Sequence[str]:
+        """The exercises that an instructor has added to one of the kit's lessons."""
+        return () if self.is_custom else self.custom_exercises
+
+    @property
+    def in_reach(self) -> dict[str, Exercise]:
+        """The exercises that its functions may call: earlier ones, and then its own."""
+        earlier = {name: each for name, each in self.earlier.items() if name not in self.exercises}
+        return earlier | dict(self.exercises)
 
 
 @dataclass(frozen=True)
 class Course:
     """The lessons by number, and their subject."""
 
-    folder: Path | None = None  # of the kit's lessons, if it has any; another process loads them
+    kit: Path | None = None  # the course file of the installed kit, if its lessons are among these
+    file: Path | None = None  # an instructor's course file, if there is one
     subject: Subject = Subject()
     lessons: Mapping[int, Unit] = field(default_factory=dict)
     extras: Sequence[Path] = ()  # notebooks that are no lesson
     title: str = ""
     summary: str = ""
-    file: Path | None = None  # the course file, if there is one
 
     def points(self, number: int) -> Mapping[str, float]:
         """The points for each exercise that counts."""
@@ -57,12 +82,26 @@ class Course:
         """The lessons' notebooks, and the others beside them."""
         return [*(unit.notebook for unit in self.lessons.values()), *self.extras]
 
-    def own_files(self, lessons: Iterable[int]) -> dict[str, Path]:
-        """The course file and what these lessons need beside it, by their names in a handout."""
+    @property
+    def home(self) -> Path:
+        """The folder in which its answers find their data."""
+        return self.file.parent if self.file else Path.cwd()
+
+    def handout_files(self, lessons: Iterable[int]) -> dict[str, bytes]:
+        """What a student needs of an instructor's files, beside these lessons' notebooks."""
         if not self.file:
             return {}
-        names = [name for number in lessons for name in self.lessons[number].files]
-        return {COURSE_FILE: self.file} | {name: self.file.parent / name for name in names}
+        files = {COURSE_FILE: self.file.read_bytes()}
+        units = [self.lessons[number] for number in lessons]
+        files |= {name: (self.home / name).read_bytes() for unit in units for name in unit.files}
+        answers = [answer for unit in units for answer in unit.answers]
+        for number, unit in self.lessons.items():
+            own = [
+                vars(each) for each in dict.fromkeys(answers) if each.notebook == unit.notebook.stem
+            ]
+            if own and unit.is_custom:
+                files[ANSWERS_FILE.format(number)] = json.dumps(own).encode()
+        return files
 
     @property
     def with_programs(self) -> list[int]:
@@ -78,13 +117,3 @@ class Course:
             raise InputError(f"lesson {number} has no program.{advice}")
         program = unit.program(unit.exercises["main"], Random(seed))
         return replace(program, parts=list(unit.exercises))
-
-    def in_reach(self, number: int) -> dict[str, Exercise]:
-        """The exercises that a function of this lesson may call: earlier ones, then its own."""
-        if self.lessons[number].is_custom:  # A name in it may mean something else in another.
-            return dict(self.lessons[number].exercises)
-        found: dict[str, Exercise] = {}
-        ours = {n: unit for n, unit in self.lessons.items() if not unit.is_custom}
-        for own in (unit.exercises for n, unit in ours.items() if n <= number):
-            found = {name: each for name, each in found.items() if name not in own} | dict(own)
-        return found

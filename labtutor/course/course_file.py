@@ -1,138 +1,206 @@
-"""An instructor's `course.toml`: their own lessons, and what differs in the kit's."""
+"""Load a course from its `course.toml`. The kit has one, and an instructor's may build on that."""
 
-import tomllib
 from collections.abc import Collection
 from dataclasses import replace
-from datetime import date
+from functools import cache
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from ..errors import InputError
 from ..files.read import read_text
+from ..judging.exercise import Exercise
 from ..judging.subject import Subject
-from .course import Course, Unit
-from .folder import load_course
-from .modules import exercises_in, with_imported
+from ..running.kit import add_to_kit
+from .answers import InNotebook, answers_for
+from .course import Course, ScriptSettings, Unit
+from .exercises import completed, try_out, with_more_mistakes
+from .modules import loaded, with_imported
+from .settings import Table, not_in_folder, read_settings, require, with_included
 
-TOP = {
-    "title": (str, "text in quotes"),
-    "summary": (str, "text in quotes"),
-    "kit": (bool, "true or false, with no quotes"),
-    "lessons": (dict, "a table, such as [lessons.3]"),
-}
-LESSON = {
-    "notebook": (str, "a file's name, in quotes"),
-    "modules": (list, "a list of Python files"),
-    "files": (list, "a list of files or folders"),
-    "due": (date, "a date with no quotes, such as 2027-02-12 or 2027-02-12 17:00:00"),
-    "drop": (list, "a list of exercises"),
-    "points": (int | float | dict, "a number, or a table of a number for each exercise"),
-}
+PROGRAM_AND_SCRIPT = "a whole program needs both a script table, and program_checks in a module"
+NEEDS_MAIN = "a whole program needs an exercise named main, whose answer only prints"
 
 
 def read_course(
     kit: Path | None, path: str | PathLike[str] | None, needed: Collection[int] | None = None
 ) -> Course:
-    """The lessons in the folder `kit`, as the course file changes them.
+    """The course in the file `path`, over the one in the file `kit`. Either may be left out.
 
     A student's folder may hold only some lessons, so only those that are `needed` must load.
     """
     if path is None:
-        return load_course(kit) if kit else Course()
-    path = Path(path)
-    text = read_text(path)
+        return installed(kit) if kit else Course()
+    text = read_text(Path(path))
     try:
-        top = known_keys(tomllib.loads(text), TOP, "")
-        course = load_course(kit) if kit and top.get("kit", True) else Course()
-        units = dict(course.lessons)
-        for name, table in top.get("lessons", {}).items():
-            key = f"lessons.{name}"
-            require(name.isdecimal(), key, "a lesson is known by a whole number, as in [lessons.3]")
-            require(isinstance(table, dict), key, "it must be a table")
-            own = known_keys(table, LESSON, f"{key}.")
-            try:
-                units[int(name)] = unit_of(course, int(name), own, path.resolve().parent)
-            except ValueError:
-                if needed is None or int(name) in needed:
-                    raise
-        if needed is None:
-            require_notebooks(units, course.extras)
+        settings = read_settings(text)
+        base = installed(kit) if kit and settings.get("kit", True) else Course()
+        return CourseLoader(Path(path).resolve(), settings, base).course(needed)
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
-    texts = {key: top.get(key, "") for key in ("title", "summary")}
-    return replace(course, lessons=dict(sorted(units.items())), file=path.resolve(), **texts)
 
 
-def require(test: object, key: str, cause: str) -> None:
-    if not test:
-        raise ValueError(f"{key}: {cause}")
+@cache
+def installed(kit: Path) -> Course:
+    """The kit's own course. Every student has its files, and its tests have tried its answers."""
+    settings = read_settings(kit.read_text(encoding="utf-8"))
+    course = CourseLoader(kit.resolve(), settings, Course(), tries_answers=False).course(None)
+    add_to_kit(course.home / name for unit in course.lessons.values() for name in unit.files)
+    lessons = {
+        number: replace(unit, is_custom=False, custom_exercises=(), files=(), points={})
+        for number, unit in course.lessons.items()
+    }
+    return replace(course, kit=course.file, file=None, lessons=lessons)
 
 
-def known_keys(table: dict[str, Any], kinds: dict[str, Any], within: str) -> dict[str, Any]:
-    for key, value in table.items():
-        require(key in kinds, within + key, f"there is no such key. Try one of: {', '.join(kinds)}")
-        require(isinstance(value, kinds[key][0]), within + key, f"it must be {kinds[key][1]}")
-    return table
+class CourseLoader:
+    """Adds the lessons of one course file to those of a `base`."""
 
+    def __init__(
+        self, file: Path, settings: Table, base: Course, tries_answers: bool = True
+    ) -> None:
+        self.file = file
+        self.folder = file.parent
+        self.settings = settings
+        self.base = base
+        self.tries_answers = tries_answers
+        self.subject = subject_in(settings["subject"]) if "subject" in settings else base.subject
+        self.units = dict(base.lessons)
 
-def require_notebooks(units: dict[int, Unit], extras: Collection[Path]) -> None:
-    """Each lesson's notebook must be there, with a name of its own: a handout is one folder."""
-    require(units, "lessons", "there are none. List one, as in [lessons.1]")
-    names = [path.name.lower() for path in [*extras, *(unit.notebook for unit in units.values())]]
-    for number, unit in units.items():
-        key = f"lessons.{number}.notebook"
-        name = unit.notebook.name
-        require(unit.notebook.is_file(), key, f"there is no {name} in the course file's folder")
-        if unit.is_custom:
-            require(names.count(name.lower()) == 1, key, f"another notebook is named {name}")
+    def course(self, needed: Collection[int] | None) -> Course:
+        tables = {int(name): table for name, table in self.settings.get("lessons", {}).items()}
+        for number in sorted(tables):
+            try:
+                self.units[number] = self.unit(number, tables[number])
+            except ValueError:
+                if needed is None or number in needed:
+                    raise
+        extras = [*self.base.extras, *(self.folder / n for n in self.settings.get("extras", []))]
+        if needed is None:
+            require_notebooks(self.units, extras)
+        texts = {key: self.settings.get(key, "") for key in ("title", "summary")}
+        lessons = dict(sorted(self.units.items()))
+        return Course(self.base.kit, self.file, self.subject, lessons, extras, **texts)
 
+    def unit(self, number: int, table: Table) -> Unit:
+        """One lesson: its own notebook or else the kit's, with what the file adds."""
+        key = f"lessons.{number}"
+        table = with_included(table, key, self.folder)
+        unit = self.new_unit(table, key) if "notebook" in table else self.base_unit(number, key)
+        unit = replace(
+            unit,
+            mistakes=with_more_mistakes(unit.mistakes, table.get("mistakes", {})),
+            questions={**unit.questions, **table.get("questions", {})},
+            script=ScriptSettings(**table["script"]) if "script" in table else unit.script,
+            seconds=table.get("seconds", unit.seconds),
+        )
+        for name in table.get("modules", []):
+            unit = self.with_module(unit, number, name)
+        unit = with_hints(unit, table.get("hints", {}), f"{key}.hints")
+        require(bool(unit.program) == bool(unit.script.file), key, PROGRAM_AND_SCRIPT)
+        if unit.program:
+            main = unit.exercises.get("main")
+            require(main and (not self.tries_answers or main.contract.only_prints), key, NEEDS_MAIN)
+        return with_terms(self.with_files(unit, table, key), table, key)
 
-def unit_of(course: Course, number: int, table: dict[str, Any], folder: Path) -> Unit:
-    """One lesson: the instructor's notebook or else the kit's, with what the file adds."""
-    key = f"lessons.{number}"
-    if name := table.get("notebook"):
+    def base_unit(self, number: int, key: str) -> Unit:
+        lessons = self.base.lessons
+        known = f"the lessons are {', '.join(map(str, lessons))}. " if lessons else ""
+        require(number in lessons, key, f"{known}A lesson of your own needs a notebook")
+        return lessons[number]
+
+    def new_unit(self, table: Table, key: str) -> Unit:
+        name = table["notebook"]
         require(name.endswith(".ipynb"), f"{key}.notebook", "its name must end in .ipynb")
-        handed_out = folder / Path(name).name  # A handout has all its notebooks in one folder.
-        is_moved = handed_out.exists() and not (folder / name).exists()
-        unit = Unit(handed_out if is_moved else folder / name, {}, is_custom=True)
-    else:
-        known = f"the lessons are {', '.join(map(str, course.lessons))}. " if course.lessons else ""
-        require(number in course.lessons, key, f"{known}A lesson of your own needs a notebook")
-        unit = course.lessons[number]
-    unit = with_modules(unit, table, key, folder, course.subject)
-    return with_terms(with_files(unit, table, key, folder), table, key)
+        handed_out = self.folder / Path(name).name  # A handout has all its notebooks in one folder.
+        is_moved = handed_out.exists() and not (self.folder / name).exists()
+        unit = Unit(handed_out if is_moved else self.folder / name, is_custom=True)
+        if (number := table.get("builds_on")) is None:
+            return unit
+        require(number in self.units, f"{key}.builds_on", f"there is no earlier lesson {number}")
+        base = self.units[number]
+        return replace(
+            unit,
+            earlier=base.in_reach,
+            answers=base.answers,
+            mistakes=base.mistakes,
+            files=base.files,
+        )
 
-
-def with_modules(
-    unit: Unit, table: dict[str, Any], key: str, folder: Path, subject: Subject
-) -> Unit:
-    """One lesson, with the instructor's exercises."""
-    key = f"{key}.modules"
-    exercises = dict(unit.exercises)
-    for name in map(str, table.get("modules", [])):
-        for each in exercises_in(folder, name, key, subject):
+    def with_module(self, unit: Unit, number: int, name: str) -> Unit:
+        """A lesson, with the exercises and any program in one of its modules."""
+        key = f"lessons.{number}.modules"
+        with loaded(self.folder, name, key) as module:
+            listed = exercises_in(vars(module))
+            has_answers = any(each.notebook == unit.notebook.stem for each in unit.answers)
+            if not has_answers and any(isinstance(each.answer, InNotebook) for each in listed):
+                own = answers_for(unit.notebook, number, self.folder)
+                unit = replace(unit, answers=[*unit.answers, *own])
+            new = [completed(each, unit, self.subject) for each in listed]
+            for each in new if self.tries_answers else ():
+                try_out(each)
+        exercises = dict(unit.exercises)
+        for each in new:
             require(each.name not in exercises, key, f"{each.name} is already an exercise")
             exercises[each.name] = each
-    added = [name for name in exercises if name not in unit.exercises]
-    return replace(unit, exercises=exercises, added=added)
+        return replace(
+            unit,
+            exercises=exercises,
+            custom_exercises=[*unit.custom_exercises, *(each.name for each in new)],
+            program=getattr(module, "program_checks", unit.program),
+        )
+
+    def with_files(self, unit: Unit, table: Table, key: str) -> Unit:
+        """A lesson, with the files that are listed, and those that its code imports."""
+        names = [*unit.files, *table.get("modules", []), *filter(None, [table.get("include")])]
+        paths = [self.folder / name for name in names]
+        for name in table.get("files", []):
+            path = (self.folder / name).resolve()
+            require(
+                path.exists() and self.folder in path.parents, f"{key}.files", not_in_folder(name)
+            )
+            paths.append(path)
+        notebooks = [unit.notebook] if unit.is_custom else []
+        found = (
+            path
+            for path in with_imported([*notebooks, *paths], self.folder)
+            if path not in notebooks
+        )
+        return replace(unit, files=[path.relative_to(self.folder).as_posix() for path in found])
 
 
-def with_files(unit: Unit, table: dict[str, Any], key: str, folder: Path) -> Unit:
-    """One lesson, with the files that are listed, and those that its code imports."""
-    paths = [folder / str(name) for name in table.get("modules", [])]
-    for name in table.get("files", []):
-        path = (folder / str(name)).resolve()
-        is_inside = path.exists() and folder in path.parents
-        require(is_inside, f"{key}.files", f"there is no {name} in the course file's folder")
-        paths.append(path)
-    notebooks = [unit.notebook] if unit.is_custom else []
-    found = with_imported([*notebooks, *paths], folder)
-    names = [path.relative_to(folder).as_posix() for path in found if path not in notebooks]
-    return replace(unit, files=names)
+def subject_in(module: str) -> Subject:
+    try:
+        subject: Subject = import_module(module).SUBJECT
+    except (ImportError, AttributeError) as error:
+        raise ValueError(f"subject: {error}") from None
+    add_to_kit(subject.code)
+    return subject
 
 
-def with_terms(unit: Unit, table: dict[str, Any], key: str) -> Unit:
+def exercises_in(names: Table) -> list[Exercise]:
+    if "EXERCISES" not in names:
+        raise NameError("it must have a list named EXERCISES")
+    listed = list(names["EXERCISES"])
+    if not all(isinstance(each, Exercise) and each.name.isidentifier() for each in listed):
+        raise TypeError("EXERCISES must be a list of Exercise, each with a def")
+    return listed
+
+
+def require_exercise(name: object, unit: Unit, key: str) -> None:
+    cause = f"there is no exercise {name!r}. Try one of: {', '.join(unit.exercises)}"
+    require(name in list(unit.exercises), key, cause)
+
+
+def with_hints(unit: Unit, hints: Table, key: str) -> Unit:
+    exercises = dict(unit.exercises)
+    for name, own in hints.items():
+        require_exercise(name, unit, key)
+        exercises[name] = replace(exercises[name], hints=own)
+    return replace(unit, exercises=exercises)
+
+
+def with_terms(unit: Unit, table: Table, key: str) -> Unit:
     """One lesson, with the instructor's marks and date."""
     exercises = unit.exercises
     dropped = table.get("drop", [])
@@ -140,8 +208,7 @@ def with_terms(unit: Unit, table: dict[str, Any], key: str) -> Unit:
     weights = given if isinstance(given, dict) else {}
     for part, names in (("drop", dropped), ("points", weights)):
         for name in names:
-            cause = f"there is no exercise {name!r}. Try one of: {', '.join(exercises)}"
-            require(name in list(exercises), f"{key}.{part}", cause)
+            require_exercise(name, unit, f"{key}.{part}")
     points = {name: weights.get(name, 1) for name in exercises if name not in dropped}
     require(points or not dropped, f"{key}.drop", "it leaves no exercise")
     if given is not None and not isinstance(given, dict):
@@ -151,3 +218,17 @@ def with_terms(unit: Unit, table: dict[str, Any], key: str) -> Unit:
         is_sane = type(value) in (int, float) and 0 < value < 10**6
         require(is_sane, f"{key}.points.{name}".rstrip("."), "it must be a number above 0")
     return replace(unit, points=points, due=table.get("due"))
+
+
+def require_notebooks(units: dict[int, Unit], extras: Collection[Path]) -> None:
+    """Each lesson's notebook must be there, with a name of its own: a handout is one folder."""
+    require(units, "lessons", "there are none. List one, as in [lessons.1]")
+    for path in extras:
+        require(path.is_file(), "extras", not_in_folder(path.name))
+    names = [path.name.lower() for path in [*extras, *(unit.notebook for unit in units.values())]]
+    for number, unit in units.items():
+        key = f"lessons.{number}.notebook"
+        name = unit.notebook.name
+        require(unit.notebook.is_file(), key, not_in_folder(name))
+        if unit.is_custom:
+            require(names.count(name.lower()) == 1, key, f"another notebook is named {name}")

@@ -1,4 +1,4 @@
-"""An instructor's Python files: the exercises in one, and the other files that it imports."""
+"""An instructor's Python files: running one, and finding the other files that it imports."""
 
 import importlib
 import importlib.util
@@ -7,12 +7,9 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 
-from ..judging.exercise import Exercise
-from ..judging.subject import Subject
-from ..running.guard import Stop, run
 from .cells import read_code
 
 IMPORT = re.compile(r"^[^\S\n]*(?:from (\w+)|(?:import|%run) ([\w., ]+))", re.M)
@@ -73,8 +70,9 @@ def beside(module: Path, folder: Path) -> Iterator[None]:
                 del sys.modules[name]
 
 
-def exercises_in(folder: Path, name: str, key: str, subject: Subject) -> list[Exercise]:
-    """The list EXERCISES in a module beside the course file."""
+@contextmanager
+def loaded(folder: Path, name: str, key: str) -> Iterator[ModuleType]:
+    """A module beside the course file. Any error in it, or in the block, is named as its own."""
     path = (folder / name).resolve()
     spec = importlib.util.spec_from_file_location(LOADING, path) if path.is_file() else None
     if not spec or not spec.loader or not path.is_relative_to(folder):
@@ -83,23 +81,6 @@ def exercises_in(folder: Path, name: str, key: str, subject: Subject) -> list[Ex
         with beside(path, folder):
             module = sys.modules[LOADING] = importlib.util.module_from_spec(spec)
             spec.loader.exec_module(module)
-            if not hasattr(module, "EXERCISES"):
-                raise NameError("it must have a list named EXERCISES")
-            return [tried_out(each, subject) for each in module.EXERCISES]
+            yield module
     except Exception as error:
         raise ValueError(f"{key}: {name}: {type(error).__name__}: {error}") from None
-
-
-def tried_out(exercise: Exercise, subject: Subject) -> Exercise:
-    """The exercise in its subject, unless its own faults would be charged to the students."""
-    if not isinstance(exercise, Exercise) or not exercise.name.isidentifier():
-        raise TypeError("EXERCISES must be a list of Exercise, each with a def")
-    exercise = replace(exercise, subject=subject)
-    cases = exercise._cases(0)
-    errors = [run(case.calling(exercise.answer), case.fresh()).error for case in cases]
-    if not errors:
-        raise ValueError(f"{exercise.name} has no cases")
-    for error in errors:
-        if all(errors) or isinstance(error, NameError | AttributeError | ImportError | Stop):
-            raise ValueError(f"the answer {exercise.name} fails on its own cases, with {error!r}")
-    return exercise

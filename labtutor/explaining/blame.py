@@ -6,7 +6,7 @@ from itertools import takewhile
 from types import FrameType
 from typing import Any
 
-from ..judging.exercise import Trial
+from ..judging.trial import Trial
 from ..running.errors import LOOPS, fault, function_name, learner_frames, stop_reason
 from ..running.source import Definition, cell_of, definition, undecorated
 from .diagnosis import TEXTS
@@ -18,7 +18,7 @@ ADDING = ("insert", "last return")
 
 
 def blamed(
-    lead: BlamedLine | None, trial: Trial, sound: Collection[str] = ()
+    blame: BlamedLine | None, trial: Trial, sound: Collection[str] = ()
 ) -> tuple[dict[str, Any], str]:
     """The fields of a verdict that say where to look, and the evidence for naming a cause.
 
@@ -36,17 +36,17 @@ def blamed(
         code = found[0].f_code
         fields = pointed(definition(code), function_name(code), found[1] + cell_of(code)[1], look)
         kind = "crash"
-    if lead:
-        where = lead.where
-        edit = lead.edit
+    if blame:
+        where = blame.where
+        edit = blame.edit
         if not (fields and endless and edit.kind == "insert"):  # else the loop is what lacks it
-            fields = pointed(where, where.name, where.first + edit.line - 1, reason(lead))
+            fields = pointed(where, where.name, where.first + edit.line - 1, reason(blame))
         kind = edit.kind + (" in a loop" if edit.in_loop else "")
-    if lead and lead.changed:
-        fields |= {"clues": clues(lead, fields["line"], endless)}
-        fields |= {"repair": "\n\n".join(text for _, text in lead.changed)}
+    if blame and blame.changed:
+        fields |= {"clues": clues(blame, fields["line"], endless)}
+        fields |= {"repair": "\n\n".join(text for _, text in blame.changed)}
     if not fields:
-        own = getattr(undecorated(trial.function), "__code__", None)
+        own = getattr(undecorated(trial.work), "__code__", None)
         whole = own and definition(own)
         return {"listing": whole.near(whole.first, 24) if whole else []}, ""
     return fields, f"{kind}: {dict(fields['listing']).get(fields['line'], '').strip()}"
@@ -60,15 +60,15 @@ def last_before(
     return callers[-1] if callers else None
 
 
-def reason(lead: BlamedLine) -> str:
+def reason(blame: BlamedLine) -> str:
     """What points to the line."""
-    lines = "the code next to this line" if lead.edit.kind in ADDING else "this line"
-    if lead.edit.kind == "last return" and lead.changed:
+    lines = "the code next to this line" if blame.edit.kind in ADDING else "this line"
+    if blame.edit.kind == "last return" and blame.changed:
         missing = "The last return is missing: the function can get past this line without one"
-        return missing if lead.alone else f"{missing}. {MORE}"
-    if lead.alone:
+        return missing if blame.alone else f"{missing}. {MORE}"
+    if blame.alone:
         return f"A small change to {lines} makes every case pass"
-    if lead.changed:
+    if blame.changed:
         return (
             f"Start with {lines}. At least one other needs a change too, so check again afterwards"
         )
@@ -80,16 +80,16 @@ def pointed(where: Definition | None, name: str, line: int, look: str) -> dict[s
     return {"line": line, "where": where.name if where else name, "listing": listing, "look": look}
 
 
-def clues(lead: BlamedLine, line: int, endless: bool) -> list[str]:
+def clues(blame: BlamedLine, line: int, endless: bool) -> list[str]:
     """The part of the line, the kind of change, and the change itself."""
-    edit = lead.edit
-    name = lead.where.name
+    edit = blame.edit
+    name = blame.where.name
     part = f"In line {line} of {name}, look at this part:\n    {edit.part}"
     kind = TEXTS["changes"][edit.kind]
     if edit.kind in ADDING:
         part = f"Look at what happens just before line {line} of {name}, and just after it."
         kind = "Something is missing." if endless else kind
-    pairs = ((old.text.splitlines(), new.splitlines()) for old, new in lead.changed)
+    pairs = ((old.text.splitlines(), new.splitlines()) for old, new in blame.changed)
     diffs = (line for pair in pairs for line in list(unified_diff(*pair, n=1))[2:])
     shown = "\n".join(f"    {line[0]} {line[1:]}" for line in diffs if line[0] != "@")
     return [part, kind, f"This passes. A line with - goes, and one with + comes:\n{shown}"]

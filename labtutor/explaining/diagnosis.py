@@ -7,13 +7,14 @@ from pathlib import Path
 from types import GeneratorType
 from typing import Any, NamedTuple
 
-from ..judging.contract import Effects
-from ..judging.exercise import Function, Mistake, Raised, Sign, Trial, mistake_from
-from ..judging.subject import Subject
-from ..judging.trial import outcome
-from ..observing.plain import Other, plain
+from ..judging.mistakes import Mistake, Rule, Sign, mistake_from
+from ..judging.trial import Trial, items
+from ..kinds.contract import Effects
+from ..kinds.texts import SHORT, kind_name
+from ..observing.cases import Function
+from ..observing.observation import Raised
+from ..observing.plain import Other
 from ..running.source import undecorated
-from .texts import SHORT, kind_name
 
 TEXTS = tomllib.loads(Path(__file__).with_name("advice.toml").read_text(encoding="utf-8"))
 # As Python prints them, and as `trial.label` does.
@@ -28,33 +29,18 @@ def when(name: str, sign: Sign | None = None) -> Mistake:
     return mistake_from(name, TEXTS["mistakes"][name], when=sign)
 
 
-def content(value: Any, subject: Subject) -> list[str]:
-    """What a result says, without its case or its layout."""
-    if isinstance(value, list | tuple | set):
-        return [part for item in value for part in content(item, subject)]
-    return subject.content(str(value).lower())
-
-
-def items(value: Any) -> list[Any]:
-    """The parts of a result: the lines of a string, or the items of a list."""
-    if isinstance(value, str):
-        return value.splitlines()
-    return list(value) if isinstance(value, list | tuple | set) else [value]
-
-
 def prints_the_answer(trial: Trial) -> bool:
     """It returns nothing of use, and what it should have returned is in its output."""
-    wanted = "|".join(content(trial.expected, trial.exercise.subject))
-    said = "|".join(content(trial.run.output, trial.exercise.subject))
-    return bool(not trial.got and trial.run.output and f"|{wanted}" in f"|{said}")
+    wanted = "|".join(trial.says(trial.expected))
+    said = "|".join(trial.says(trial.output))
+    return bool(not trial.got and trial.output and f"|{wanted}" in f"|{said}")
 
 
 def has_the_content(trial: Trial) -> bool:
     """The right letters and numbers are there, in the right order."""
     if {type(trial.got), type(trial.expected)} & {dict, Effects, Raised}:
         return False
-    subject = trial.exercise.subject
-    return content(trial.got, subject) == content(trial.expected, subject) != []
+    return trial.says(trial.got) == trial.says(trial.expected) != []
 
 
 def holds_other(value: Any) -> bool:
@@ -83,7 +69,7 @@ def in_another_form(trial: Trial) -> bool:
 def yields(trial: Trial) -> bool:
     """The function's own `yield` made its result."""
     value = trial.run.value
-    own = getattr(undecorated(trial.function), "__code__", None)
+    own = getattr(undecorated(trial.work), "__code__", None)
     return isinstance(value, GeneratorType) and value.gi_code is own
 
 
@@ -104,15 +90,14 @@ def in_another_order(trial: Trial) -> bool:
 
 def is_empty_too(trial: Trial) -> bool:
     """Neither its result nor the right one has anything in it."""
-    subject = trial.exercise.subject
-    return content(trial.got, subject) == content(trial.expected, subject) == []
+    return trial.says(trial.got) == trial.says(trial.expected) == []
 
 
 def has_the_items(trial: Trial) -> bool:
     """The right items are all there."""
 
     def unordered(result: Any) -> list[list[str]]:
-        return sorted(content(item, trial.exercise.subject) for item in items(result))
+        return sorted(trial.says(item) for item in items(result))
 
     is_comparable = not isinstance(trial.got, Raised | dict)
     return is_comparable and unordered(trial.got) == unordered(trial.expected)
@@ -125,17 +110,17 @@ def is_nested(trial: Trial) -> bool:
 
 def returns_the_change(trial: Trial) -> bool:
     """It returns what it should have made of its argument."""
-    duty = trial.exercise.contract
-    if duty.returns or not duty.changes or not isinstance(trial.expected, Effects):
+    contract = trial.exercise.contract
+    if contract.returns or not contract.changes or not isinstance(trial.expected, Effects):
         return False
-    return plain(trial.run.value, {}) in trial.expected.values()
+    return trial.observation.returned in trial.expected.values()
 
 
 COPIES = when("returns instead of changes", returns_the_change)
 CHANGES = when("changes its input", lambda t: t.changed)
 PRINTS = when("prints instead of returns", prints_the_answer)
 NONE = when("returns None", lambda t: t.got is None and not isinstance(t.expected, Raised))
-SILENT = when("returns instead of prints", lambda t: t.got == "" and t.run.value)
+SILENT = when("returns instead of prints", lambda t: t.got == "" and t.observation.returned)
 YIELDS = when("yields", yields)
 LAZY = when("items not gathered", shows(UNLISTED))
 NO_CALL = when("function not called", shows(UNCALLED))
@@ -145,6 +130,11 @@ ORDER = when("wrong order", in_another_order)
 NO_F = when("f missing", lambda t: any(re.search(r"{\w+}", str(each)) for each in items(t.got)))
 EARLY = when("returns too early", bool)
 AFRESH = when("starts afresh in the loop", bool)
+
+
+def breaking(rule: Rule) -> Mistake:
+    """The mistake of breaking a rule."""
+    return Mistake(rule.name, rule.advice, when=lambda trial: rule.name in trial.broken)
 
 
 class Diagnosis(NamedTuple):
@@ -158,8 +148,13 @@ def diagnose(trials: list[Trial], failed: list[Trial], line: str = "") -> Diagno
     """What the failures and the blamed `line` show."""
     exercise = trials[0].exercise
     if any(map(yields, failed)):
-        return Diagnosis(replace(YIELDS, advice=YIELDS.advice.format(duty(trials))), yields)
-    for mistake in [CHANGES, *exercise.rules, NO_CALL, LAZY]:  # One case is proof of these.
+        return Diagnosis(replace(YIELDS, advice=YIELDS.advice.format(task(trials))), yields)
+    for mistake in [
+        CHANGES,
+        *map(breaking, exercise.rules),
+        NO_CALL,
+        LAZY,
+    ]:  # One case is proof of these.
         if mistake.when and any(map(mistake.when, failed)):
             return Diagnosis(mistake, mistake.when)
     masking = exercise.subject.masking(trials)
@@ -180,7 +175,7 @@ def diagnose(trials: list[Trial], failed: list[Trial], line: str = "") -> Diagno
     return last_resort(masking, failed, line)
 
 
-def duty(trials: list[Trial]) -> str:
+def task(trials: list[Trial]) -> str:
     """What the function is to do with its result: "return a list"."""
     if trials[0].exercise.contract.changes:
         return "change what it is given"
@@ -196,30 +191,30 @@ def last_resort(masking: Mistake | None, failed: list[Trial], line: str) -> Diag
         return Diagnosis(masking, masking.when)
     if NONE.when and NONE.when(failed[0]):  # It speaks only of the case that is shown.
         return Diagnosis(told(NONE, line), NONE.when)
-    return Diagnosis(None, lambda trial: type(trial.run.error) is type(failed[0].run.error))
+    return Diagnosis(None, lambda trial: trial.error == failed[0].error)
 
 
 def proof_of(mistake: Mistake, trials: list[Trial], failed: list[Trial], line: str) -> Sign | None:
     """The sign of this mistake in one case, if all the cases prove it."""
     is_borne_out = borne_out(mistake, line)
-    if not (mistake.advice or is_borne_out) or len(failed) < mistake._proofs:
+    if not (mistake.advice or is_borne_out) or len(failed) < mistake.min_cases:
         return None
     if mistake.when and all(map(mistake.when, failed)):
         return mistake.when
     wrong = mistake.like
     if wrong and behaves_like(wrong, trials, is_borne_out):
-        return lambda trial: trial.got == outcome(trial.exercise, wrong, trial.case)
+        return lambda trial: trial.got == trial.exercise.contract.result_of(wrong, trial.case)
     return None
 
 
 def borne_out(mistake: Mistake, line: str) -> bool:
     """Whether the blamed line is what the mistake's cause would lead us to expect."""
-    return bool(mistake._line and re.search(mistake._line, line))
+    return bool(mistake.line and re.search(mistake.line, line))
 
 
 def told(mistake: Mistake, line: str) -> Mistake:
     """The mistake, with its cause added if the line bears that out."""
-    why = mistake._why if borne_out(mistake, line) else ""
+    why = mistake.why if borne_out(mistake, line) else ""
     return replace(mistake, advice=f"{mistake.advice} {why}".strip())
 
 
@@ -237,7 +232,7 @@ def behaves_like(wrong: Function, trials: list[Trial], borne_out: bool) -> bool:
     # Only these can prove it, and they are the likeliest to disprove it at once.
     weighty = {id(t) for t in trials if t.fails and (borne_out or not isinstance(t.got, Raised))}
     for trial in sorted(trials, key=lambda trial: id(trial) not in weighty) if weighty else []:
-        theirs = outcome(trial.exercise, wrong, trial.case)
+        theirs = trial.exercise.contract.result_of(wrong, trial.case)
         if trial.got == theirs != trial.expected:
             proofs += borne_out or not isinstance(theirs, Raised)
             is_telling = is_telling or bool(theirs)

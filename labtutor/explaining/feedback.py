@@ -1,7 +1,8 @@
-"""What a check found, as a plain record. Text, widget, feedback page and marks are views of it."""
+"""What a check says, as a plain record. The text, the card and the feedback page show it."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, fields
+from types import UnionType
+from typing import Any, get_origin
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,3 +36,21 @@ class Feedback:
 
     def __bool__(self) -> bool:
         return self.passed
+
+
+def passing(name: str, cases: int) -> Feedback:
+    """What is said of a function that is right on so many cases."""
+    every = f"all {cases} cases" if cases > 1 else "its one case"
+    return Feedback(name, True, advice=f"It is right on {every}.")
+
+
+def feedback_from(data: Any) -> Feedback:
+    """The feedback in JSON that a worker sent. If it is anything else, an error is raised."""
+    feedback = Feedback(**data)
+    for each in fields(Feedback):
+        wanted: Any = (
+            each.type if isinstance(each.type, UnionType) else get_origin(each.type) or each.type
+        )
+        if not isinstance(getattr(feedback, each.name), wanted):
+            raise TypeError(f"{each.name} is of the wrong type")
+    return feedback

@@ -4,20 +4,18 @@ A known mistake loses some right lines, and adds some wrong ones. A second fault
 change a line's form or place, but it cannot bring a lost line back.
 """
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..judging.exercise import Function, Mistake, Sign, Trial
-from ..judging.trial import outcome
+from ..judging.mistakes import Mistake, Sign
+from ..judging.trial import Lines, Trial
+from ..kinds.texts import first_unlike
+from ..observing.cases import Function
 from ..observing.plain import output_lines
-from .diagnosis import FORMAT, ORDER, TEXTS, Diagnosis, content, in_another_order
-from .texts import first_unlike
+from .diagnosis import FORMAT, ORDER, TEXTS, Diagnosis, in_another_order
 
 MIN_LINES = 2  # that a mistake must explain
 MAX_SUSPECTS = 3  # A program that loses nearly every line has the look of every mistake.
-
-Lines = Counter[tuple[str, ...]]  # what the lines say, whatever their form and their order
 
 
 @dataclass(frozen=True)
@@ -43,20 +41,15 @@ class Suspect:
     explained: int
 
 
-def lines_of(output: Any, trial: Trial) -> Lines:
-    lines = output_lines(output) if isinstance(output, str) else []
-    return Counter(filter(None, (tuple(content(line, trial.exercise.subject)) for line in lines)))
-
-
 def errors_in(output: Any, trial: Trial) -> Errors:
-    right = lines_of(trial.expected, trial)
-    given = lines_of(output, trial)
+    right = trial.lines_in(trial.expected)
+    given = trial.lines_in(output)
     return Errors(right - given, given - right)
 
 
 def has_answers(trial: Trial) -> bool:
     """Some line that it prints is right, if not in its form or its place."""
-    return bool(lines_of(trial.got, trial) & lines_of(trial.expected, trial))
+    return bool(trial.lines_in(trial.got) & trial.lines_in(trial.expected))
 
 
 def suspect(mistake: Mistake, wrong: Function, trials: list[Trial]) -> Suspect | None:
@@ -65,7 +58,7 @@ def suspect(mistake: Mistake, wrong: Function, trials: list[Trial]) -> Suspect |
     added = 0
     added_too = 0
     for trial in trials:
-        output = outcome(trial.exercise, wrong, trial.case)
+        output = trial.exercise.contract.result_of(wrong, trial.case)
         if not isinstance(output, str) or not isinstance(trial.got, str):
             continue
         theirs = errors_in(output, trial)
@@ -77,7 +70,7 @@ def suspect(mistake: Mistake, wrong: Function, trials: list[Trial]) -> Suspect |
         added_too += shared.added.total()
 
     def sign(trial: Trial) -> bool:
-        output = outcome(trial.exercise, wrong, trial.case)
+        output = trial.exercise.contract.result_of(wrong, trial.case)
         if not isinstance(output, str) or not isinstance(trial.got, str):
             return False
         return bool(errors_in(output, trial) & errors_in(trial.got, trial))
@@ -92,7 +85,7 @@ def has_line_in_another_form(trial: Trial) -> bool:
         return False
     texts = output_lines(trial.expected), output_lines(trial.got)
     at = first_unlike(*texts)
-    ours, theirs = (content(lines[at : at + 1], trial.exercise.subject) for lines in texts)
+    ours, theirs = (trial.says(lines[at : at + 1]) for lines in texts)
     return ours == theirs != []
 
 

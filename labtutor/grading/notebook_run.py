@@ -1,14 +1,12 @@
 """Run a student's notebook a statement at a time, and keep its variables after each cell."""
 
 import sys
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 from unittest.mock import MagicMock
 
-from ..submissions.download import MACHINE
-from .cell_parts import CellError, Statement, cut
-from .job import CELL, Events
+from ..errors import MACHINE
+from .cell_parts import Statement, cut
 
 Names = dict[str, Any]
 
@@ -17,18 +15,16 @@ Names = dict[str, Any]
 class Cell:
     """One code cell."""
 
-    number: int
     statements: list[Statement]
-    is_shipped: bool  # The kit wrote it, and not the student.
+    is_shipped: bool  # It came with the lesson, and the student did not write it.
 
 
 class NotebookRun:
     """A notebook's variables, now and after each of its cells."""
 
-    def __init__(self, events: Events) -> None:
-        self.events = events
-        self.moments: list[Names] = []
-        self.errors: dict[int, list[CellError]] = {}  # in how each cell is written
+    def __init__(self) -> None:
+        self.cells: dict[int, Cell] = {}
+        self.moments: dict[int, Names] = {}  # by cell
         self.names: Names = {
             "__name__": "__main__",
             "get_ipython": self.ipython,
@@ -43,41 +39,35 @@ class NotebookRun:
 
         return InteractiveShell.instance(user_ns=self.names)
 
-    def run_cells(self, sources: list[str], shipped: Collection[str]) -> None:
-        """Run the student's statements, and those of the lesson's own that they depend on."""
-        # By the line, since an earlier edition may have had the same code in other cells.
-        given = {line for source in shipped for line in source.splitlines()} | {""}
-        cells = [
-            Cell(number, self.statements(number, source), {*source.splitlines()} <= given)
-            for number, source in enumerate(sources, 1)
-        ]
-        wanted = statements_wanted(cells)
-        for cell in cells:
-            for index, statement in enumerate(cell.statements):
-                if statement in wanted and self.events.may_begin(f"{CELL} {cell.number}/{index}"):
-                    self.run(statement, cell)
-            self.moments.append(dict(self.names))
-
-    def statements(self, number: int, source: str) -> list[Statement]:
-        """What compiles in a cell. To read it is a step, since even that can end Python."""
-        if not self.events.may_begin(f"reading {CELL} {number}"):
-            return []
+    def read(self, number: int, source: str, is_shipped: bool) -> list[dict[str, Any]]:
+        """Keep what compiles in a cell, and give the errors in the rest."""
         found = cut(source, f"<cell {number}>", self.ipython)
-        self.errors[number] = found.errors
-        firsts = {error.kind: error for error in reversed(found.errors)}
-        for error in reversed(firsts.values()):
-            self.events.raised(number, error)
-        return found.statements
+        self.cells[number] = Cell(found.statements, is_shipped)
+        return list(map(vars, found.errors))
 
-    def run(self, statement: Statement, cell: Cell) -> None:
-        """Run one statement by itself, so that its failure costs only what depends on it."""
+    def plan(self) -> list[tuple[int, int]]:
+        """The cell of each statement that is to be run, and its place there."""
+        wanted = statements_wanted(list(self.cells.values()))
+        return [
+            (number, place)
+            for number, cell in self.cells.items()
+            for place, statement in enumerate(cell.statements)
+            if statement in wanted
+        ]
+
+    def run(self, number: int, place: int) -> str:
+        """Run one statement by itself, and name any error that is worth a note."""
+        cell = self.cells[number]
         try:
-            exec(statement.code, self.names)
+            exec(cell.statements[place].code, self.names)
         except BaseException as error:
             if isinstance(error, OSError) and error.errno in MACHINE:
                 raise
             if not cell.is_shipped and not isinstance(error, NotImplementedError):
-                self.events.raised(cell.number, CellError(type(error).__name__))
+                return type(error).__name__
+        finally:
+            self.moments[number] = dict(self.names)
+        return ""
 
 
 def statements_wanted(cells: list[Cell]) -> set[Statement]:

@@ -24,7 +24,7 @@ def with_additions(course: Course, number: int) -> NotebookNode:
     unit = course.lessons[number]
     notebook = portable(unit)
     cells = notebook.cells
-    for name in unit.added:
+    for name in unit.custom_exercises:
         add_exercise(cells, unit, name)
     title = int(bool(cells) and cells[0].cell_type == "markdown")
     if unit.exercises and not opens(cells, unit, number):
@@ -83,7 +83,7 @@ def add_exercise(cells: list[NotebookNode], unit: Unit, name: str) -> None:
     answers = [i for i, cell in enumerate(cells) if name in defined_in(cell)]
     if not (answers and unit.is_custom):
         answer = unit.exercises[name].answer
-        earlier = unit.added[: unit.added.index(name)]
+        earlier = unit.custom_exercises[: unit.custom_exercises.index(name)]
         said = (WRITE if unit.is_custom else ADDED).format(name, plain(description(answer)))
         at = checks[0] if checks else end_of(cells)
         cells[at:at] = [

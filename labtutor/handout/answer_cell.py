@@ -6,7 +6,7 @@ import linecache
 import textwrap
 from collections.abc import Collection, Iterable
 
-from ..judging.exercise import Function
+from ..observing.cases import Function
 from ..running.bindings import names_made, names_read
 
 INDENT = "    "

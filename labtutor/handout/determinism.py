@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ..course.course import Course
 from ..course.course_file import read_course
-from ..judging.trial import outcome
 
 HASH_SEEDS = ("1", "2")
 
@@ -26,18 +25,18 @@ def results_of(course: Course, lesson: int) -> dict[str, dict[str, str]]:
     unit = course.lessons[lesson]
     return {
         name: {
-            repr(in_order(case.values)): repr(in_order(outcome(exercise, exercise.answer, case)))
-            for case in exercise._cases(0)
+            repr(in_order(case.values)): repr(in_order(exercise.expected(case)))
+            for case in exercise.cases_for(0)
         }
         for name, exercise in unit.exercises.items()
-        if name in unit.added
+        if name in unit.custom_exercises
     }
 
 
 def nondeterministic(course: Course, lesson: int) -> list[str]:
     """The exercises that give other results in another Python process."""
     assert course.file
-    command = [sys.executable, "-P", "-m", __name__, str(course.folder or ""), str(course.file)]
+    command = [sys.executable, "-P", "-m", __name__, str(course.kit or ""), str(course.file)]
     runs = [
         subprocess.run(
             [*command, str(lesson)],
@@ -57,6 +56,6 @@ def nondeterministic(course: Course, lesson: int) -> list[str]:
 
 
 if __name__ == "__main__":
-    folder, file, number = sys.argv[1:]
-    read = read_course(Path(folder) if folder else None, file, [int(number)])
+    kit, file, number = sys.argv[1:]
+    read = read_course(Path(kit) if kit else None, file, [int(number)])
     print(f"\n{json.dumps(results_of(read, int(number)))}")

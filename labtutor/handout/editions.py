@@ -41,7 +41,7 @@ def write_handout(folder: Path, course: Course, files: dict[str, bytes]) -> str:
 def as_handed_out(folder: Path, shipped: Course) -> Course:
     """The course in a student's folder: their instructor's if it has one, and else the kit's."""
     with suppress(InputError):  # The lesson that needs a damaged file says so.
-        course = read_course(shipped.folder, folder / COURSE_FILE, [])
+        course = read_course(shipped.kit, folder / COURSE_FILE, [])
         if course.lessons:
             return course
     return shipped
@@ -60,8 +60,7 @@ def edition(
     for path in paths:
         if course.file and path in numbers:
             notebook = with_additions(course, numbers[path])
-            own = course.own_files([numbers[path]])
-            files |= {name: file.read_bytes() for name, file in own.items()}
+            files |= course.handout_files([numbers[path]])
         else:
             notebook = read_for_editing(path)
         if not solutions:

@@ -30,7 +30,7 @@ class Kit:
     def teaching(self, course: Course) -> "Kit":
         """The kit as a course presents it. With none of its lessons, it has none of its words."""
         kit = self
-        if not course.folder:
+        if not course.kit:
             kit = Kit(UNTITLED, "", "A picture from the lessons", self.project, "", self.sources)
         return replace(kit, title=course.title or kit.title, summary=course.summary or kit.summary)
 

@@ -15,6 +15,8 @@ from ..errors import InputError
 from ..explaining.function import check
 from ..grading.grader import Grader
 from ..judging.exercise import Exercise
+from ..judging.verdict import verdict_on
+from ..kinds.kind import Limits
 from ..results.gradebook import reason
 from ..submissions.record import Submission
 from .determinism import nondeterministic
@@ -23,12 +25,14 @@ from .editions import edition, write_files
 SEED = 1  # of other cases than a student sees
 SECONDS = 10  # for a statement, as in grading
 LABEL = re.compile(r"<(\w+ object|(a huge|class|function|method) \w+)>")  # for what is not plain
-NOT_PLAIN = "its result must be plain data: numbers, strings, dates, lists, tuples, sets or dicts"
+NOT_PLAIN = (
+    "its result must be plain data: numbers, strings, dates, lists, tuples, sets, dicts or arrays"
+)
 CHANGES = (
     "it changes an argument and returns a value. Give its Exercise must_change=True if students "
     "must change it too, or may_change=True if they need not"
 )
-UNSTEADY = "it gives another result each time. Give it its random values as arguments"
+RANDOM = "it gives another result each time. Give it its random values as arguments"
 BY_CHANCE = "its result has the order of a set, which differs from run to run. Sort it"
 IDLE = "a function that does nothing passes. Add a case on which the answer does something"
 GIVEN_AWAY = (
@@ -40,47 +44,50 @@ LEFT_BEHIND = "It works in your folder, but not in a handout. List what it reads
 
 def validate(course: Course, lessons: Collection[int]) -> None:
     """Refuse a course in which these lessons, or all, would give a student an unfair result."""
-    numbers = [n for n in lessons or course.lessons if course.lessons[n].added]
+    numbers = [n for n in lessons or course.lessons if course.lessons[n].custom_exercises]
     if not course.file or not numbers:
         return
-    with chdir(course.file.parent):
+    with chdir(course.home):
         faults = [fault for number in numbers for fault in in_the_modules(course, number)]
-    faults = faults or [
-        f"lessons.{n}: {name}: {BY_CHANCE}."
-        for n in numbers
-        for name in nondeterministic(course, n)
-    ]
-    faults = faults or in_the_notebooks(course, numbers)
+        faults = faults or [
+            f"lessons.{n}: {name}: {BY_CHANCE}."
+            for n in numbers
+            for name in nondeterministic(course, n)
+        ]
+        faults = faults or in_the_notebooks(course, numbers)
     if faults:
         raise InputError("\n".join([f"{course.file.name}: nothing was handed out.", *faults]))
 
 
 def in_the_modules(course: Course, number: int) -> Iterator[str]:
     unit = course.lessons[number]
-    for name in unit.added:
+    for name in unit.custom_exercises:
         if fault := against_itself(unit.exercises[name]) or against_a_blank(unit.exercises[name]):
             yield f"lessons.{number}: {name}: {fault}."
 
 
 def against_itself(exercise: Exercise) -> str:
     """Why the answer fails its own check, if it does."""
-    for seed in (0, SEED):
-        verdict, trial = check({exercise.name: exercise}, exercise.name, exercise.answer, seed)
-        if trial and trial.changed:
-            return CHANGES
-        if trial and not trial.run.error:
-            return NOT_PLAIN if LABEL.search(repr(trial.expected)) else UNSTEADY
-        if not verdict:
-            return f"the answer fails its own check: {verdict.error or verdict.advice}"
-    return ""
+    only = {exercise.name: exercise}
+    feedback, trial = check(only, exercise.name, exercise.answer, exercise.cases_for(SEED))
+    if trial and trial.changed:
+        return CHANGES
+    if trial and not trial.error and not trial.broken:
+        return NOT_PLAIN if LABEL.search(repr(trial.expected)) else RANDOM
+    return (
+        "" if feedback else f"the answer fails its own check: {feedback.error or feedback.advice}"
+    )
 
 
 def against_a_blank(exercise: Exercise) -> str:
     def blank(*values: object, **named: object) -> None:
         pass
 
-    passes = check({exercise.name: exercise}, exercise.name, blank, 0, explained=False)[0]
-    return IDLE if passes else ""
+    return (
+        IDLE
+        if verdict_on(exercise, blank, exercise.cases_for(0), Limits(), patience=0).passed
+        else ""
+    )
 
 
 def in_the_notebooks(course: Course, numbers: list[int]) -> list[str]:
@@ -91,7 +98,7 @@ def in_the_notebooks(course: Course, numbers: list[int]) -> list[str]:
         write_files(worked, course, edition(course, numbers, worked=True))
         write_files(blank, course, edition(course, numbers))
         try:
-            read_course(course.folder, blank / COURSE_FILE, numbers)
+            read_course(course.kit, blank / COURSE_FILE, numbers)
         except InputError as error:
             return [f"{str(error).partition('.toml: ')[2]}. {LEFT_BEHIND}."]
         grader = Grader(course, SEED, SECONDS)
@@ -105,7 +112,7 @@ def in_the_notebooks(course: Course, numbers: list[int]) -> list[str]:
 def as_handed_in(folder: Path, course: Course, number: int) -> Submission:
     unit = course.lessons[number]
     notebook = Submission("", unit.notebook.name, folder / unit.notebook.name, number)
-    return replace(notebook, points=dict.fromkeys(unit.added, 1))
+    return replace(notebook, points=dict.fromkeys(unit.custom_exercises, 1))
 
 
 def in_one_notebook(worked: Submission, blank: Submission) -> Iterator[str]:

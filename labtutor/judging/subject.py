@@ -1,16 +1,13 @@
 """All that the tutor is told about a subject. Each value may be left out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
-if TYPE_CHECKING:
-    from ..observing.cases import Case, Kind
-    from .exercise import Exercise, Function, Mistake, Trial
+from ..observing.cases import ArgumentKind, Case, Function
+from .mistakes import Mistake
 
 
 def letters_and_numbers(text: str) -> list[str]:
@@ -33,10 +30,6 @@ class Scene(Protocol):
         """The picture after the `earlier` events, and at this one, which may be None."""
 
 
-def as_given(function: Function, known: Exercise | None, call: Arguments) -> Arguments:
-    return call
-
-
 @dataclass(frozen=True)
 class Arguments:
     """What a learner gave for a call to watch."""
@@ -45,19 +38,23 @@ class Arguments:
     named: dict[str, Any]
 
 
+def as_given(function: Function, kinds: Sequence[str] | None, call: Arguments) -> Arguments:
+    return call
+
+
 @dataclass(frozen=True)
 class Subject:
-    """A course's `__init__.py` may have one, as SUBJECT."""
+    """A course file names the module that has one, as SUBJECT."""
 
     # Its arguments.
-    kinds: Sequence[Kind] = ()
+    kinds: Sequence[ArgumentKind] = ()
     is_trivial: Callable[[Case], bool] = lambda case: False  # Such cases are shown last.
     # Its mistakes.
     mistakes: Sequence[Mistake] = ()  # that any of its exercises allows
-    masking: Callable[[list[Trial]], Mistake | None] = lambda trials: None  # one that hides others
+    masking: Callable[[list[Any]], Mistake | None] = lambda trials: None  # hides all others
     content: Callable[[str], list[str]] = letters_and_numbers  # what a text says, form aside
     # Its pictures. A sketch is JSON, so that one process can check and another draw.
-    sketch: Callable[[Trial], dict[str, Any]] = lambda trial: {}
+    sketch: Callable[[Case, Any, Any], dict[str, Any]] = lambda case, expected, got: {}
     picture: Callable[[dict[str, Any]], Any] = lambda sketch: None  # a figure, or None
     scene: Callable[[Case], Scene | None] = lambda case: None  # beside the replay of a case
     completed: Callable[..., Arguments] = as_given  # a call to watch, with its usual arguments
@@ -68,3 +65,9 @@ class Subject:
     answers: Sequence[Path] = ()  # modules of right answers, which lessons import
     solvers: Sequence[Path] = ()  # modules that would do an exercise's work for it
     views: Sequence[str] = ()  # modules that only show things, which grading leaves out
+
+    def says(self, value: Any) -> list[str]:
+        """What a result says, without its letter case or its layout."""
+        if isinstance(value, list | tuple | set):
+            return [part for item in value for part in self.says(item)]
+        return self.content(str(value).lower())

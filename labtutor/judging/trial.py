@@ -1,109 +1,118 @@
-"""Try a function on one case, and keep what came of it as plain data."""
+"""Judge one case: an observation of the learner's work, against the answer's result."""
 
-import inspect
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
+from ..kinds.function import measured
+from ..kinds.kind import Limits, Observed
 from ..observing.cases import Case
-from ..observing.plain import Other, prints_alike, steady, written_size
-from ..running.data_tables import table_above
-from ..running.guard import Run, run
-from ..running.source import definition, names_in, undecorated, variables_of
-from .contract import PRINTED, Did, Effects, changed_in, differs, names_of, trusted_call
-from .exercise import Exercise, Function, Raised, Trial
+from ..observing.observation import Observation, Raised
+from ..observing.plain import output_lines
+from ..running.errors import learner_frames
+from ..running.guard import Run
+from .exercise import Exercise
 
-MAX_WRITTEN = 1_000_000  # items and characters
-
-Undo = Callable[[], None]
+Lines = Counter[tuple[str, ...]]  # what some lines say, whatever their format and their order
 
 
-def outcome(exercise: Exercise, trusted: Function, case: Case) -> Any:
-    """What a right or wrong answer of the exercise's own makes of a case."""
-    contract = exercise.contract
-    try:
-        did = trusted_call(contract.calling(trusted, case), case, changing(exercise, case))
-    except Exception as error:
-        return Raised(type(error))
-    return contract.result(did, contract.tolerance)
+def no_other_case(case: Case) -> "Trial":
+    raise LookupError("the work is in another process, so no other case can be tried")
 
 
-def changing(exercise: Exercise, case: Case) -> list[str]:
-    """The names of a case's values, if any must be changed. They are slow to find."""
-    return names_of(exercise.answer, case) if exercise.contract.changes else []
+@dataclass(frozen=True)
+class Trial:
+    """One test case, and what the learner's work made of it."""
 
-
-def attempt(
-    exercise: Exercise,
-    function: Function,
-    case: Case,
-    quiet: Collection[str] = (),
-    expected: Any = ...,
-    **limits: Any,
-) -> Trial:
-    """Run the learner's function. What the functions named in `quiet` print is left out."""
-    contract = exercise.contract
-    expected = outcome(exercise, exercise.answer, case) if expected is ... else expected
-    result = run(contract.calling(function, case), given := case.fresh(), quiet, **limits)
-    names = changing(exercise, case)
+    exercise: Exercise
+    case: Case
+    expected: Any
     got: Any
-    if isinstance(expected, Raised) and isinstance(result.error, expected.kind):
-        got = expected
-    elif result.error:
-        got = Raised(type(result.error))
-    else:
-        output = what_it_printed(result, expected, exercise) if contract.prints else ""
-        got = contract.result(Did(result.value, output, dict(zip(names, given, strict=False))))
-        if written_size(got, {}) > MAX_WRITTEN:
-            got = Other(f"<a huge {type(result.value).__name__}>")
-    if result.is_heavy:
-        result.value = None
-    asked = [i for i, name in enumerate(names) if name in contract.changes]
-    changed = not exercise.may_change and bool({*changed_in(case, given)} - {*asked})
-    return Trial(exercise, function, case, expected, got, result, changed)
+    observation: Observation
+    # Only the process that ran the work has these. They serve to explain, and give no mark.
+    work: Any = None
+    run: Run = field(default_factory=Run)
+    again: Callable[[Case], "Trial"] = no_other_case
+
+    @property
+    def output(self) -> str:
+        """All that it printed."""
+        return self.observation.printed + self.observation.stderr
+
+    @property
+    def error(self) -> Raised | None:
+        return self.observation.raised
+
+    @property
+    def calls_at_error(self) -> list[list[Any]]:
+        """The arguments of each of the learner's calls that the error passed through."""
+        frames = [frame for frame, _ in learner_frames(self.run.error)] if self.run.error else []
+        names = [frame.f_code.co_varnames[: frame.f_code.co_argcount] for frame in frames]
+        return [[*map(frame.f_locals.get, own)] for frame, own in zip(frames, names, strict=True)]
+
+    @cached_property
+    def changed(self) -> bool:
+        """Whether it altered an argument that had to stay as it was."""
+        asked = self.exercise.contract.to_change(self.case)
+        return not self.exercise.may_change and bool(self.observation.changed.keys() - asked)
+
+    @cached_property
+    def is_right(self) -> bool:
+        """Whether its result is the expected one, or another that the exercise accepts."""
+        accepts = self.exercise.accepts
+        return bool(self.expected == self.got or (accepts and accepts(self)))
+
+    @cached_property
+    def broken(self) -> list[str]:
+        """The rules that it breaks, though its result is right."""
+        counts = self.observation.counts
+        rules = self.exercise.rules if self.is_right else ()
+        allows = partial(self.exercise.allows, case=self.case)
+        return [rule.name for rule in rules if not allows(rule, counts.get(rule.name, 0))]
+
+    @cached_property
+    def fails(self) -> bool:
+        return self.changed or not self.is_right or bool(self.broken)
+
+    def says(self, value: Any) -> list[str]:
+        """The letters and numbers in a result, without its letter case or its layout."""
+        return self.exercise.subject.says(value)
+
+    def lines_in(self, output: Any) -> Lines:
+        """What the lines of an output say."""
+        lines = output_lines(output) if isinstance(output, str) else []
+        return Counter(filter(None, (tuple(self.says(line)) for line in lines)))
 
 
-def what_it_printed(result: Run, expected: Any, exercise: Exercise) -> str:
-    """A call's output: all of it if that is right, and else without what its helpers printed."""
-    wanted = expected[PRINTED] if isinstance(expected, Effects) else expected
-    if result.output == wanted:
-        return result.output
-    output = steady(result.own_output or result.output)
-    is_alike = isinstance(wanted, str) and prints_alike(wanted, output, exercise.contract.tolerance)
-    return str(wanted) if is_alike else output
+def items(result: Any) -> list[Any]:
+    """The parts of a result: the lines of a string, or the items of a list."""
+    if isinstance(result, str):
+        return result.splitlines()
+    return list(result) if isinstance(result, list | tuple | set) else [result]
 
 
-def outside_variables(function: Function) -> list[str]:
-    """The notebook's lists, strings and numbers that `function` takes from other cells.
-
-    CAPITALS mark constants, which are meant to be shared.
-    """
-    if not inspect.isfunction(function):
-        return []
-    own = definition(function.__code__)
-    used = [name for name in names_in(function.__code__) if not (own and table_above(own, name))]
-    data = (str, int, list, tuple, set)
-    return sorted(n for n in used if not n.isupper() and type(function.__globals__.get(n)) in data)
+def judge(exercise: Exercise, case: Case, observation: Observation, expected: Any) -> Trial:
+    """Compare plain data with plain data. None of the learner's code is run."""
+    got = exercise.kind.compared(observation, expected, case, exercise.contract)
+    return Trial(exercise, case, expected, got, observation)
 
 
-@contextmanager
-def bookmark(function: Function) -> Iterator[Undo]:
-    """Undo what calls of `function` leave in globals and default values: on demand, and at last."""
-    reach = {k: v for k, v in variables_of(undecorated(function)).items() if k[0] != "_"}
-    functions = [inspect.unwrap(function), *filter(inspect.isfunction, reach.values())]
-    defaults = [value for f in functions for value in getattr(f, "__defaults__", None) or ()]
-    boxes = [(v, v.copy()) for v in [*reach.values(), *defaults] if type(v) in (list, dict, set)]
-    names = getattr(undecorated(function), "__globals__", {})
-    bound = {name: names[name] for name in reach if name in names}
+def judge_here(
+    exercise: Exercise, work: Any, case: Case, observed: Observed, expected: Any
+) -> Trial:
+    """The same, for work in this process. Its rules are measured only if they could matter."""
+    trial = judge(exercise, case, observed.observation, expected)
+    observation = trial.observation
+    if exercise.rules and trial.is_right:
+        observation = replace(observation, counts=measured(work, case, exercise.measures))
+    again = partial(attempt, exercise, work)
+    return Trial(exercise, case, expected, trial.got, observation, work, observed.run, again)
 
-    def go_back() -> None:
-        names.update(bound)
-        for box, contents in boxes:
-            if differs(contents, box) or len(box) != len(contents):
-                box.clear()
-                box.extend(contents) if isinstance(box, list) else box.update(contents)
 
-    try:
-        yield go_back
-    finally:
-        go_back()
+def attempt(exercise: Exercise, work: Any, case: Case, expected: Any = ..., **limits: Any) -> Trial:
+    """Observe the work on a case, and judge that."""
+    expected = exercise.expected(case) if expected is ... else expected
+    observed = exercise.kind.observe(work, case, exercise.contract, Limits(**limits))
+    return judge_here(exercise, work, case, observed, expected)

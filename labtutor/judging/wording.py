@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ..observing.plain import output_lines
-from .exercise import Trial
+from .trial import Trial
 
 WORD = re.compile(r"[^\W\d_]{2,}")
 MAX_LINES = 10_000  # of one run, that are read

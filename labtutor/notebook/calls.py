@@ -10,11 +10,12 @@ from typing import Any
 
 from ..errors import InputError
 from ..explaining.feedback import Feedback
-from ..explaining.texts import call_text
-from ..judging.exercise import Exercise, Function, Trial
+from ..judging.exercise import Exercise
 from ..judging.subject import Arguments, Scene, Subject
-from ..judging.trial import bookmark
-from ..observing.cases import Case
+from ..judging.trial import Trial
+from ..kinds.texts import call_text
+from ..observing.bookmark import bookmark
+from ..observing.cases import Case, Function
 from ..running.errors import stop_reason
 from ..running.guard import MAX_LINES, run
 from ..running.kit import is_in_kit
@@ -63,27 +64,27 @@ class Call:
         return latest(self.function) is self.function and now is self.blamed
 
 
-def failing_call(trial: Trial, verdict: Feedback) -> Call:
-    """The call that a verdict shows."""
-    names = names_round(trial.function)
-    blamed = names.get(verdict.where)
-    is_table = verdict.where in names and not callable(blamed)
+def failing_call(trial: Trial, feedback: Feedback) -> Call:
+    """The call that the feedback shows."""
+    names = names_round(trial.work)
+    blamed = names.get(feedback.where)
+    is_table = feedback.where in names and not callable(blamed)
     return Call(
-        trial.function,
+        trial.work,
         trial.case,
         trial.exercise.subject,
-        earlier=calls_before(trial, verdict),
-        blame=Blame(verdict.where, verdict.line, is_table) if verdict.line else None,
+        earlier=calls_before(trial, feedback),
+        blame=Blame(feedback.where, feedback.line, is_table) if feedback.line else None,
         blamed=blamed,
         is_endless=stop_reason(trial.run) == "endless",
     )
 
 
-def calls_before(trial: Trial, verdict: Feedback) -> list[Case]:
-    """The first of the two calls that a verdict shows when one leaves something for the next."""
-    name = name_of(trial.function)
-    first = verdict.call.removesuffix(call_text(name, trial.case)).strip()
-    cases = trial.exercise._cases(0) if first else []
+def calls_before(trial: Trial, feedback: Feedback) -> list[Case]:
+    """The first of the two calls that are shown when one leaves something for the next."""
+    name = name_of(trial.work)
+    first = feedback.call.removesuffix(call_text(name, trial.case)).strip()
+    cases = trial.exercise.cases_for(0) if first else []
     return [case for case in cases if call_text(name, case) == first][:1]
 
 
@@ -95,13 +96,13 @@ def chosen_call(
         parameters = signature_of(function)
     except ValueError:
         raise InputError(f"cannot watch {name_of(function)}: it is not written in Python") from None
-    whole = subject.completed(function, known, given)
+    kinds = known.cases_for(0)[0].kinds if known else None
+    whole = subject.completed(function, kinds, given)
     try:
         bound = parameters.bind(*whole.plain, **whole.named)
     except TypeError as error:
         raise InputError(f"cannot watch {name_of(function)}{parameters}: {error}") from None
-    kinds = known._cases(0)[0].kinds[: len(bound.args)] if known else ()
-    case = Case.of(bound.args, " ".join(kinds), subject.kinds)
+    case = Case.of(bound.args, " ".join((kinds or ())[: len(bound.args)]), subject.kinds)
     return Call(function, case, subject, bound.kwargs, is_chosen=True)
 
 

@@ -6,7 +6,7 @@ from math import ceil
 from typing import Any
 
 from ..explaining.feedback import Feedback
-from ..explaining.texts import first_unlike
+from ..kinds.texts import first_unlike
 
 REACH = 2  # lines of code on each side of the lit one
 CALL_ROWS = 6
@@ -24,7 +24,7 @@ CUT = "…"
 
 @dataclass(frozen=True)
 class Card:
-    """The short forms of a verdict's long parts."""
+    """The short forms of the feedback's long parts."""
 
     error: str
     listing: list[list[Any]]
@@ -35,9 +35,9 @@ class Card:
     is_call_narrow: bool  # enough to have the picture beside it, and not only beside the results
 
 
-def card_of(verdict: Feedback, width: int, height: int) -> Card:
+def card_of(feedback: Feedback, width: int, height: int) -> Card:
     """`width` and `height` are those of its picture, or 0."""
-    calls = re.split(r"\n(?=\S)", verdict.call)  # two, if one leaves something for the next
+    calls = re.split(r"\n(?=\S)", feedback.call)  # two, if one leaves something for the next
     call = "\n".join(both_ends(each, CALL_ROWS // min(len(calls), 2)) for each in calls)
     longest = max(map(len, call.splitlines()), default=0)
     is_call_narrow = longest < WIDTH - min(width, PICTURE_WIDTH) // CHARACTER
@@ -45,35 +45,35 @@ def card_of(verdict: Feedback, width: int, height: int) -> Card:
     scale = min(1, PICTURE_WIDTH / width, tallest / height) if width else 0
     picture_width = round(width * scale) if scale >= LEAST_SCALE else 0
     across = WIDTH - picture_width // CHARACTER
-    column = across if verdict.error else across // 2 - 1
+    column = across if feedback.error else across // 2 - 1
     return Card(
-        error=cause(verdict),
-        listing=near_the_line(verdict),
+        error=cause(feedback),
+        listing=near_the_line(feedback),
         call=call,
-        expected=round_the_difference(verdict.expected, verdict.got, column),
-        got=round_the_difference(verdict.got, verdict.expected, column),
+        expected=round_the_difference(feedback.expected, feedback.got, column),
+        got=round_the_difference(feedback.got, feedback.expected, column),
         picture_width=picture_width,
         is_call_narrow=is_call_narrow,
     )
 
 
-def cause(verdict: Feedback) -> str:
+def cause(feedback: Feedback) -> str:
     """The error as a paragraph, without the line of code if that is the lit one."""
-    error = verdict.error if verdict.call else ""
-    if verdict.listing:
-        lit = rf"^In {re.escape(verdict.where)}, line {verdict.line}:\n    .*"
-        error = re.sub(lit, f"That is on line {verdict.line}.", error, flags=re.M)
+    error = feedback.error if feedback.call else ""
+    if feedback.listing:
+        lit = rf"^In {re.escape(feedback.where)}, line {feedback.line}:\n    .*"
+        error = re.sub(lit, f"That is on line {feedback.line}.", error, flags=re.M)
     what, _, rest = error.replace(":\n    ", ": ").partition("\n")
     sentences = re.sub(r"(?<=[.?])\n", " ", rest)
     return f"{what}\n{sentences}".strip()
 
 
-def near_the_line(verdict: Feedback) -> list[list[Any]]:
+def near_the_line(feedback: Feedback) -> list[list[Any]]:
     """The lit line in full, and those round it, each on one row."""
-    lit = verdict.line
+    lit = feedback.line
     if not lit:
         return []
-    near = [(number, text) for number, text in verdict.listing if abs(number - lit) <= REACH]
+    near = [(number, text) for number, text in feedback.listing if abs(number - lit) <= REACH]
     return [[n, text if n == lit else stretch(text, 0, CODE_WIDTH)] for n, text in near]
 
 

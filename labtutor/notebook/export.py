@@ -10,8 +10,10 @@ from typing import Any
 from ..course.course import Unit
 from ..errors import InputError
 from ..files.save import add_file, kept_names, replace_file
-from ..judging.exercise import Exercise, Function
-from ..judging.trial import attempt, bookmark
+from ..judging.exercise import Exercise
+from ..judging.trial import attempt
+from ..observing.bookmark import bookmark
+from ..observing.cases import Function
 from ..running.bindings import names_made
 from ..running.errors import explain, not_tried
 from ..running.guard import run
@@ -56,10 +58,10 @@ def export(unit: Unit, main: Function, keep_copy: bool = False) -> Note:
         return refusal(script.obstacles[0], unit)
     if not behaves_alike(exercise, main, script):
         return Refusal(DIFFERS)
-    path = Path(unit.script["file"])
+    path = Path(unit.script.file)
     said = [f"Wrote {path}, beside this notebook."]
-    ending = unit.script["ending"]
-    eager = unit.script.get("eager")
+    ending = unit.script.ending
+    eager = unit.script.eager
     if eager and not takes_one_at_a_time(exercise, main, eager["kind"]):
         ending = ending.replace(*eager["edit"])
         said.append(eager["says"])
@@ -79,7 +81,7 @@ def export(unit: Unit, main: Function, keep_copy: bool = False) -> Note:
 def why_not_ready(exercise: Exercise, main: Function) -> Note | None:
     """What to say if `main` lacks a part, so that its script could not work either."""
     with bookmark(main):
-        first = attempt(exercise, main, exercise._cases(0)[0]).run
+        first = attempt(exercise, main, exercise.cases_for(0)[0]).run
     if isinstance(first.error, NotImplementedError):
         return Note(not_tried(first))
     if isinstance(first.error, NameError):
@@ -92,7 +94,7 @@ def refusal(obstacle: Obstacle, unit: Unit) -> Refusal:
     name = obstacle.name
     cause = (FROM_THE_KIT if obstacle.is_from_kit else UNMADE).format(name)
     instead = USE_YOUR_OWN if obstacle.is_from_kit else MAKE_IT_PLAINLY
-    advice = unit.script.get("instead", {}).get(name, instead)
+    advice = unit.script.instead.get(name, instead)
     where = f"{cause}\nLook at line {obstacle.line}, in {obstacle.user.name}:"
     listing = obstacle.user.near(obstacle.line, 2)
     return Refusal.at(where, listing, obstacle.line, f"{advice.strip()}\n{THEN}")
@@ -104,7 +106,7 @@ def behaves_alike(exercise: Exercise, main: Function, script: Script) -> bool:
     with suppress(SyntaxError):
         if not run(exec, [compile(script.text(""), "<script>", "exec"), names]).error:
             with bookmark(main):
-                cases = exercise._cases(0)[:COMPARED]
+                cases = exercise.cases_for(0)[:COMPARED]
                 passed = [case for case in cases if not attempt(exercise, main, case).fails]
             return not any(attempt(exercise, names[script.main], case).fails for case in passed)
     return False
@@ -126,7 +128,7 @@ def is_python(text: str) -> bool:
 
 def behind(unit: Unit, names: dict[str, Any]) -> str:
     """A warning, if the notebook's code has changed since its script was exported."""
-    path = Path(unit.script["file"])
+    path = Path(unit.script.file)
     text = text_of(path)
     if not callable(names.get("main")) or STAMP_START not in text or "def main(" not in text:
         return ""
@@ -145,7 +147,7 @@ def text_of(script: Path) -> str:
 
 def takes_one_at_a_time(exercise: Exercise, main: Function, kind: str) -> bool:
     """Whether `main` does the same with values that are still being typed as with a list."""
-    listed = [case for case in exercise._cases(0) if case.get(kind)][:2]
+    listed = [case for case in exercise.cases_for(0) if case.get(kind)][:2]
     typed = [case.having(**{kind: iter(case.get(kind))}) for case in listed]
     with bookmark(main):
         from_lists = [attempt(exercise, main, case).got for case in listed]

@@ -15,13 +15,15 @@ from ..course.course_file import read_course
 from ..errors import InputError
 from ..explaining.function import check
 from ..explaining.program import check_program
-from ..judging.exercise import Exercise, Function
+from ..judging.exercise import Exercise
 from ..judging.subject import Arguments
+from ..observing.cases import Function
 from ..running.browser import IN_BROWSER
 from ..running.browser.kernel import allow_each_cell, stopped_after
 from ..running.cells import cap_what_cells_print, interrupted_after
 from ..running.errors import function_name, learner_frames, not_tried
 from ..running.guard import Run
+from ..running.host import Host
 from ..running.programs import PYTHON, ran
 from ..running.source import name_of, undecorated
 from .calls import Call, chosen_call, failing_call
@@ -49,7 +51,7 @@ NOT_EXPORTED = "Not tried yet: there is no {} here. Run lesson.export(main) firs
 class Lesson:
     """One lesson's exercises, with any `extra` ones, and the learner's progress through them."""
 
-    _folder: Path | None = None  # of a kit's lessons. A subject's own Lesson sets it.
+    _kit: Path | None = None  # the course file of a kit's lessons. A subject's own Lesson sets it.
 
     def __init__(
         self,
@@ -60,8 +62,8 @@ class Lesson:
         course: Course | str | None = None,
     ):
         if not isinstance(course, Course):
-            file = course or (None if self._folder else COURSE_FILE)
-            course = read_course(self._folder, file, [number])
+            file = course or (None if self._kit else COURSE_FILE)
+            course = read_course(self._kit, file, [number])
         self._course = course
         self._unit = look_up(course.lessons, number, "lesson")
         self._number = number
@@ -69,7 +71,7 @@ class Lesson:
         added = {each.name: replace(each, subject=course.subject) for each in extra}
         self._exercises = {**self._unit.exercises, **added}
         self._dropped = self._unit.exercises.keys() - course.points(number)
-        self._in_reach = course.in_reach(number) | self._exercises
+        self._in_reach = {**self._unit.in_reach, **self._exercises}
         self._progress = Progress(course, Path.cwd())
         self._names = sys._getframe(1).f_globals  # the notebook's variables
         cap_what_cells_print()
@@ -84,22 +86,22 @@ class Lesson:
         """Try `function` as the exercise of its own name, or as the exercise `name`."""
         require_function(function, "check")
         exercise = self._exercise(name or function)
-        verdict, trial = check(self._in_reach, exercise.name, function, 0)
+        feedback, trial = check(self._in_reach, exercise.name, function)
         if not self._solutions:
-            verdict = replace(verdict, repair=None, clues=verdict.clues[:-1])
+            feedback = replace(feedback, repair=None, clues=feedback.clues[:-1])
         subject = self._course.subject
         self._last = Result(
-            **vars(verdict),
-            _replay=partial(stepper, failing_call(trial, verdict)) if trial else None,
-            _hint=partial(self._hint, verdict.hinted, PRESS_AGAIN) if verdict.hinted else None,
+            **vars(feedback),
+            _replay=partial(stepper, failing_call(trial, feedback)) if trial else None,
+            _hint=partial(self._hint, feedback.hinted, PRESS_AGAIN) if feedback.hinted else None,
             _draw=subject.picture,
         )
-        if self._clues.get(hinted := verdict.helper or exercise.name, []) != verdict.clues:
-            self._clues[hinted] = verdict.clues
+        if self._clues.get(hinted := feedback.helper or exercise.name, []) != feedback.clues:
+            self._clues[hinted] = feedback.clues
             self._hints[hinted] = 0
         # A mended bug hunt is not the exercise itself, and running an unwritten one is no try.
-        if verdict.name == exercise.name and verdict.tried:
-            self._progress.note(self._number, exercise.name, function, verdict.passed)
+        if feedback.name == exercise.name and feedback.tried:
+            self._progress.note(self._number, exercise.name, function, feedback.passed)
             self._names = getattr(undecorated(function), "__globals__", self._names)
         return self._last
 
@@ -189,7 +191,7 @@ class Lesson:
             return self._not_exported(script)
         if not isinstance(typed, str):
             raise InputError('typed must be one string, such as "cat dog"')
-        did = ran([*PYTHON, str(script), *map(str, arguments)], typed, seconds=30)
+        did = ran([*PYTHON, str(script), *map(str, arguments)], typed, Host(), seconds=30)
         stopped = f"\nIt {did.stopped}, so it was stopped." if did.stopped else ""
         return Note(behind(self._unit, self._names) + (did.output + did.errors)[:20_000] + stopped)
 
@@ -197,9 +199,9 @@ class Lesson:
         """Check the script, as the command line does."""
         if not (script := self._script()).exists():
             return self._not_exported(script)
-        verdicts = check_program(self._course.program(self._number), script)
-        self._progress.note_script(self._number, all(verdicts))
-        return Note(behind(self._unit, self._names) + program_report(verdicts))
+        checks = check_program(self._course.program(self._number), script)
+        self._progress.note_script(self._number, all(checks))
+        return Note(behind(self._unit, self._names) + program_report(checks))
 
     def _not_exported(self, script: Path) -> Note:
         if self._refusal:
@@ -208,7 +210,7 @@ class Lesson:
 
     def _script(self) -> Path:
         self._course.program(self._number)  # raises if the lesson has none
-        return Path(self._unit.script["file"])
+        return Path(self._unit.script.file)
 
     @contextmanager
     def trying(self) -> Iterator[None]:

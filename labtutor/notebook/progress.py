@@ -14,7 +14,7 @@ from typing import Any
 from ..course.cells import read_code
 from ..course.course import Course
 from ..files.save import replace_file
-from ..judging.exercise import Function
+from ..observing.cases import Function
 from ..running.data_tables import names_set_by
 from ..running.source import Definition, cell_of, definition, gathered, names_in, undecorated
 
@@ -66,7 +66,8 @@ class Progress:
         has_lesson = any((folder / unit.notebook.name).exists() for unit in course.lessons.values())
         has_files = any((folder / each.name).is_dir() for each in course.subject.folders)
         is_lab = has_lesson or (has_files and any(folder.glob("*.ipynb")))
-        self.file = folder / FILE if is_lab and folder.resolve() != course.folder else None
+        is_source = course.kit and folder.resolve() == course.kit.parent
+        self.file = folder / FILE if is_lab and not is_source else None
         self.checks: dict[str, Any] = {}  # by "lesson exercise"
 
     def read(self) -> None:
@@ -87,7 +88,7 @@ class Progress:
         self.record(lesson, name, digests_of(function), passed)
 
     def note_script(self, lesson: int, passed: bool) -> None:
-        name = self.course.lessons[lesson].script["file"]
+        name = self.course.lessons[lesson].script.file
         self.record(lesson, name, self.script_digest(name), passed)
 
     def record(self, lesson: int, name: str, code: dict[str, str], passed: bool) -> None:
@@ -116,7 +117,7 @@ class Progress:
     def script_of(self, lesson: int) -> str:
         """The name of the script that a lesson asks for, if it asks for one."""
         is_asked = "main" in self.course.points(lesson)
-        return self.course.lessons[lesson].script.get("file", "") if is_asked else ""
+        return self.course.lessons[lesson].script.file if is_asked else ""
 
     def script_digest(self, name: str) -> dict[str, str]:
         """A digest of a script's code, which a comment, such as a name, does not change."""

@@ -1,4 +1,4 @@
-"""A check's verdict as text, as HTML, and as a widget.
+"""A check's feedback as text, as HTML, and as a widget.
 
 Whatever draws is imported when it is first used, so that grading need not wait for it.
 """
@@ -90,19 +90,19 @@ def pointed_at(listing: list[list[Any]], line: int) -> str:
     return "\n".join(f"{'>' if n == line else ' '} {n:2} {text}" for n, text in listing)
 
 
-def program_report(verdicts: Sequence[Feedback]) -> str:
+def program_report(checks: Sequence[Feedback]) -> str:
     """The named checks of a whole program, with the first failure in full."""
-    if (first := verdicts[0]).mistake and not first.call:
+    if (first := checks[0]).mistake and not first.call:
         return f"It {first.mistake}, so no check was run.\n{first.error}".rstrip()
     lines = []
-    for each in verdicts:
+    for each in checks:
         skipped = "" if each.tried else ": not run, since the program had to be stopped so often"
         lines.append(f"{':)' if each else ':(' if each.tried else ':|'} {each.name}{skipped}")
         if each.call:
             named = f"Mistake: {each.mistake}. {each.advice}" if each.mistake else ""
             parts = filter(None, [named, each.error, each.difference, each.call])
             lines.append(indent("\n".join(parts), "    "))
-    return "\n".join([*lines, f"{sum(map(bool, verdicts))} of {len(verdicts)} checks passed."])
+    return "\n".join([*lines, f"{sum(map(bool, checks))} of {len(checks)} checks passed."])
 
 
 @dataclass(frozen=True)
@@ -125,18 +125,18 @@ def on_outside(names: Sequence[str]) -> str:
     return OUTSIDE.format(" and ".join(names)) if names else ""
 
 
-def words_for(verdict: Feedback) -> Words:
-    named = f" Mistake: {verdict.mistake}." if verdict.mistake else ""
-    helper = f"The fault lies in {verdict.helper}, which {verdict.name} calls. Mend it first."
-    difference = "" if verdict.error else verdict.difference
+def words_for(feedback: Feedback) -> Words:
+    named = f" Mistake: {feedback.mistake}." if feedback.mistake else ""
+    helper = f"The fault lies in {feedback.helper}, which {feedback.name} calls. Mend it first."
+    difference = "" if feedback.error else feedback.difference
     return Words(
-        head=f"Not yet: {verdict.name}.{named}",
-        helper=helper if verdict.helper else "",
-        look=f"Look at line {verdict.line}, in {verdict.where}. {verdict.look}:",
-        outside=on_outside(verdict.outside),
+        head=f"Not yet: {feedback.name}.{named}",
+        helper=helper if feedback.helper else "",
+        look=f"Look at line {feedback.line}, in {feedback.where}. {feedback.look}:",
+        outside=on_outside(feedback.outside),
         case="The smallest case that goes wrong:",
-        yours="Yours printed" if verdict.printed else "Yours",
-        difference=difference if verdict.expected else RIGHT_RESULT,
+        yours="Yours printed" if feedback.printed else "Yours",
+        difference=difference if feedback.expected else RIGHT_RESULT,
     )
 
 

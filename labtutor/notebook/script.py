@@ -11,7 +11,7 @@ from typing import Any
 
 from ..course.answers import Answer, needed
 from ..course.course import Unit
-from ..judging.exercise import Function
+from ..observing.cases import Function
 from ..running.bindings import gives, making
 from ..running.kit import is_in_kit
 from ..running.source import Definition, gathered, names_in, undecorated, variables_of

@@ -18,6 +18,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..files.scratch import scratch_file
+from ..running.source import signature_of
 
 Function = Callable[..., Any]
 
@@ -27,8 +28,8 @@ class File(str):
 
 
 @dataclass(frozen=True)
-class Kind:
-    """A kind of argument."""
+class ArgumentKind:
+    """What an argument is, and so how it is shown and made smaller."""
 
     name: str
     fits: Callable[[Any], bool] | None = None  # whether a value shows itself to be one
@@ -50,11 +51,11 @@ class Case:
 
     values: tuple[Any, ...]
     kinds: tuple[str, ...]
-    known: Sequence[Kind] = field(default=(), compare=False, repr=False)
+    known: Sequence[ArgumentKind] = field(default=(), compare=False, repr=False)
     keywords: tuple[str, ...] = ()  # the names by which its last values are given
 
     @classmethod
-    def of(cls, values: Sequence[Any], said: str, own: Sequence[Kind] = ()) -> "Case":
+    def of(cls, values: Sequence[Any], said: str, own: Sequence[ArgumentKind] = ()) -> "Case":
         """`said` has the exercise's words for the first arguments; `own` the subject's kinds."""
         known = (*GENERAL, *own)
         named = said.split()
@@ -143,17 +144,17 @@ def holds_values(value: Any) -> bool:
     return type(value) in (list, set) and not any(isinstance(item, list) for item in value)
 
 
-FIXED = Kind("fixed")
+FIXED = ArgumentKind("fixed")
 GENERAL = (
-    Kind("constant", lambda value: isinstance(value, str | float | bool | None)),
-    Kind("number", lambda value: isinstance(value, int)),
-    Kind("words", holds_strings, lambda case: case.with_fewer("words")),
-    Kind("list", holds_values, lambda case: case.with_fewer("list")),
+    ArgumentKind("constant", lambda value: isinstance(value, str | float | bool | None)),
+    ArgumentKind("number", lambda value: isinstance(value, int)),
+    ArgumentKind("words", holds_strings, lambda case: case.with_fewer("words")),
+    ArgumentKind("list", holds_values, lambda case: case.with_fewer("list")),
     FIXED,
 )
 
 
-def kind_of(value: Any, known: Sequence[Kind]) -> Kind:
+def kind_of(value: Any, known: Sequence[ArgumentKind]) -> ArgumentKind:
     """What a value shows itself to be."""
     return next((kind for kind in known if kind.fits and kind.fits(value)), FIXED)
 
@@ -185,3 +186,14 @@ def copied(value: Any) -> Any:
         return pickle.loads(pickle.dumps(value))
     except (pickle.PickleError, AttributeError, TypeError):
         return copy.deepcopy(value)
+
+
+def takes(function: Function, shape: Shape) -> bool:
+    """Whether `function` can be called in this way."""
+    try:
+        signature_of(function).bind(*range(shape.placed), **dict.fromkeys(shape.keywords))
+    except TypeError:
+        return False
+    except ValueError:  # Some of Python's own functions do not say.
+        pass
+    return True

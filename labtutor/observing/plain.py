@@ -91,7 +91,27 @@ class Huge(int):
         return "<a huge number>"
 
 
-def steady(text: str) -> str:
+class Array(list[Any]):
+    """The items of a NumPy array. It equals only an array of the same shape."""
+
+    def __init__(self, items: list[Any], shape: tuple[int, ...]) -> None:
+        super().__init__(items)
+        self.shape = shape
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Array) and self.shape == other.shape and list.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __repr__(self) -> str:
+        return f"array({self.as_lists()!r})"
+
+    def as_lists(self) -> list[Any]:
+        return [each.as_lists() if isinstance(each, Array) else each for each in self]
+
+
+def without_addresses(text: str) -> str:
     """`text` without the addresses of objects. They change, as if state were left over."""
     return ADDRESS.sub("", text) if " at 0x" in text else text
 
@@ -111,8 +131,10 @@ def label(value: Any) -> str:
 
 def plain(value: Any, seen: dict[int, Any], tolerance: Tolerance = EXACT, depth: int = 0) -> Any:
     """A copy of `value` in Python's own types, which no later call can change."""
-    if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
-        value = value.item()
+    if type(value).__module__.partition(".")[0] == "numpy" and hasattr(value, "shape"):
+        if value.size > MAX_ITEMS:
+            return Other("<a huge array>")
+        return as_array(plain(value.tolist(), {}, tolerance, depth + 1), value.shape)
     if type(value) in UNCHANGING:
         return value
     if isinstance(value, float):
@@ -122,7 +144,7 @@ def plain(value: Any, seen: dict[int, Any], tolerance: Tolerance = EXACT, depth:
     if isinstance(value, int) and value.bit_length() > 10_000:  # Python refuses to print it.
         return Huge(value)
     if isinstance(value, str | Integral):
-        return steady(str.__str__(value)) if isinstance(value, str) else int(value)
+        return without_addresses(str.__str__(value)) if isinstance(value, str) else int(value)
     kind = next((k for k in (list, tuple, dict, set, frozenset) if isinstance(value, k)), None)
     if not kind or len(value) > MAX_ITEMS or depth > 100:
         return Other(f"<a huge {type(value).__name__}>" if kind else label(value))
@@ -132,6 +154,11 @@ def plain(value: Any, seen: dict[int, Any], tolerance: Tolerance = EXACT, depth:
         copies = [[plain(each, seen, tolerance, depth + 1) for each in item] for item in items]
         seen[id(value)] = kind(copies if kind is dict else copies[0])
     return seen[id(value)]
+
+
+def as_array(items: Any, shape: tuple[int, ...]) -> Any:
+    """Nested lists as an array of this shape. With no shape, it is a single value."""
+    return Array([as_array(each, shape[1:]) for each in items], shape) if shape else items
 
 
 def written_size(value: Any, known: dict[int, int]) -> int:

@@ -7,6 +7,7 @@ from functools import partial, partialmethod
 from typing import Any
 
 from ..errors import InputError
+from ..running.guard import run
 from .cases import Function
 
 REFLECTED = ("add", "and", "or", "sub", "xor")  # the operators that have a twin such as __radd__
@@ -120,3 +121,13 @@ def count_work(function: Function, *args: Any, through: Function | None = None) 
     If it passes a structure of its own to the function `through`, the work in that is counted.
     """
     return work_of(function, *args, through=through).total()
+
+
+def count_searches(function: Function, *args: Any) -> int:
+    """The part of that work which the call leaves to a list's own `in`, `index` and `count`."""
+    return work_of(function, *args)["searched"]
+
+
+def count_lines(function: Function, *args: Any) -> int:
+    """How many of a learner's lines `function(*args)` runs."""
+    return run(function, args).lines

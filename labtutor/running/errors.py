@@ -119,7 +119,10 @@ def called_from(frame: FrameType, error: BaseException) -> list[str]:
 
 def not_tried(run: Run) -> str:
     """The message for a function that still has its `raise NotImplementedError`."""
-    name = traceback.extract_tb(run.error.__traceback__ if run.error else None)[-1].name
+    return to_write(traceback.extract_tb(run.error.__traceback__ if run.error else None)[-1].name)
+
+
+def to_write(name: str) -> str:
     return f"Not tried yet: write {name}, take out its raise NotImplementedError, and run it."
 
 

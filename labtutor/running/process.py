@@ -1,62 +1,72 @@
 """Run a process under limits, and leave none of its children behind."""
 
-import os
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-MAX_MEMORY = 1_500_000_000  # bytes, for a process and all that it starts
+from .host import Host
+
 TICK = 0.1  # seconds
+POLL = 0.005  # seconds
 
 
-def supervise(
-    command: Sequence[str | Path],
-    allowance: Callable[[], tuple[object, float]],
-    room: int = MAX_MEMORY,
-    **options: Any,
-) -> tuple[int, str]:
-    """The exit status, and why the process was stopped, if it was.
+class Process:
+    """A process and all that it starts. Closing it kills them."""
 
-    `allowance()` names the step that it has reached, and the seconds that this may take. Working
-    and idling count, but waiting for a core, or for a sleeping computer, does not.
-    """
-    # A process that has cut loose from its parent is known by this in its environment.
-    mark = f"LABTUTOR_{secrets.token_hex(8).upper()}"
-    older = set(psutil.pids())
-    options["env"] = options.get("env", os.environ) | {mark: "1"}
-    process = psutil.Popen(command, **options)
-    family: set[psutil.Process] = {process}
-    reached = None
-    charged = 0.0
-    worked = 0.0
-    why = ""
-    try:
-        while not why:
-            for _ in range(20):
-                if process.poll() is not None:
-                    return process.returncode, ""
-                time.sleep(TICK / 20)
+    def __init__(self, command: Sequence[str | Path], host: Host, **streams: Any) -> None:
+        self.host = host
+        # A process that has cut loose from its parent is known by this in its environment.
+        self.mark = f"LABTUTOR_{secrets.token_hex(8).upper()}"
+        self.older = set(psutil.pids())
+        env = {**host.env, self.mark: "1"}
+        self.popen = psutil.Popen(command, cwd=host.folder, env=env, **streams)
+        self.family: set[psutil.Process] = {self.popen}
+
+    def watch(self, is_done: Callable[[float], bool], seconds: float) -> str:
+        """Wait until it `is_done`, which may take the time that it is given to say. If the process
+        passes a limit first, the result says which.
+
+        Working and idling count, but waiting for a core, or for a sleeping computer, does not.
+        """
+        charged = 0.0
+        worked = self.usage()[1]
+        while True:
+            done = is_done(TICK)
+            if self.host.cancelled.is_set():
+                raise CancelledError
             with suppress(psutil.Error):
-                family.update(process.children(recursive=True))
-            memory, work = map(sum, zip(*map(usage, family), strict=True))
-            step, seconds = allowance()
-            spent = min(work - worked, TICK) if work > worked else TICK
-            charged = charged + spent if step == reached else 0
-            reached = step
+                self.family.update([] if done else self.popen.children(recursive=True))
+            memory, work = self.usage()
+            charged += min(work - worked, TICK) if work > worked else TICK
             worked = work
-            if memory > room:
-                why = f"used over {room / 1e9} GB of memory"
-            elif charged > seconds:
-                why = f"did not finish in {seconds} s"
-        return 1, why
-    finally:
-        kill_all(family, mark, older)
-        process.wait()
+            if memory > self.host.memory:
+                return f"used over {self.host.memory / 1e9} GB of memory"
+            if done:
+                return ""
+            if charged > seconds:
+                return f"did not finish in {seconds} s"
+
+    def has_ended(self, within: float) -> bool:
+        for _ in range(round(within / POLL)):
+            if self.popen.poll() is not None:
+                return True
+            time.sleep(POLL)
+        return False
+
+    def usage(self) -> tuple[float, float]:
+        """The memory that the family holds, and the processor time that it has used."""
+        memory, work = map(sum, zip(*map(usage, self.family), strict=True))
+        return memory, work
+
+    def close(self) -> None:
+        kill_all(self.family, self.mark, self.older)
+        self.popen.wait()
 
 
 def kill_all(family: set[psutil.Process], mark: str, older: set[int]) -> None:

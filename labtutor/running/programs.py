@@ -1,34 +1,26 @@
 """Make a learner's program ready to start, and run it once under limits."""
 
 import os
-import re
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, NamedTuple, TypeVar
+from typing import TypeVar
 
 from ..errors import InputError
 from ..files.read import read_text
 from .browser import IN_BROWSER
+from .host import Host
 from .java import UNCOMPILED, Unbuilt, compiled
+from .ran import FLOODED, MAX_OUTPUT, TRACEBACK, Ran
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 MAX_SECONDS = 3  # for one run
-MAX_OUTPUT = 1_000_000  # bytes
 PYTHON = [sys.executable, "-B", "-X", "utf8"]
-TRACEBACK = re.compile(r"^Traceback \(most recent|^Exception in thread |^\s+at \S+\(.*\)$", re.M)
-
-
-class Ran(NamedTuple):
-    """What one run did."""
-
-    output: str
-    errors: str
-    stopped: str  # why, if it was
-    crashed: bool
+WINDOWS_CRASH = 0xC0000000  # the lowest status that Windows gives to one
 
 
 def built(program: Path, scratch: Path) -> list[str]:
@@ -53,39 +45,29 @@ def side_by_side(work: Callable[[Job], Done], jobs: Iterable[Job]) -> list[Done]
         return list(pool.map(work, jobs))
 
 
-def ran(
-    command: Sequence[str],
-    typed: str,
-    seconds: int = MAX_SECONDS,
-    env: Mapping[str, str] = os.environ,
-) -> Ran:
-    """Run `command` here, with `typed` as its standard input."""
+def ran(command: Sequence[str], typed: str, host: Host, seconds: int = MAX_SECONDS) -> Ran:
+    """Run `command`, with `typed` as its standard input."""
     if IN_BROWSER:
         from .browser.script import ran_here
 
         return ran_here(command[len(PYTHON) :], typed, seconds)
-    from .process import supervise  # It needs psutil, which a browser lacks.
+    from .process import Process  # It needs psutil, which a browser lacks.
 
     with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
         stdin.write(typed.encode())
         stdin.seek(0)
 
-        def printed_little() -> tuple[None, int]:
-            if sum(os.fstat(file.fileno()).st_size for file in (stdout, stderr)) > MAX_OUTPUT:
-                raise BufferError
-            return None, seconds
+        def is_flooding() -> bool:
+            return sum(os.fstat(file.fileno()).st_size for file in (stdout, stderr)) > MAX_OUTPUT
 
-        try:
-            streams: dict[str, Any] = {"stdin": stdin, "stdout": stdout, "stderr": stderr}
-            status, stopped = supervise(command, printed_little, env=dict(env), **streams)
-            printed_little()
-        except BufferError:
-            status = 1
-            stopped = f"printed over {MAX_OUTPUT:,} bytes"
+        with closing(Process(command, host, stdin=stdin, stdout=stdout, stderr=stderr)) as process:
+            stopped = process.watch(lambda wait: process.has_ended(wait) or is_flooding(), seconds)
+        stopped = FLOODED if is_flooding() else stopped
         stdout.seek(0)
         stderr.seek(0)
         texts = (file.read(MAX_OUTPUT).decode(errors="replace") for file in (stdout, stderr))
         output, errors = (text.replace("\r\n", "\n") for text in texts)
-    killed = not 0 <= status < 0xC0000000  # by a signal, or by Windows
+    status = process.popen.returncode
+    killed = not stopped and not 0 <= status < WINDOWS_CRASH  # by a signal, or by Windows
     errors += f"It was ended by the system, with status {status}." if killed else ""
     return Ran(output, errors, stopped, killed or bool(TRACEBACK.search(f"{output}\n{errors}")))

@@ -1,7 +1,7 @@
 """Run a program in a Python that refuses to run some of the kit's functions."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 REFUSED = "This call of the kit is refused."
@@ -23,7 +23,11 @@ sys.setprofile(refuse)
 
 
 def environment_without(
-    files: Collection[Path], answers: Collection[Path], names: Collection[str], scratch: Path
+    files: Collection[Path],
+    answers: Collection[Path],
+    names: Collection[str],
+    scratch: Path,
+    env: Mapping[str, str],
 ) -> dict[str, str]:
     """Variables under which a call of anything in `files`, or of these `answers`, ends Python."""
     folder = scratch.resolve() / "start-up"
@@ -31,5 +35,5 @@ def environment_without(
     paths = [tuple(str(path.resolve()) for path in each) for each in (files, answers)]
     source = START_UP.format(files=paths[0], answers=paths[1], names=tuple(names), refused=REFUSED)
     (folder / "sitecustomize.py").write_text(source, encoding="utf-8")
-    path = os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
-    return os.environ | {"PYTHONPATH": path}
+    path = os.pathsep.join(filter(None, [str(folder), env.get("PYTHONPATH")]))
+    return {**env, "PYTHONPATH": path}

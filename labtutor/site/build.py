@@ -83,7 +83,7 @@ def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) 
 def course_description(course: Course, title: str, files: Mapping[str, bytes]) -> dict[str, Any]:
     """What the site's scripts know of the course."""
     lessons = [unit.notebook.name for unit in course.lessons.values() if unit.is_custom]
-    custom_files = [*course.own_files(course.lessons), *lessons]
+    custom_files = [*course.handout_files(course.lessons), *lessons]
     return {
         "version": COURSE_VERSION,
         "title": title,

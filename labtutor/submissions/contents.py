@@ -29,7 +29,9 @@ CUSTOM_LESSON = re.compile(rf"\bLesson\(.*\b(extra|course) *=|{OWN_COURSE.patter
 def shipped_cells(unit: Unit) -> set[str]:
     """The cells that came with the lesson, and in which the student has nothing to write."""
     cells = {cell for cell in shipped_sources(unit.notebook) if not has_solution(cell)}
-    return {cell for cell in cells if not any(f"def {name}(" in cell for name in unit.added)}
+    return {
+        cell for cell in cells if not any(f"def {name}(" in cell for name in unit.custom_exercises)
+    }
 
 
 shipped_sources = cache(read_code)

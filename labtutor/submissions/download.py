@@ -1,11 +1,12 @@
 """The files in a download: a zip, a folder or one file, with the zips inside it opened."""
 
-import errno
 import re
 import tempfile
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
+
+from ..errors import MACHINE
 
 MAX_DEPTH = 3  # zips within zips
 MAX_FILES = 50_000  # in one zip
@@ -13,9 +14,6 @@ MAX_OUTER = 5_000_000_000  # bytes in the download, unpacked
 MAX_INNER = 200_000_000  # bytes in a student's zip, unpacked
 MANIFEST = "labtutor-work.json"  # marks what the site's "Download my work" made
 NOT_WORK = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs.db|desktop.ini|site-packages", re.I)
-# What goes wrong with a computer, and not with a student's work.
-MACHINE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO, errno.EMFILE}
-BROKEN = 75  # a worker's exit status when the fault is not the student's
 
 
 @dataclass(frozen=True)

@@ -37,4 +37,4 @@ def lessons_of_script(script: Path, course: Course) -> set[int]:
     if stamp := STAMPED.match(bytes_of(script)):
         return {n for n, unit in units.items() if unit.notebook.stem.encode() == stamp[1]}
     name = first_stem(script.name) + script.suffix
-    return {n for n, unit in units.items() if unit.script and unit.script["file"] == name}
+    return {n for n, unit in units.items() if unit.script.file == name}

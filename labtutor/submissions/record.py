@@ -24,8 +24,8 @@ class Submission:
     marks: dict[str, Result] = field(default_factory=dict)
     owners: Owners = Owners()
     work: str = ""  # a digest of what was handed in
-    doubtful: bool = False  # a person should look at it
-    failed: bool = False  # the grader did, so it has no mark
+    doubtful: bool = False  # It is flagged for review.
+    failed: bool = False  # There was a grader error, so it has no mark.
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -48,7 +48,11 @@ class Submission:
     def program_report(self) -> Note:
         return Note(program_report(list(self.marks.values())))
 
+    def note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
     def flag(self, note: str) -> None:
-        """Add a note that asks for a person's eye."""
-        self.notes.append(note)
+        """Add a note, and flag the work for review."""
+        self.note(note)
         self.doubtful = True

@@ -105,7 +105,8 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
 
     add = command("check", run_check, "check a whole program, in any language").add_argument
     add("program", nargs="?", type=Path, help="a .py or .java file; or give a command after --")
-    add("--lesson", type=int, required=True, metavar="N", help="from 1 to 4")
+    add("--lesson", type=int, required=True, metavar="N", help="in the kit's course, from 1 to 4")
+    add("--course", type=Path, metavar="FILE", help="a course.toml")
     add("--json", action="store_true", help="print one JSON object")
     add("--seed", type=int, default=0, metavar="N", help="for other random grids")
 

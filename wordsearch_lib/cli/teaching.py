@@ -22,7 +22,7 @@ def the_course(file: Path | None = None) -> "Course":
     """The word search course, as an instructor's file changes it."""
     from labtutor.course.course_file import read_course
 
-    return read_course(NOTEBOOKS, file)
+    return read_course(NOTEBOOKS / "course.toml", file)
 
 
 def the_kit(course: "Course") -> "Kit":
@@ -30,8 +30,8 @@ def the_kit(course: "Course") -> "Kit":
     from labtutor.handout.start_page import Kit
 
     return Kit(
-        title="Word search lab",
-        summary="Learn Python by building a word search solver, one small function at a time.",
+        title=the_course().title,
+        summary=the_course().summary,
         picture_text="A word search, with a coloured arrow over each word that was found",
         project="wordsearch-lab",
         command="wordsearch",
@@ -56,7 +56,7 @@ def run_lab(args: argparse.Namespace) -> None:
         say(restore(folder, usual, course))
         folder = usual
     shown = as_handed_out(folder, course)
-    if shown.folder:  # An instructor's course may have none of the kit's lessons.
+    if shown.kit:  # An instructor's course may have none of the kit's lessons.
         say(write_lab(folder, course, args.worked))
     if not args.no_open:
         from labtutor.handout.launch import open_lab
@@ -124,7 +124,7 @@ def run_check(args: argparse.Namespace) -> int:
 
     if bool(args.program) == bool(args.passed_on):
         args.refuse("name one .py or .java file, or put a command after --")
-    program = the_course().program(args.lesson, args.seed)
+    program = the_course(args.course).program(args.lesson, args.seed)
     checks = check_program(program, args.program or args.passed_on)
     record = {"passed": all(checks), "checks": list(map(vars, checks))}
     print(json.dumps(record) if args.json else program_report(checks))

@@ -1,11 +1,7 @@
 """What a notebook asks of the word search course."""
 
-from labtutor.errors import InputError
-from labtutor.files.scratch import scratch_file
-from labtutor.judging.exercise import Exercise, Mistake
-from labtutor.notebook import lesson
-from labtutor.notebook.result import Result
-from labtutor.observing.work import count_work
+from labtutor import lessons
+from labtutor.lessons import Exercise, InputError, Mistake, Result, count_work, scratch_file
 
 from ..files.shipped import NOTEBOOKS, puzzle_file
 
@@ -21,7 +17,7 @@ __all__ = [
 ]
 
 
-class Lesson(lesson.Lesson):
+class Lesson(lessons.Lesson):
     """One word search lesson's exercises, and the learner's progress through them."""
 
-    _folder = NOTEBOOKS
+    _kit = NOTEBOOKS / "course.toml"

@@ -1,9 +1,10 @@
 """The puzzle on which a function is watched: the learner's, or else the assignment's."""
 
+from collections.abc import Sequence
 from inspect import Signature
 
-from labtutor.judging.exercise import Exercise, Function
 from labtutor.judging.subject import Arguments
+from labtutor.observing.cases import Function
 from labtutor.running.source import signature_of
 
 from ..errors import PuzzleError
@@ -14,9 +15,9 @@ from ..grid import Grid, Puzzle, as_grid
 PLAIN_LISTS = ("rows", "lines", "words")  # the lessons' names for lists that are no puzzle
 
 
-def with_puzzle(function: Function, known: Exercise | None, given: Arguments) -> Arguments:
+def with_puzzle(function: Function, kinds: Sequence[str] | None, given: Arguments) -> Arguments:
     """The arguments with a bordered puzzle first, if the function takes one."""
-    if not takes_puzzle(signature_of(function), known, given):
+    if not takes_puzzle(signature_of(function), kinds, given):
         return given
     rest = list(given.plain)
     named = dict(given.named)
@@ -26,10 +27,10 @@ def with_puzzle(function: Function, known: Exercise | None, given: Arguments) ->
     return Arguments([grid.bordered(), *rest], named)
 
 
-def takes_puzzle(parameters: Signature, known: Exercise | None, given: Arguments) -> bool:
+def takes_puzzle(parameters: Signature, kinds: Sequence[str] | None, given: Arguments) -> bool:
     """Whether its exercise says so or, if it has none, one is given or there is room for one."""
-    if known:
-        return known._cases(0)[0].kinds[:1] == ("puzzle",)
+    if kinds is not None:
+        return "puzzle" in kinds[:1]
     name = next(iter(parameters.parameters), "")
     first = given.plain[0] if given.plain else None
     if name == "puzzle" or isinstance(first, Grid | Puzzle):

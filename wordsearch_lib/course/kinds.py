@@ -14,7 +14,7 @@ dr, dc       a step
 from collections.abc import Iterator
 from typing import Any
 
-from labtutor.observing.cases import Case, Cut, Kind
+from labtutor.observing.cases import ArgumentKind, Case, Cut
 
 from ..grid import BORDER, Grid
 
@@ -121,10 +121,10 @@ def is_trivial(case: Case) -> bool:
 
 
 KINDS = (
-    Kind("dictionary", smaller=lambda case: case.with_fewer("dictionary")),
-    Kind("puzzle", is_puzzle, smaller_grids, row_under_row),
-    Kind("letters", is_letters, smaller_grids),
-    *(Kind(name, smaller=smaller_grids) for name in ("rows", "line", "text")),
-    Kind("word", smaller=shorter_words),
-    *map(Kind, ("row", "col", "start", "dr", "dc")),
+    ArgumentKind("dictionary", smaller=lambda case: case.with_fewer("dictionary")),
+    ArgumentKind("puzzle", is_puzzle, smaller_grids, row_under_row),
+    ArgumentKind("letters", is_letters, smaller_grids),
+    *(ArgumentKind(name, smaller=smaller_grids) for name in ("rows", "line", "text")),
+    ArgumentKind("word", smaller=shorter_words),
+    *map(ArgumentKind, ("row", "col", "start", "dr", "dc")),
 )

@@ -2,13 +2,11 @@
 
 import re
 import tomllib
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from labtutor.explaining.diagnosis import items
-from labtutor.judging.exercise import Mistake, Sign, Trial, mistake_from
-from labtutor.judging.trial import attempt
+from labtutor.judging.mistakes import Mistake, Sign, mistake_from
+from labtutor.judging.trial import Trial, items
 
 from .kinds import grid_of, with_grid
 
@@ -32,8 +30,7 @@ def not_square(trial: Trial) -> bool:
         return False
     side = max(grid.height, grid.width)
     rows = [row.ljust(side, "x") for row in (*grid.rows, *[""] * (side - grid.height))]
-    again = trial.again or partial(attempt, trial.exercise, trial.function)
-    return not again(with_grid(trial.case, rows)).fails
+    return not trial.again(with_grid(trial.case, rows)).fails
 
 
 def is_nothing(value: Any) -> bool:

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from labtutor.explaining.diagnosis import items
-from labtutor.judging.exercise import Trial
 from labtutor.judging.subject import Scene, Subject
+from labtutor.judging.trial import items
 from labtutor.observing.cases import Case
 
 from ..files.shipped import PACKAGE, PUZZLES
@@ -16,13 +15,13 @@ MAX_DRAWN = 200  # lines of a result
 MAX_LINE = 300  # characters
 
 
-def sketch(trial: Trial) -> dict[str, Any]:
+def sketch(case: Case, expected: Any, got: Any) -> dict[str, Any]:
     """A failing case as JSON: its kinds, its grid, and the lines of both results."""
-    grid = grid_of(trial.case)
+    grid = grid_of(case)
     return {
-        "kinds": list(trial.case.kinds),
+        "kinds": list(case.kinds),
         "grid": list(grid.rows) if grid else [],
-        "results": {"Expected": drawable(trial.expected), "Yours": drawable(trial.got)},
+        "results": {"Expected": drawable(expected), "Yours": drawable(got)},
     }
 
 
@@ -46,7 +45,7 @@ def scene(case: Case) -> Scene | None:
     return scene_of(case)
 
 
-WORD_SEARCH = Subject(
+SUBJECT = Subject(
     kinds=KINDS,
     is_trivial=is_trivial,
     mistakes=[SQUARE],

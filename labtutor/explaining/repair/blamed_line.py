@@ -8,7 +8,9 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from ...judging.exercise import Exercise, Function, Trial
+from ...judging.exercise import Exercise
+from ...judging.trial import Trial
+from ...observing.cases import Function
 from ...running.data_tables import with_tables
 from ...running.source import Definition
 from .budget import Budget, Spent
@@ -42,7 +44,6 @@ def blamed_line(
     trials: list[Trial],
     sound: Collection[str],
     proven: Mapping[str, Function],
-    seed: int,
     began: float,
 ) -> BlamedLine | None:
     """a blamed line in the trials' function, its tables, or its helpers that are not known `sound`.
@@ -52,7 +53,7 @@ def blamed_line(
     exercise = trials[0].exercise
     answer = source_of(exercise)
     calls = tuple(re.findall(r"(\w+)\(", answer)[1:])
-    definitions, others = with_tables(trials[0].function, calls)
+    definitions, others = with_tables(trials[0].work, calls)
     if not definitions or any(trial.run.is_heavy for trial in trials):  # Each edit would hoard too.
         return None
     results = [text for text in dict.fromkeys(repr(t.expected) for t in trials) if text in EMPTY]
@@ -60,7 +61,7 @@ def blamed_line(
     inputs = repr([trial.case.values for trial in trials])
     with suppress(Unsafe, Spent, RecursionError), warnings.catch_warnings(action="ignore"):
         copies = Copies(definitions, others, inputs, exercise.subject.answers)
-        scorer = Scorer(copies, trials, seed, Budget(trials, began), proven)
+        scorer = Scorer(copies, trials, Budget(trials, began), proven)
         model = Model(answer, results, scorer.answer_types(answer), exercise.contract.prints)
         return chosen(Search(scorer, model, editable))
     return None

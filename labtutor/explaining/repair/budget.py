@@ -3,7 +3,7 @@
 The unit is one traced line of the learner's code. Each cost is about what its work takes in those.
 """
 
-from ...judging.exercise import Trial
+from ...judging.trial import Trial
 from ...running.browser import work_time
 from ...running.errors import stop_reason
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...judging.exercise import Trial
+from ...judging.trial import Trial
 from ...running.errors import learner_frames
 from .code import Code
 from .copies import place_of

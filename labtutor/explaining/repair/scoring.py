@@ -9,13 +9,12 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import Any
 
-from ...judging.exercise import Function, Raised, Trial
-from ...judging.trial import attempt, outcome
-from ...observing.cases import Case
+from ...judging.trial import Trial, attempt, items
+from ...observing.cases import Case, Function
+from ...observing.observation import Raised
 from ...running.browser import memory_used
 from ...running.errors import LOOPS, learner_frames, stop_reason
 from ...running.guard import run
-from ..diagnosis import items
 from .budget import Budget
 from .copies import Copies, place_of
 from .seen import NOTE, Types, Watcher
@@ -53,7 +52,6 @@ class Scorer:
         self,
         copies: Copies,
         trials: list[Trial],
-        seed: int,
         budget: Budget,
         stand_ins: Mapping[str, Function],
     ) -> None:
@@ -66,7 +64,7 @@ class Scorer:
         self.exercise = trials[0].exercise
         self.first = {id(trial.case): trial for trial in trials}  # what the learner's own code did
         self.expected = {key: trial.expected for key, trial in self.first.items()}
-        fresh = [*self.exercise._cases(seed), *spread(self.exercise._cases(seed + 1), FRESH)]
+        fresh = [*self.exercise.cases_for(0), *spread(self.exercise.cases_for(1), FRESH)]
         distinct: dict[str, Case] = {}
         for case in [*(trial.case for trial in trials), *fresh]:
             distinct.setdefault(repr(case.values), case)
@@ -86,11 +84,11 @@ class Scorer:
     def tried(self, function: Function, case: Case, spare: int) -> Trial:
         """One trial, stopped `spare` lines after several times what the unedited code took."""
         if id(case) not in self.expected:
-            self.expected[id(case)] = outcome(self.exercise, self.exercise.answer, case)
+            self.expected[id(case)] = self.exercise.expected(case)
         first = self.first.get(id(case))
         lines = spare + (SLOWER * first.run.lines if first and not first.run.error else 0)
         expected = self.expected[id(case)]
-        trial = attempt(self.exercise, function, case, (), expected, lines=lines, **self.limits)
+        trial = attempt(self.exercise, function, case, expected, lines=lines, **self.limits)
         self.budget.charge(trial, lines)
         return trial
 

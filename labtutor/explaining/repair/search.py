@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from ...judging.exercise import Trial
+from ...judging.trial import Trial
 from ...running.source import Definition
 from . import fitness
 from .budget import Spent

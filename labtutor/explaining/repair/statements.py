@@ -4,7 +4,7 @@ import ast
 import re
 
 from .code import Spot
-from .flaws import INDEX_NAMES
+from .expression_flaws import INDEX_NAMES
 from .seen import types_of
 from .sorts import Texts, has_words, having
 from .trees import names_under

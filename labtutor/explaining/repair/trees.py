@@ -63,3 +63,7 @@ def variables(tree: ast.AST) -> dict[str, str]:
 def callees(tree: ast.AST) -> list[ast.expr]:
     """What each call calls."""
     return [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
+
+
+def reads(node: ast.AST) -> set[str]:
+    return {name.id for name in names_under(node) if isinstance(name.ctx, ast.Load)}

@@ -5,7 +5,7 @@ import sys
 import tempfile
 import threading
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import chdir, suppress
 from dataclasses import asdict, dataclass, replace
 from importlib import import_module
 from pathlib import Path
@@ -102,7 +102,7 @@ def main(root: Path) -> None:
     settings = json.loads((root / "source" / SETTINGS).read_bytes())
     lessons: list[int] = settings["lessons"]
     file = root / "source" / COURSE / COURSE_FILE
-    kit = import_module(settings["module"]).Lesson._folder
+    kit = import_module(settings["module"]).Lesson._kit
     course = read_course(kit, file if file.exists() else None, lessons)
     at_hand = {n: unit for n, unit in course.lessons.items() if unit.notebook.exists()}
     course = replace(course, lessons=at_hand)
@@ -114,7 +114,7 @@ def main(root: Path) -> None:
         whole = Unpacker(Path(scratch), []).entry(root / "submission")
         files = [File("", name, entry) for name, entry in files_under(whole).items()]
         found = handed_in(files, {}, course, max(lessons))
-        with suppress(CancelledError):
+        with suppress(CancelledError), chdir(course.home):
             for each in (each for each in found if each.lesson in lessons):
                 grader.mark(each)
         (root / "results").mkdir(exist_ok=True)

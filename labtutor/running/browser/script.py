@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..programs import MAX_OUTPUT, TRACEBACK, Ran
+from ..ran import FLOODED, MAX_OUTPUT, TRACEBACK, Ran
 from . import SLOWER
 from .watchdog import Limit, Stopped, the_watchdog
 
@@ -30,7 +30,7 @@ class Output(io.BytesIO):
         if self.tell() <= MAX_OUTPUT:
             return super().write(data)
         if not self.limit.why:
-            self.limit.why = f"printed over {MAX_OUTPUT:,} bytes"
+            self.limit.why = FLOODED
             the_watchdog().look()
         return len(data)
 

@@ -25,7 +25,7 @@ from programs import (
 from labtutor.errors import InputError
 from labtutor.explaining.diagnosis import TEXTS
 from labtutor.explaining.function import check
-from labtutor.explaining.texts import difference
+from labtutor.kinds.texts import difference
 from labtutor.observing.cases import Case, File
 from wordsearch_lib import Grid
 from wordsearch_lib.cli import the_course
@@ -118,7 +118,7 @@ def test_renaming_a_learner_s_variables_never_changes_the_verdict(lesson, source
 
 def test_a_verdict_is_json_and_the_feedback_is_a_view_of_it():
     names = learner(3, edited(WAY, "r += dr", "r -= dr"))
-    verdict, _ = check(COURSE.in_reach(3), "search_this_way", names["search_this_way"], 0)
+    verdict, _ = check(COURSE.lessons[3].in_reach, "search_this_way", names["search_this_way"])
     sent = Result(**json.loads(json.dumps(asdict(verdict))), _draw=COURSE.subject.picture)
     shown = Lesson(3).check(names["search_this_way"])
     assert sent == shown and sent._repr_html_() == shown._repr_html_()

@@ -18,8 +18,8 @@ def function(source):
 
 def verdict(answer, cases, attempt, **options):
     exercise = Exercise(function(answer), cases, **options)
-    assert check({"f": exercise}, "f", function(answer), 0)[0], "it fails against itself"
-    return check({"f": exercise}, "f", function(attempt), 0)[0]
+    assert check({"f": exercise}, "f", function(answer))[0], "it fails against itself"
+    return check({"f": exercise}, "f", function(attempt))[0]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_a_long_list_shrinks(item):
             yield [eval(item, {"rng": rng}) for _ in range(20)], limit
 
     answer = "def f(xs, limit):\n    return len(xs) + limit"
-    found = check({"f": Exercise(function(answer), cases)}, "f", function(f"{answer} + 1"), 0)
+    found = check({"f": Exercise(function(answer), cases)}, "f", function(f"{answer} + 1"))
     assert len(found[1].case.values[0]) == 1
 
 
@@ -167,7 +167,6 @@ def test_a_position_stays_inside_its_list():
         {"f": Exercise(function("def f(xs, at):\n    return xs[:at]"), cases)},
         "f",
         function("def f(xs, at):\n    return xs[: at - 1]"),
-        0,
     )
     assert len(found[1].case.values[0]) == 8
 

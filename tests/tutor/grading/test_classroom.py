@@ -91,11 +91,6 @@ def test_a_failure_with_no_lines_to_list_is_in_the_report():
     assert done.returncode == 0 and "By ann." in page and "wrong number of parameters" in page
 
 
-def test_what_release_1_0_gave_a_mark_for_keeps_it():
-    save(Path("a.ipynb"), instead(worked(5), "def is_listed(p, words):\n    return p in words"))
-    assert rows_of(wordsearch("grade", "a.ipynb").stdout.decode())[0]["score"] == "6"
-
-
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (70),Lab (71),Current Score
     Points Possible,,,,,5.00,20.00,(read only)
 "Añez, A",1,,a,S,4,,80

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import psutil
 import pytest
@@ -13,7 +14,8 @@ from nbformat.v4 import new_code_cell
 from submitted import FLIPPED, bare, instead, rows_of, save, worked
 
 from labtutor.handout.editions import for_learners
-from labtutor.running import process
+from labtutor.running.host import Host
+from labtutor.running.process import Process
 from labtutor.submissions.contents import read
 from labtutor.submissions.download import Entry
 from wordsearch_lib.cli import the_course
@@ -136,7 +138,8 @@ def test_the_worked_edition_gets_full_marks_and_the_table_is_whole(graded):
 
 def test_a_memory_hog_is_stopped_for_its_memory():
     hog = [sys.executable, "-c", "hoard = b'x' * 2 * 10**8\nwhile True: pass"]
-    assert process.supervise(hog, lambda: (None, 60), 10**8) == (1, "used over 0.1 GB of memory")
+    with closing(Process(hog, Host(memory=10**8))) as process:
+        assert process.watch(process.has_ended, 60) == "used over 0.1 GB of memory"
 
 
 @pytest.mark.slow

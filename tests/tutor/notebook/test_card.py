@@ -6,7 +6,7 @@ import pytest
 from kit import control, html
 from programs import WAY, edited, learner
 
-from labtutor.explaining.texts import shown
+from labtutor.kinds.texts import shown
 from labtutor.notebook.buttons import Buttons
 from labtutor.notebook.result import Result
 from wordsearch_lib.course import Lesson

@@ -36,7 +36,7 @@ def watch(source, *args, **named):
 
 
 def failure(source, **blame):
-    verdict, trial = check({"total": EXERCISE}, "total", learner(1, source)["total"], 0)
+    verdict, trial = check({"total": EXERCISE}, "total", learner(1, source)["total"])
     return Stepper(failing_call(trial, replace(verdict, **blame)))
 
 

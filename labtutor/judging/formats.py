@@ -1,4 +1,4 @@
-"""A program's output apart from its form: its spaces, its blank lines and its prompts.
+"""A program's output apart from its format: its spaces, its blank lines and its prompts.
 
 A prompt is known by what no answer has: it is much the same in most runs, and it has a word that
 is in no input and no right output.
@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ..observing.plain import output_lines
-from .exercise import Trial
+from .trial import Trial
 from .wording import WORD, Wordings, flat, words_in
 
 TOKEN = re.compile(r"[\w./\\]*\w|\s+|.")
@@ -19,24 +19,24 @@ ASKING = re.compile(r".*?[:?>] *")  # the usual end of a prompt
 MAX_LINES = 300  # of one run, that are searched for prompts
 MAX_PROMPT = 200  # characters
 
-# The slips, as advice.toml names them.
+# The format errors, as advice.toml names them.
 PROMPT = "prompt"
 BLANK = "blank line"
 SPACE = "space at a line's end"
-LINE = "line's form"
+LINE = "line's format"
 LINE_ENDS = "line ends"
 LATE_CRASH = "late crash"
 
 
 @dataclass(frozen=True)
 class Tidied:
-    """An output as it would be in the right form, and the slips that were taken out."""
+    """An output as it would be in the right format, and the errors that were taken out."""
 
     text: str
-    slips: tuple[str, ...]
+    errors: tuple[str, ...]
 
 
-class Form:
+class Format:
     """What one program's runs show of its habits."""
 
     def __init__(self, groups: Iterable[list[Trial]]) -> None:
@@ -92,16 +92,16 @@ class Form:
         return WORD.sub(lambda word: "" if self.is_foreign(word[0]) else word[0], line)
 
     def tidied(self, trial: Trial) -> Tidied:
-        """The same as `in_form`. A crash after the last of a right output is only a slip too."""
-        tidied = self.in_form(as_far_as_it_got(trial))
-        if not trial.run.error:
+        """As `in_format`. A crash after all of a right output is only a format error too."""
+        tidied = self.in_format(as_far_as_it_got(trial))
+        if not trial.error:
             return tidied
         if trial.expected and tidied.text == trial.expected:
-            return Tidied(tidied.text, (*tidied.slips, LATE_CRASH))
+            return Tidied(tidied.text, (*tidied.errors, LATE_CRASH))
         return Tidied(trial.got, ())
 
-    def in_form(self, trial: Trial) -> Tidied:
-        """What a run printed, with each line that says the right thing in the right form."""
+    def in_format(self, trial: Trial) -> Tidied:
+        """What a run printed, with each line that says the right thing in the right format."""
         if not has_two_texts(trial) or trial.got == trial.expected:
             return Tidied(trial.got, ())
         if trial.got.split() == trial.expected.split() and not is_line_for_line(trial):
@@ -112,29 +112,29 @@ class Form:
         answers = self.wordings.answers(replace(trial, got="".join(own)))
         worded = [f"{answers[line.strip()]}\n" if line.strip() in answers else line for line in own]
         lines = list(self.mended(worded, right, partial(what_it_says, trial)))
-        slips = [PROMPT] * (own != printed) + [LINE] * (worded != own)
-        slips += [slip for line in lines for slip in line.slips]
-        if PROMPT not in slips and blanks_in(trial.got) != blanks_in(trial.expected):
-            slips.append(BLANK)
+        errors = [PROMPT] * (own != printed) + [LINE] * (worded != own)
+        errors += [error for line in lines for error in line.errors]
+        if PROMPT not in errors and blanks_in(trial.got) != blanks_in(trial.expected):
+            errors.append(BLANK)
         texts = [line.text for line in lines if line.text]
         for at in blanks_in(trial.expected):
             texts.insert(at, "\n")
-        return Tidied("".join(texts), tuple(dict.fromkeys(slips)))
+        return Tidied("".join(texts), tuple(dict.fromkeys(errors)))
 
     def mended(
         self, lines: list[str], right: list[str], said: Callable[[str], tuple[str, ...]]
     ) -> Iterator[Tidied]:
-        """Each line that is not blank: in the right form, left out, or wrong and as it was."""
-        in_form = {said(line): line for line in right}
+        """Each line that is not blank: in the right format, left out, or wrong and as it was."""
+        in_format = {said(line): line for line in right}
         lacking = Counter(map(said, right)) - Counter(map(said, lines))
         for line in filter(str.strip, lines):
             key = said(line)
             reworded = said(self.without_foreign_words(line))
-            if key not in in_form and lacking[reworded] > 0:
+            if key not in in_format and lacking[reworded] > 0:
                 lacking[key := reworded] -= 1
-            if mended := in_form.get(key):
-                slip = SPACE if mended.rstrip() == line.rstrip() else LINE
-                yield Tidied(mended, (slip,) if mended != line else ())
+            if mended := in_format.get(key):
+                error = SPACE if mended.rstrip() == line.rstrip() else LINE
+                yield Tidied(mended, (error,) if mended != line else ())
             elif not key or any(re.fullmatch(p, line.strip()[:MAX_PROMPT]) for p in self.chatter):
                 yield Tidied("", (PROMPT,))
             else:
@@ -143,13 +143,15 @@ class Form:
 
 def what_it_says(trial: Trial, line: str) -> tuple[str, ...]:
     """A line's letters and numbers."""
-    parts = trial.exercise.subject.content(line.lower())
+    parts = trial.says(line)
     return tuple(part for part in parts if part[-1:].isalnum())
 
 
 def as_far_as_it_got(trial: Trial) -> Trial:
-    """The trial with what it printed before a crash, which is its run's value, as its result."""
-    return replace(trial, got=trial.run.value) if trial.run.error and trial.run.value else trial
+    """The trial with what it printed before a crash as its result."""
+    has_crashed = trial.error and not trial.error.stop
+    printed = trial.observation.printed
+    return replace(trial, got=printed) if has_crashed and printed else trial
 
 
 def is_line_for_line(trial: Trial) -> bool:

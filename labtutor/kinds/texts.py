@@ -6,11 +6,11 @@ from collections.abc import Set
 from itertools import zip_longest
 from typing import Any
 
-from ..judging.contract import Effects
-from ..judging.exercise import Raised
 from ..observing.cases import Case, File
-from ..observing.plain import Near, Other, output_lines
+from ..observing.observation import Raised
+from ..observing.plain import Array, Near, Other, output_lines
 from ..running.errors import Brief
+from .contract import Effects
 
 MAX_ROWS = 24
 MAX_NAMED = 40  # characters of a value that a sentence names
@@ -26,7 +26,7 @@ NAMES = {
 }
 KINDS: dict[type, str] = {kind: f"a {kind.__name__}" for kind in (list, tuple, set, dict)}
 KINDS |= {str: "a string", int: "a number", Near: "a float", bool: "True or False"}
-KINDS[type(None)] = "None"
+KINDS |= {type(None): "None", Array: "an array"}
 SHORT = Brief()
 SHORT.maxstring = SHORT.maxother = 160
 SHORT.maxlist = SHORT.maxtuple = SHORT.maxset = SHORT.maxdict = SHORT.maxlevel = MAX_ROWS
@@ -58,7 +58,7 @@ def shown(value: Any) -> str:
         return "\n".join(f"{part}: {shown(each)}" for part, each in value.items())
     if type(value) is str and "\n" in value[:-1]:
         rows = [SHORT.repr(line) for line in value[:10_000].splitlines(keepends=True)]
-    elif isinstance(value, list) and len(SHORT.repr(value)) > 44:
+    elif type(value) is list and len(SHORT.repr(value)) > 44:
         rows = [f" {SHORT.repr(item)[:300]}," for item in value[: MAX_ROWS + 1]]
         rows[0] = "[" + rows[0][1:]
         rows[-1] = rows[-1][:-1] + "]"
@@ -80,6 +80,8 @@ def difference(expected: Any, got: Any) -> str:
         return ""  # Either kind of number would have done, if it had been the right one.
     if type(expected) is not type(got):
         return kind_difference(expected, got)
+    if isinstance(expected, Array) and expected.shape != got.shape:
+        return f"We expected the shape {expected.shape}, and yours has {got.shape}."
     if not isinstance(expected, str | list | tuple | dict) or not expected or not got:
         return ""
     if isinstance(expected, str):

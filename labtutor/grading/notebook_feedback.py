@@ -1,0 +1,69 @@
+"""The feedback on a notebook whose marks are fixed. It is worked out in a second worker."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from ..course.course import Course
+from ..explaining.feedback import Feedback, feedback_from, passing
+from ..kinds.texts import call_text, shown
+from ..running.errors import to_write
+from .connection import Ended
+from .misplaced import Finder
+from .notebook_marks import Outcome
+from .session import Session
+
+# Why an exercise was not tried. Any reason but the first flags the work for review.
+UNDEFINED = "it is not defined"
+BORROWED = "it comes from the kit"
+
+
+@dataclass(frozen=True)
+class Explainer:
+    """Nothing that its worker says can change a mark."""
+
+    session: Session
+    course: Course
+    lesson: int
+    notebook: Path
+
+    @cached_property
+    def finder(self) -> Finder:
+        unit = self.course.lessons[self.lesson]
+        return Finder(self.notebook, unit.notebook, unit.in_reach, self.session.errors)
+
+    def feedback(self, name: str, outcome: Outcome | None) -> Feedback:
+        if outcome and outcome.passed:
+            return passing(name, len(self.course.lessons[self.lesson].exercises[name].cases_for(0)))
+        if outcome and outcome.ended:
+            return Feedback(name, False, advice=f"It {outcome.ended}.", error=f"it {outcome.ended}")
+        if outcome and outcome.tried:
+            return self.on_failure(name, outcome)
+        if outcome and outcome.is_borrowed:
+            return not_tried(name, BORROWED)
+        if whereabouts := self.finder.whereabouts(name):
+            return not_tried(name, whereabouts)
+        if outcome:
+            return Feedback(name, False, tried=False, advice=to_write(name))
+        return not_tried(name, UNDEFINED)
+
+    def on_failure(self, name: str, outcome: Outcome) -> Feedback:
+        """What the student's own check would say; or, failing that, what the judge saw."""
+        trial = outcome.failure
+        more = [replace(trial.case, known=())] if trial else []
+        request = outcome.choice, self.course.kit, self.course.file, self.lesson, more
+        with suppress(Ended, ChildProcessError, TypeError):
+            feedback = feedback_from(self.session.ask("explain", *request))
+            if not feedback.passed:
+                return replace(feedback, repair=None, tried=True)
+        if not trial:
+            return Feedback(name, False, advice="It gave no result.", error="it gave no result")
+        expected = "" if trial.is_right else shown(trial.expected)
+        call = call_text(name, trial.case)
+        return Feedback(name, False, call=call, expected=expected, got=shown(trial.got))
+
+
+def not_tried(name: str, why: str) -> Feedback:
+    """What is said when there is nothing of the student's to check."""
+    return Feedback(name, False, tried=False, advice=f"Not tried: {name}: {why}.", error=why)

@@ -1,0 +1,98 @@
+"""A notebook that has been run in a worker. If the worker is lost, another takes its place."""
+
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, ExitStack, closing
+from dataclasses import dataclass
+from typing import Any
+
+from ..running.host import Host
+from ..running.kit import ROOTS
+from .cell_parts import CellError
+from .connection import PATIENCE, Connection, Ended
+
+CELL = "code cell"
+MAX_NAME = 60  # characters, of an error's
+
+
+@dataclass(frozen=True)
+class Step:
+    """A request that a new worker must be given again."""
+
+    name: str
+    request: tuple[Any, ...]
+    seconds: float = PATIENCE
+
+
+@dataclass
+class Session:
+    """`new_host` makes a fresh copy of the submission's folder, for each worker."""
+
+    new_host: Callable[[], AbstractContextManager[Host]]
+    views: Collection[str]
+    note: Callable[[str], None]
+    flag: Callable[[str], None]  # a note that asks for a review
+
+    def __post_init__(self) -> None:
+        self.steps: list[Step] = []
+        self.errors: dict[int, list[CellError]] = {}  # in how each cell is written
+        self.worker: Connection | None = None
+        self.cleanup = ExitStack()
+
+    def run_cells(self, sources: list[str], shipped: Collection[str], seconds: float) -> None:
+        """Run the student's statements, and those of the lesson's own that they depend on."""
+        # By the line, since an earlier edition may have had the same code in other cells.
+        given = {line for source in shipped for line in source.splitlines()} | {""}
+        for number, source in enumerate(sources, 1):
+            request = "read", number, source, {*source.splitlines()} <= given
+            errors = self.take(Step(f"reading {CELL} {number}", request)) or []
+            self.errors[number] = [CellError(**each) for each in errors]
+            firsts = {error.kind: error for error in reversed(self.errors[number])}
+            for error in reversed(firsts.values()):
+                self.note(f"{CELL} {number} raised {error}")
+        for number, place in self.ask("plan"):
+            if raised := self.take(Step(f"{CELL} {number}", ("run", number, place), seconds)):
+                self.note(f"{CELL} {number} raised {str(raised)[:MAX_NAME]}")
+
+    def take(self, step: Step) -> Any:
+        """Take a step. One that ends its worker is left out from then on."""
+        try:
+            reply = self.ask(*step.request, seconds=step.seconds)
+        except Ended as how:
+            self.flag(f"{step.name} {how}")
+            return None
+        self.steps.append(step)
+        return reply
+
+    def ask(self, *request: Any, seconds: float = PATIENCE) -> Any:
+        worker = self.ready()
+        try:
+            return worker.ask(*request, seconds=seconds)
+        except Ended:
+            self.close()
+            raise
+
+    def ready(self) -> Connection:
+        """A worker that has taken every step."""
+        while not self.worker:
+            host = self.cleanup.enter_context(self.new_host())
+            self.worker = self.cleanup.enter_context(closing(Connection(host)))
+            try:
+                self.worker.ask("prepare", set(ROOTS), self.views)
+            except Ended as how:
+                raise ChildProcessError(f"its process {how}") from None
+            self.take_again(self.worker)
+        return self.worker
+
+    def take_again(self, worker: Connection) -> None:
+        for step in self.steps:
+            try:
+                worker.ask(*step.request, seconds=step.seconds)
+            except Ended as how:
+                self.flag(f"{step.name} {how}")
+                self.steps.remove(step)
+                self.close()
+                return
+
+    def close(self) -> None:
+        self.worker = None
+        self.cleanup.close()

@@ -1,0 +1,82 @@
+"""An exercise that is a function: it is called with a case's values."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ..observing.cases import Case, Function
+from ..observing.observation import Observation, Raised, observed
+from ..observing.plain import prints_alike, without_addresses
+from ..running.browser import memory_used
+from ..running.errors import LOOPS, stop_reason
+from ..running.guard import run
+from . import texts
+from .contract import PRINTED, Contract, Effects
+from .kind import Kind, Limits, Observed, Workspace
+
+GROWTH = 50  # A case may take so many times as long as any before it, since cases grow.
+
+
+class FunctionKind:
+    """Functions run in this process, under the limits that `running.guard` keeps."""
+
+    def find(self, name: str, workspace: Workspace) -> Function | None:
+        found = workspace.variables.get(name)
+        return found if callable(found) else None
+
+    def observe(self, work: Function, case: Case, contract: Contract, limits: Limits) -> Observed:
+        given = case.fresh()
+        did = run(contract.calling(work, case), given, **vars(limits))
+        observation = observed(did, case, given)
+        if did.is_heavy:
+            did.value = None
+        return Observed(observation, did)
+
+    def compared(
+        self, observation: Observation, expected: Any, case: Case, contract: Contract
+    ) -> Any:
+        if observation.raised:
+            is_asked_for = (
+                isinstance(expected, Raised) and expected.name in observation.raised.bases
+            )
+            return expected if is_asked_for else observation.raised
+        if contract.prints:
+            wanted = expected[PRINTED] if isinstance(expected, Effects) else expected
+            observation = replace(observation, printed=own_output(observation, wanted, contract))
+        return contract.result(observation, case)
+
+    def difference(self, expected: Any, got: Any) -> str:
+        return texts.difference(expected, got)
+
+
+FUNCTION: Kind = FunctionKind()
+
+
+def own_output(observation: Observation, wanted: Any, contract: Contract) -> str:
+    """A call's output: all of it if that is right, and else without what its helpers printed."""
+    if observation.printed == wanted:
+        return observation.printed
+    output = without_addresses(observation.own_printed or observation.printed)
+    is_alike = isinstance(wanted, str) and prints_alike(wanted, output, contract.tolerance)
+    return str(wanted) if is_alike else output
+
+
+def observe_each(
+    kind: Kind, work: Any, cases: Iterable[Case], contract: Contract, limits: Limits
+) -> Iterator[Observed]:
+    """What the work does on each case, up to one that never ends. Slow code earns more time."""
+    limits = replace(limits, since=memory_used())
+    for case in cases:
+        yield (each := kind.observe(work, case, contract, limits))
+        if stop_reason(each.run) in LOOPS:
+            return
+        limits = replace(limits, seconds=max(limits.seconds, GROWTH * each.run.seconds))
+
+
+def measured(function: Function, case: Case, measures: Mapping[str, Function]) -> dict[str, float]:
+    """What each measure counts of a call. One that cannot be taken counts nothing."""
+    ready = case.calling(function)
+    counts = {
+        name: run(measure, [ready, *case.fresh()]).value for name, measure in measures.items()
+    }
+    return {name: float(count or 0) for name, count in counts.items()}
