@@ -84,13 +84,13 @@ class Runs:
 
     def fits_better(self, wrong: Function) -> bool:
         """Whether more of its lines are this wrong answer's than are the right one's."""
-        lead = 0
+        margin = 0
         for trial in (trial for name in self.exact for trial in self.trials[name]):
             printed = trial.lines_in(trial.got)
             theirs = self.exercise.contract.result_of(wrong, trial.case)
-            lead += (printed & trial.lines_in(theirs)).total()
-            lead -= (printed & trial.lines_in(trial.expected)).total()
-        return lead > 0
+            margin += (printed & trial.lines_in(theirs)).total()
+            margin -= (printed & trial.lines_in(trial.expected)).total()
+        return margin > 0
 
 
 def all_pass(trials: list[Trial]) -> bool:

@@ -62,7 +62,7 @@ def usual_tests(spot: Spot) -> Texts:
 
 
 def add_a_usual_test(spot: Spot) -> Texts:
-    """An index is tested only here. Round a statement, that test would hide a slip elsewhere."""
+    """An index is tested only here. Round a statement, that test would hide a mistake elsewhere."""
     if spot.place in ("test", "ifs"):
         old = f"({spot.text})" if " or " in spot.text else spot.text
         yield from (f"{test} and {old}" for test in [*in_range(spot), *usual_tests(spot)])

@@ -41,7 +41,7 @@ class InPlace(NamedTuple):
     kind: str
     cost: float
     texts: Callable[[Spot], Iterator[str]]
-    is_one_slip: bool = False  # wherever it is made, though the words that it changes differ
+    is_one_mistake: bool = False  # wherever it is made, though the words that it changes differ
 
 
 class ByLine(NamedTuple):
@@ -80,10 +80,10 @@ OF_A_VALUE = [
     InPlace("name", 1, names.result_for_function),
     InPlace("rewrite", 1.7, names.width_for_height),
     InPlace("name", 1, names.error_from_answer),
-    InPlace("name", 1.1, names.origin_for_copy, is_one_slip=True),
-    InPlace("name", 1.1, names.copy_for_origin, is_one_slip=True),
-    InPlace("number", 1, constants.one_more, is_one_slip=True),
-    InPlace("number", 1, constants.one_less, is_one_slip=True),
+    InPlace("name", 1.1, names.origin_for_copy, is_one_mistake=True),
+    InPlace("name", 1.1, names.copy_for_origin, is_one_mistake=True),
+    InPlace("number", 1, constants.one_more, is_one_mistake=True),
+    InPlace("number", 1, constants.one_less, is_one_mistake=True),
     InPlace("number", 1, constants.other_number),
     InPlace("value", 1, constants.other_truth),
     InPlace("value", 1.1, constants.other_empty_value),
@@ -118,7 +118,7 @@ OF_A_VALUE = [
     InPlace("off by one", 2, constants.shift_by_one),
     InPlace("amount", 1.6, constants.shift_a_bound_by_two),
     InPlace("amount", 1.9, constants.shift_by_more),
-    InPlace("multiple", 1.6, constants.times_the_count, is_one_slip=True),
+    InPlace("multiple", 1.6, constants.times_the_count, is_one_mistake=True),
     InPlace("operator", 1.9, constants.negate_number),
     InPlace("missing call", 1.6, calls.convert_it),
     InPlace("missing call", 1.5, calls.call_an_answer_method),
@@ -181,7 +181,7 @@ OF_A_LINE_THAT_RAN = [
 ]
 WORDS = re.compile(r"\w+|\S")
 AGAIN = 0.3  # what it adds to an edit's cost to make it in several places
-MAX_COST_AGAIN = 2  # Only a usual slip is likely to have been made twice.
+MAX_COST_AGAIN = 2  # Only a usual mistake is likely to have been made twice.
 MAX_PLACES = 4
 NEAR = 2  # lines
 COPIED = (
@@ -216,9 +216,9 @@ class Change(NamedTuple):
         return Edit(self.way.kind, self.way.cost, spot.node.lineno, spot.shown, text, spot.in_loop)
 
     @property
-    def slip(self) -> object:
+    def mistake(self) -> object:
         """What it has in common with the same change in another place."""
-        if self.way.is_one_slip:
+        if self.way.is_one_mistake:
             return self.way.texts
         old, new = (frozenset(WORDS.findall(text)) for text in (self.spot.text, self.new))
         growth = len(self.new) - len(self.spot.text)
@@ -235,7 +235,7 @@ def edits_of(code: Code, ran: set[int]) -> Iterator[Edit]:
         if isinstance(spot.node, ast.stmt) and not spot.before.strip():
             yield from line_edits(Statement(spot), ran)
     yield from (change.edit() for change in changes)
-    yield from same_slip_again(changes)
+    yield from same_mistake_again(changes)
     yield from swapped_constants(spots)
 
 
@@ -271,12 +271,12 @@ def line_edits(statement: Statement, ran: set[int]) -> Iterator[Edit]:
             yield Edit(way.kind, way.cost, line, part, text, statement.spot.in_loop)
 
 
-def same_slip_again(changes: list[Change]) -> Iterator[Edit]:
+def same_mistake_again(changes: list[Change]) -> Iterator[Edit]:
     """One change in several places: wherever the text is the same, or in neighbouring code."""
     alike: dict[object, list[Change]] = defaultdict(list)
     for change in changes:
         if change.way.kind in COPIED and change.way.cost <= MAX_COST_AGAIN and change.spot.is_read:
-            alike[change.slip].append(change)
+            alike[change.mistake].append(change)
     for group in (each for each in alike.values() if len(each) > 1):
         group.sort(key=lambda change: change.spot.span)
         for key in (lambda c: c.spot.text, lambda c: c.spot.node.lineno):

@@ -25,7 +25,7 @@ def with_names(text: str, names: dict[str, str]) -> str:
 
 
 def respell(spot: Spot) -> Texts:
-    """A name that is not known may be a slip of the fingers."""
+    """A name that is not known may be a typing error."""
     if isinstance(spot.node, ast.Name):
         known = [*spot.code.variables, *spot.model.functions, *BUILT_IN]
         if spot.text not in known:
