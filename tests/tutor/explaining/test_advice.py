@@ -25,7 +25,7 @@ def slip(number, source=None):
 
 
 @pytest.mark.parametrize("number", [0, 2, 5, 13, 22, 24, 25, 26, 31, 40, 46, 52, 53, 57, 76, 77])
-def test_the_change_is_the_teacher_s(number):
+def test_the_change_is_the_teachers(number):
     result = slip(number)
     assert result.line in SLIPS[number]["lines"] and same(result.repair, SLIPS[number]["right"])
 
@@ -37,7 +37,7 @@ def test_the_change_is_the_teacher_s(number):
     + [pytest.param(n, marks=pytest.mark.slow) for n in (285, 291, 304, 312, 317, 332, 339)]
     + [pytest.param(n, marks=pytest.mark.slow) for n in (359, 361, 363, 377, 396, 432, 455, 456)],
 )
-def test_the_change_is_the_teacher_s_where_a_lesser_one_passes_too(number):
+def test_the_change_is_the_teachers_where_a_lesser_one_passes_too(number):
     result = checked(MORE[number]["lesson"], MORE[number]["wrong"])
     assert result.line in MORE[number]["lines"] and result.repair
     mended = {ast.unparse(each) for each in ast.parse(result.repair).body}
@@ -66,13 +66,13 @@ def test_two_names_that_change_places_on_one_line_are_one_change():
     assert "A small change to this line makes every case pass" in str(result)
 
 
-def test_a_variable_that_hides_python_s_own_is_named():
+def test_a_variable_that_hides_pythons_own_is_named():
     names = learner(1)
     names["list"] = ["a"]
     assert "run del list" in str(Lesson(1).check(names["add_border"]))
 
 
-def test_prefixes_that_are_built_from_another_cell_s_words_are_no_missing_break():
+def test_prefixes_that_are_built_from_another_cells_words_are_no_missing_break():
     names = learner(
         5,
         edited(QUICK, "    out = []", "    out = []\n    prefixes = prefixes | all_prefixes(MANY)"),
@@ -188,7 +188,7 @@ LIMITS = """def read_size(text):
     ],
     ids=range(6),
 )
-def test_all_of_the_cell_is_the_learner_s_code(lesson, source, line, mended):
+def test_all_of_the_cell_is_the_learners_code(lesson, source, line, mended):
     result = checked(lesson, source)
     assert result.line == line and mended in result.repair and "another cell" not in str(result)
 
@@ -257,7 +257,7 @@ COLUMN_LOOP = "for col in range(1, len(puzzle[0]) - 1):"
     ],
     ids=range(5),
 )
-def test_a_slip_in_a_worked_answer_is_turned_back_and_not_made_up_for(lesson, right, slips):
+def test_a_mistake_in_a_worked_answer_is_turned_back_and_not_made_up_for(lesson, right, slips):
     assert same(checked(lesson, edited(right, *slips)).repair, right)
 
 

@@ -99,7 +99,7 @@ def test_a_wrong_program_draws_its_diagnosis(mistake, lesson, source):
         *(programs[0] for programs in [*WRONG.values()][::5]),
     ],
 )
-def test_renaming_a_learner_s_variables_never_changes_the_verdict(lesson, source):
+def test_renaming_a_learners_variables_never_changes_the_verdict(lesson, source):
     tree = ast.parse(source)
     own = {n.arg for n in ast.walk(tree) if isinstance(n, ast.arg)}
     own |= {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
@@ -131,7 +131,7 @@ def test_a_helper_may_have_any_name():
 @pytest.mark.parametrize(
     "case", [({"a": 1}, 3, 4), (["ab", "cd"], "x", None), ({"a"}, (1, 2), 2.5)], ids=str
 )
-def test_a_parameter_s_name_means_nothing(case):
+def test_a_parameters_name_means_nothing(case):
     def total(dictionary, words, filename):
         return len(dictionary)
 
@@ -206,7 +206,7 @@ def test_invisible_differences_are_named():
     assert r"yours has '\xa0'" in str(checked(1, edited(FORMAT, '" "', '"\\xa0"')))
 
 
-def test_the_picture_has_the_expected_arrow_beside_the_learner_s():
+def test_the_picture_has_the_expected_arrow_beside_the_learners():
     result = checked(3, edited(WAY, "name(dr, dc)", "name(-dr, -dc)"))
     gids = [
         [p.get_gid() for p in ax.patches if p.get_gid()] for ax in picture_of(**result.sketch).axes
@@ -215,7 +215,7 @@ def test_the_picture_has_the_expected_arrow_beside_the_learner_s():
     assert 'src="data:image/png' in result._repr_html_()
 
 
-def test_an_exception_is_shown_at_the_learner_s_line():
+def test_an_exception_is_shown_at_the_learners_line():
     text = str(checked(2, edited(FIRST, "range(1, len(p) - 1)", "range(1, len(p) + 1)")))
     assert "line 5:\n        if p[r][c] == w[0]:\n    r is 3; the last row is 2." in text
     assert "wordsearch_lib" not in text and "Traceback" not in text
@@ -266,7 +266,7 @@ def test_hints_come_one_at_a_time():
 
 
 @pytest.mark.parametrize(("number", "name"), EXERCISES)
-def test_the_solution_is_the_notebook_s_and_passes(number, name):
+def test_the_solution_is_the_notebooks_and_passes(number, name):
     source = Lesson(number).solution(name)
     assert "SOLUTION" not in source and checked(number, source).passed
     assert "def " not in Lesson(number, solutions=False).solution(name)
@@ -300,12 +300,12 @@ def test_progress_follows_the_latest_check():
         (lambda: Lesson(3).watch(learner(3)["search_at"], "pie"), "row"),
     ],
 )
-def test_a_slip_in_using_the_lesson_is_named(call, message):
+def test_a_mistake_in_using_the_lesson_is_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
 
 
-def test_an_instructor_s_own_exercise():
+def test_an_instructors_own_exercise():
     def double(number):
         return 2 * number
 
@@ -319,7 +319,7 @@ def test_an_instructor_s_own_exercise():
 
 
 @pytest.mark.parametrize("cases", [["abc", "de"], [("a",), ()], [("a", "b")], [3, 4]])
-def test_an_instructor_s_faulty_cases_are_not_blamed_on_the_learner(cases):
+def test_an_instructors_faulty_cases_are_not_blamed_on_the_learner(cases):
     def shout(word):
         return word.upper()
 
@@ -363,7 +363,7 @@ def test_the_first_difference(expected, got, said):
     assert difference(expected, got) == said
 
 
-def test_shrinking_keeps_the_cell_in_question_and_a_file_s_lines():
+def test_shrinking_keeps_the_cell_in_question_and_a_files_lines():
     case = Case.of(
         (Grid(["ab", "cd", "ef"]).bordered(), 2, 2), "puzzle row col", COURSE.subject.kinds
     )

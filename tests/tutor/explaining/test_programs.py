@@ -128,7 +128,7 @@ def test_a_damaged_script_can_be_exported_again(here, old, new, is_offered):
     ],
     ids=lambda text: text[:20],
 )  # fmt: skip
-def test_the_learner_s_own_statements_are_exported(here, above, said):
+def test_the_learners_own_statements_are_exported(here, above, said):
     main = learner(3, above + "\nspare = 1", edited(MAIN, '"No good:"', said))["main"]
     assert Lesson(3).export(main).startswith("Wrote")
     assert "spare" not in (here / "solver.py").read_text(encoding="utf-8")
@@ -145,7 +145,7 @@ def test_the_learner_s_own_statements_are_exported(here, above, said):
         ("open(filename", "open(scratch_file('') and filename", "with your own code"),
     ],
 )  # fmt: skip
-def test_the_kit_s_own_function_is_lit_with_what_to_write_instead(here, old, new, advice):
+def test_the_kits_own_function_is_lit_with_what_to_write_instead(here, old, new, advice):
     imports = (
         "from wordsearch_lib import read_puzzle\nfrom wordsearch_lib.course import puzzle_file"
     )

@@ -70,7 +70,7 @@ def test_the_line_is_shown_and_no_false_cause(lesson, source, blamed, mistake):
         assert checked(lesson, result.repair) and result.repair not in str(result)
 
 
-def test_a_repair_does_not_work_round_the_learner_s_lines():
+def test_a_repair_does_not_work_round_the_learners_lines():
     assert "raise " in checked(1, edited(WORKED_SIZE, f"raise {RAISE}", "print('bad')")).repair
     walked = edited(Lesson(3).solution("search_this_way"), "row + i * dr][col + i * dc", "row][col")
     result = checked(
@@ -109,14 +109,14 @@ def test_a_crash_leads_with_its_error_and_its_line():
     assert "TypeError" in lines[1] and "line 6" in lines[2] and "'2' is a string" in lines[5]
 
 
-def test_two_slips_that_look_like_a_third_get_no_name():
+def test_two_mistakes_that_look_like_a_third_get_no_name():
     source = edited(
         FIRST, "(1, len(p) - 1)", "(len(p) - 2)", "(1, len(p[0]) - 1)", "(len(p[0]) - 2)"
     )
     assert "too small" not in str(checked(2, edited(source, "((r, c))", "((r + 1, c + 1))")))
 
 
-def test_a_repair_keeps_the_learner_s_layout_and_may_be_in_a_helper():
+def test_a_repair_keeps_the_learners_layout_and_may_be_in_a_helper():
     helper = "def same(a,b):   # é, mine\n\n    return a!=b\n"
     source = helper + edited(FIRST, "p[r][c] == w[0]", "same(p[r][c], w[0])")
     result = checked(2, source)
@@ -140,7 +140,7 @@ def test_the_answer_is_never_passed_off_as_a_repair(body):
         ("bgg = len(bga)\n    return bggg == 1", "bgg = len(bag)"),
     ],
 )  # fmt: skip
-def test_a_test_with_two_slips_a_stray_note_and_two_misspelt_names(body, mended):
+def test_a_test_with_two_mistakes_a_stray_note_and_two_misspelt_names(body, mended):
     def is_once(items):
         return items.count(1) == 1
 
@@ -210,7 +210,7 @@ def test_code_that_an_edit_could_make_unstoppable_is_not_searched(line):
     assert checked(0, f"def count_letters(r, c):\n    {line}\n    return r + c\n").repair is None
 
 
-def test_trying_edits_leaves_the_learner_s_variables_alone():
+def test_trying_edits_leaves_the_learners_variables_alone():
     source = "deep = [[]]\ndef count_letters(r, c):\n    deep[0].append(1)\n    return r + c"
     names = learner(0, source)
     assert Lesson(0).check(names["count_letters"]).line == 4 and len(names["deep"][0]) < 30

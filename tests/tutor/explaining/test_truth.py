@@ -43,7 +43,7 @@ def test_the_debugger_is_named_on_its_own_line(call, form):
     assert f"line 3:\n    {call}" in result.error and sys.gettrace() is before
 
 
-def test_a_learner_s_own_set_trace_is_no_debugger():
+def test_a_learners_own_set_trace_is_no_debugger():
     source = "def set_trace():\n    pass\n" + edited(FIRST, "out = []", "out = set_trace() or []")
     assert Lesson(2).check(learner(2, source)["first_letters"])
 
@@ -78,7 +78,7 @@ def test_a_function_that_yields_is_told_what_to_do_in_its_place():
     assert "It yields, and should print." in str(result) and result.got == "''"
 
 
-def test_an_object_s_label_is_not_read_as_the_learner_s_text():
+def test_an_objects_label_is_not_read_as_the_learners_text():
     source = "class Row: pass\ndef read_grid(text):\n    return [Row()]"
     assert Lesson(4).check(learner(4, source)["read_grid"]).mistake is None
 
@@ -92,7 +92,7 @@ def test_an_object_s_label_is_not_read_as_the_learner_s_text():
         "sorted(w, key=lambda c: p[99])",
     ],
 )
-def test_a_crash_in_a_nameless_function_is_in_the_learner_s_own(value):
+def test_a_crash_in_a_nameless_function_is_in_the_learners_own(value):
     result = first_letters(f"return {value}")
     assert "In first_letters, line 2" in result.error and "<" not in result.error
     assert "That line is in" not in result.error and result.where == "first_letters"
@@ -121,7 +121,7 @@ def test_a_character_that_does_not_show_is_named(odd, before):
     assert ours != theirs and theirs.isprintable()
 
 
-def test_a_function_s_check_shows_a_control_character():
+def test_a_functions_check_shows_a_control_character():
     source = edited(FORMAT, '"\\n"', '"\\r\\n"')
     assert "a carriage return" in str(Lesson(1).check(learner(1, source)["format_puzzle"]))
 

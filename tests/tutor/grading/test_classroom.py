@@ -168,7 +168,7 @@ def test_a_rerun_keeps_marks_edits_and_lessons_unless_the_export_is_newer():
     assert b"feedback for Lab (71)" in run("in/c_3_103_0.ipynb", CANVAS, "--column", "quiz")[1]
 
 
-def test_a_program_s_helper_files_are_not_programs(tmp_path):
+def test_a_programs_helper_files_are_not_programs(tmp_path):
     files = {"a/main.py": b"import tools", "a/tools.py": b"", "b/Util.java": b"class Util {}"}
     Path("in.zip").write_bytes(zipped(files | {"b/Main.java": b"class M { void main() {} }"}))
     found = submissions_in(Path("in.zip"), download.Unpacker(tmp_path, []), the_course(), 3)
@@ -233,7 +233,7 @@ def test_moodle_with_notebooks_and_programs():
         (["a/lab/x.ipynb"], "a"),
     ],
 )
-def test_a_level_too_many_is_told_from_one_student_s_folder(tmp_path, files, students):
+def test_a_level_too_many_is_told_from_one_students_folder(tmp_path, files, students):
     Path("in.zip").write_bytes(zipped(dict.fromkeys(files, GOOD)))
     found = submissions_in(Path("in.zip"), download.Unpacker(tmp_path, []), the_course(), None)
     assert [each.student for each in found] == students.split()
@@ -284,7 +284,7 @@ def test_a_disk_that_fills_under_a_notebook_is_no_zero():
 
 
 @pytest.mark.slow
-def test_the_guide_s_course_is_handed_out_worked_and_graded():
+def test_the_guides_course_is_handed_out_worked_and_graded():
     guide = (ROOT / "docs/instructors.md").read_text(encoding="utf-8")
     for text, name in re.findall(r"^```\w+\n(# (\w+\.\w+)\n.*?)^```", guide, re.M | re.S):
         Path(name).write_text(text, encoding="utf-8")
@@ -324,7 +324,7 @@ def test_the_guide_s_course_is_handed_out_worked_and_graded():
         ("n", "[]", "has no cases"),
     ],
 )
-def test_a_fault_in_the_instructor_s_exercise_is_refused(answer, cases, cause):
+def test_a_fault_in_the_instructors_exercise_is_refused(answer, cases, cause):
     text = f"from wordsearch_lib.course import Exercise\ndef f(n):\n    return {answer}\n"
     Path("m.py").write_text(f"{text}EXERCISES = [Exercise(f, lambda rng: {cases})]", "utf-8")
     Path("c.toml").write_text("lessons.3.modules = ['m.py']", encoding="utf-8")

@@ -117,7 +117,7 @@ def graded(tmp_path_factory):
         ("empty", " 0 0", "holds no notebook"),
     ],
 )
-def test_each_submission_s_row(graded, student, marks, note):
+def test_each_submissions_row(graded, student, marks, note):
     (row,) = [row for row in graded[2] if row["student"] == student]
     assert "{lesson} {score} {out_of}".format(**row) == marks and note in row["note"], row
 

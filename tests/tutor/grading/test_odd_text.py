@@ -70,7 +70,7 @@ def grade(*options):
     return rows_of(done.stdout.decode())
 
 
-def test_odd_cells_cost_no_other_cell_s_answers():
+def test_odd_cells_cost_no_other_cells_answers():
     odd = [{"source": source} for source in [*ODD.values(), *WHOLE_CELLS]]
     save_cells("apart", [*odd, {}, *worked(3).cells])
     save_cells("together", [{"source": f"{ANSWER}{ODD['uneven dedent']}"}])

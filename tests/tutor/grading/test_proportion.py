@@ -74,7 +74,7 @@ CHATTER = (
     ],
     ids=str,
 )  # fmt: skip
-def test_a_slip_of_form_costs_one_check_and_is_named(number, changes, said):
+def test_a_mistake_of_form_costs_one_check_and_is_named(number, changes, said):
     (only,) = lost(number, script(number, *changes))
     assert only.mistake == "wrong format" and said in only.advice and "differs" in only.difference
 
@@ -87,7 +87,7 @@ def test_a_crash_after_the_last_answer_costs_one_check():
 
 @slow
 @pytest.mark.parametrize("seed", [1, 2, 3])
-def test_a_slip_costs_the_same_on_any_seed(seed):
+def test_a_mistake_costs_the_same_on_any_seed(seed):
     program = cli.the_course().program(3, seed)
     assert (
         sum(not each for each in check_program(program, script(3, " not found", " was not found")))
@@ -118,7 +118,7 @@ def test_a_fault_is_judged_apart_from_a_convention(slip):
 
 
 @slow
-def test_a_fault_is_judged_apart_from_a_slip():
+def test_a_fault_is_judged_apart_from_a_mistake():
     plain = lost(3, script(3, *NO_DIAGONALS))
     Path("solver.py").unlink()
     both = lost(3, script(3, *NO_DIAGONALS, *SPACE, *PROMPT))
@@ -138,7 +138,7 @@ def test_a_fault_is_judged_apart_from_a_slip():
     ],
     ids=str,
 )  # fmt: skip
-def test_a_wrong_line_is_no_slip_of_form(number, changes):
+def test_a_wrong_line_is_no_mistake_of_form(number, changes):
     assert len(lost(number, script(number, *changes))) > 5
 
 
@@ -196,7 +196,7 @@ def test_a_program_is_marked_though_another_file_imports_it(tmp_path, other, tex
         ("void main() {} class B {}", "Main"),
     ],
 )
-def test_a_java_file_s_proper_name(source, path):
+def test_a_java_files_proper_name(source, path):
     assert proper_path(source).as_posix() == f"{path}.java"
 
 

@@ -65,7 +65,7 @@ def marks(capsys, *options):
     return capsys.readouterr().out.splitlines()[1:]
 
 
-def test_the_example_is_handed_out_with_nothing_of_the_kit_s_and_is_graded(capsys):
+def test_the_example_is_handed_out_with_nothing_of_the_kits_and_is_graded(capsys):
     assert handout() == 0
     names = {ONE, TWO, "README.html", "course.toml", "week.txt"}
     assert {p.name for p in Path("out").iterdir()} == names | {
@@ -114,7 +114,7 @@ def test_one_lesson_alone_has_hints_repairs_and_progress():
 
 
 @pytest.mark.slow
-def test_a_lesson_of_prose_beside_the_kit_s_gets_all_its_cells(capsys):
+def test_a_lesson_of_prose_beside_the_kits_gets_all_its_cells(capsys):
     write("c/course.toml", "[lessons.6]\nnotebook = 'text/areas.ipynb'\nmodules = ['shapes.py']")
     write("c/shapes.py", SHAPES)
     write("c/units/lengths.py", "INCH = 2.54")
@@ -137,7 +137,7 @@ def test_a_lesson_of_prose_beside_the_kit_s_gets_all_its_cells(capsys):
     assert ids == ["area", "area_check"]
 
 
-def test_a_student_s_file_is_not_taken_for_the_instructor_s(capsys):
+def test_a_students_file_is_not_taken_for_the_instructors(capsys):
     shutil.copytree("lists", "in/ann")
     write("in/ann/samples.py", "MINE = 1")
     edit(f"in/ann/{ONE}", '"week = []', '"from samples import MINE; week = []')
@@ -145,7 +145,7 @@ def test_a_student_s_file_is_not_taken_for_the_instructor_s(capsys):
     assert row.startswith("ann,1,10,10,,")
 
 
-def test_a_notebook_that_only_borrows_a_lesson_s_number_is_not_that_lesson(capsys):
+def test_a_notebook_that_only_borrows_a_lessons_number_is_not_that_lesson(capsys):
     cells = ["lesson = Lesson(0, extra=EXERCISES)", "def mean(xs): pass", "lesson.progress()"]
     write("in/a.ipynb", nbformat.writes(new_notebook(cells=list(map(new_code_cell, cells)))))
     (row,) = marks(capsys)
@@ -191,6 +191,6 @@ def test_a_course_that_would_be_unfair_is_not_handed_out(capsys, name, old, new,
     assert said in capsys.readouterr().err and not Path("out").exists()
 
 
-def test_the_first_lesson_s_progress_has_the_whole_course(monkeypatch):
+def test_the_first_lessons_progress_has_the_whole_course(monkeypatch):
     monkeypatch.chdir("lists")
     assert Lesson(1).progress().endswith("Lesson 2: 0 of 3")

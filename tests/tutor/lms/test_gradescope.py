@@ -72,7 +72,7 @@ def test_each_exercise_is_a_test_with_its_card_and_no_solution():
 
 
 @pytest.mark.slow
-def test_a_program_s_checks_share_the_lesson_s_points():
+def test_a_programs_checks_share_the_lessons_points():
     unpack("--lessons", "3")
     Lesson(3).export(learner(3)["main"])
     script = Path("solver.py").read_bytes().replace(b"print(line)", b"print(line, '')")

@@ -111,7 +111,7 @@ def test_state_left_over_is_replayed_after_the_call_that_left_it():
     assert last_page(widget).endswith("It returned 24.")
 
 
-def test_watching_changes_none_of_the_notebook_s_variables():
+def test_watching_changes_none_of_the_notebooks_variables():
     names = learner(1, "kept = []\ndef total(p):\n    kept.append(p.pop())\n    return kept")
     prices = [1]
     widget = Stepper(chosen_call(names["total"], Arguments([prices], {}), None, Subject()))

@@ -83,12 +83,12 @@ def test_a_check_outlasts_its_scratch_folder():
     assert Lesson(1).check(learner(1)["main"])
 
 
-def test_the_user_s_own_interrupt_gets_through():
+def test_the_users_own_interrupt_gets_through():
     with pytest.raises(KeyboardInterrupt):
         Lesson(3).check(runaway("raise KeyboardInterrupt"))
 
 
-def test_collecting_the_kernel_s_garbage_is_not_on_the_learner_s_clock():
+def test_collecting_the_kernels_garbage_is_not_on_the_learners_clock():
     pauses = []
 
     def crowd():
@@ -113,7 +113,7 @@ def test_collecting_the_kernel_s_garbage_is_not_on_the_learner_s_clock():
     ],
     ids=["at once", "bit by bit", "long", "within both limits"],
 )
-def test_a_cell_s_output_is_hidden_past_either_limit_and_not_before(writes, kept):
+def test_a_cells_output_is_hidden_past_either_limit_and_not_before(writes, kept):
     shown = []
     cap = Cap(shown.append)
     for text in writes:
@@ -143,7 +143,7 @@ def test_a_check_keeps_nothing_that_a_hoarder_made(body):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can refuse a single step")
-def test_a_hoarder_s_next_great_step_is_refused():
+def test_a_hoarders_next_great_step_is_refused():
     before = psutil.Process().rlimit(psutil.RLIMIT_DATA)
     hoarder = runaway("big = [0] * 10**7\nbig = big * 12")
     assert isinstance(run(hoarder, [[], ""], since=memory_used()).error, MemoryError)
