@@ -15,6 +15,8 @@ SET_BY_HAND = "Your instructor has set your mark. "
 
 def as_score(mark: str, grade: Grade, entry: Entry) -> str:
     """A course system's mark, on the scale of an entry."""
+    if same(mark, grade.given):
+        return entry.given["score"]  # Scaling it back could round it to another.
     value = to_number(mark)
     maximum = to_number(grade.maximum)
     return number(value / maximum * entry.out_of) if value is not None and maximum else mark
@@ -76,15 +78,22 @@ def settle(ledger: Ledger, grade: Grade, course: Course, gives_way: str) -> list
     if same(mark, grade.given):
         return []
     text = f"kept the override {mark or 'blank'}; the kit gives {grade.given} of {grade.maximum}"
-    from_entries = combined(own, grade.lessons, course).mark(grade.maximum)
-    entry = ledger.only_entry(grade)
-    if entry and same(entry.cell("score"), as_score(mark, grade, entry)):
-        return [text]
-    if entry and "score" not in entry.overrides:
-        entry.edit("score", as_score(mark, grade, entry))
-    elif not same(from_entries, grade.given) and not same(from_entries, mark):
-        text += f", and the overrides in the --csv file give {from_entries or 'blank'}"
+    if grade.override is not None and not pass_down(ledger, grade, grade.override):
+        from_entries = combined(own, grade.lessons, course).mark(grade.maximum)
+        if not same(from_entries, grade.given) and not same(from_entries, mark):
+            text += f", and the overrides in the --csv file give {from_entries or 'blank'}"
     return [text]
+
+
+def pass_down(ledger: Ledger, grade: Grade, mark: str) -> bool:
+    """Give an override to the grade's only entry, unless that has its own. Say if they agree."""
+    entry = ledger.only_entry(grade)
+    if not entry:
+        return False
+    score = as_score(mark, grade, entry)
+    if "score" not in entry.overrides:
+        entry.edit("score", score)
+    return same(entry.cell("score"), score)
 
 
 def own_words(comment: str, grade: Grade) -> str:

@@ -4,6 +4,7 @@ The views are read just before they are written, under a lock, so neither an edi
 while work was being marked nor another run's marks are lost.
 """
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -31,6 +32,12 @@ class Views:
     marks: MarksFile | None
     upload: Upload | None
     conflicts: list[Conflict]
+
+
+@dataclass(frozen=True)
+class Finished:
+    ledger: Ledger
+    lessons: list[int]  # that count in the upload
 
 
 @dataclass
@@ -75,30 +82,27 @@ class Updater:
             conflicts += upload.take_edits()
         return Views(store, marks, upload, conflicts)
 
-    def enter(self, views: Views, everyone: list[Submission], new: list[Submission]) -> Work:
+    def enter(self, views: Views, everyone: list[Submission], finished: list[Submission]) -> Work:
         """Put new marks in the ledger. Each takes its earlier entry, or a row that has none."""
         ledger = views.store.ledger
         if not ledger.entries:  # It may have been moved away since the last update.
             self.marked.clear()
         loose = loose_rows(views.marks, everyone) if views.marks else {}
         known = ledger.entries | {str(at): entry_from(cells, "") for at, cells in loose.items()}
-        done = set(map(id, self.marked.values()))
-        waiting = {at: each for at, each in enumerate(everyone) if id(each) not in done}
         free = {id: entry for id, entry in known.items() if id not in self.marked}
-        earlier = earlier_entries(everyone, waiting.keys(), free, Register(self.roster))
-        finished = set(map(id, new))
+        waiting = set(range(len(everyone))) - places_of(self.marked.values(), everyone)
+        earlier = earlier_entries(everyone, waiting, free, Register(self.roster))
         entered = {}
-        for at, each in waiting.items():
-            if id(each) not in finished:
-                continue
-            found = earlier.get(at)
-            if found is None:
-                entry = entry_for(each, ledger.next_id())
-            elif found in ledger.entries:
+        for place in sorted(waiting & places_of(finished, everyone)):
+            each = everyone[place]
+            found = earlier.get(place, "")
+            if found in ledger.entries:
                 entry = ledger.entries[found]
-            elif views.marks:
+            elif found and views.marks:
                 entry = adopted(loose[int(found)], each, ledger.next_id())
                 views.marks.ids[int(found)] = entry.id
+            else:
+                entry = entry_for(each, ledger.next_id())
             ledger.entries[entry.id], conflicts = renewed(entry, each, self.regrade)
             views.conflicts.extend(conflicts)
             entered[entry.id] = each
@@ -123,7 +127,7 @@ class Updater:
 
     def finish(
         self, everyone: list[Submission], finished: list[Submission], lessons: list[int], seed: int
-    ) -> "Finished":
+    ) -> Finished:
         """Save the last marks, and write the upload for those whose files are all finished."""
         with self.opened() as store:
             views = self.read(store)
@@ -143,14 +147,13 @@ class Updater:
         return Finished(store.ledger, lessons)
 
 
-@dataclass(frozen=True)
-class Finished:
-    ledger: Ledger
-    lessons: list[int]  # that count in the upload
+def places_of(some: Iterable[Submission], everyone: list[Submission]) -> set[int]:
+    identities = set(map(id, some))  # Two submissions may be equal.
+    return {place for place, each in enumerate(everyone) if id(each) in identities}
 
 
 def whole(marked: Work, everyone: list[Submission]) -> Work:
     """The work of the students whose files are all marked."""
-    done = set(map(id, marked.values()))
-    unfinished = {key for each in everyone if id(each) not in done for key in each.keys}
+    done = places_of(marked.values(), everyone)
+    unfinished = {key for at, each in enumerate(everyone) if at not in done for key in each.keys}
     return {id: each for id, each in marked.items() if unfinished.isdisjoint(each.keys)}

@@ -1,12 +1,15 @@
 """The --feedback folder as a view of the ledger."""
 
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..files.save import replace_file
 from ..submissions.record import Submission
 from .ledger import Entry, Grade, Ledger
 from .pages import Marks, is_for, page, page_names, with_marks
+
+WRITERS = 8  # pages at a time. Most of the time goes in waiting for the disk.
 
 
 class PageFolder:
@@ -26,11 +29,15 @@ class PageFolder:
             self.work[each.student][id] = each
         students = {each.student for each in new.values()}
         grades = ledger.grades_by_entry()
-        for student in students:
-            own = self.work[student]
-            marks = marks_for([ledger.entries[id] for id in own], grades)
-            text = page(student, marks, list(own.values()), self.seed)
-            replace_file(self.folder / self.names[student], text)
+        with ThreadPoolExecutor(WRITERS) as pool:
+            writes = []
+            for student in students:
+                own = self.work[student]
+                marks = marks_for([ledger.entries[id] for id in own], grades)
+                text = page(student, marks, list(own.values()), self.seed)
+                writes.append(pool.submit(replace_file, self.folder / self.names[student], text))
+        for write in writes:
+            write.result()
         return students
 
     def renew(self, ledger: Ledger, marked: dict[str, Submission]) -> None:

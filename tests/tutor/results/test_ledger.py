@@ -104,6 +104,17 @@ def test_a_mark_from_before_the_first_run_is_an_override_only_if_it_differs():
     assert scores() == ["3", "4"] and column("m.csv", "override")[0] == ""
 
 
+def test_a_rounded_mark_makes_no_override():
+    write_lines(
+        "export.csv", [["Student", "ID", LAB], ["Points Possible", "", "1"], ["Ann", "1", ""]]
+    )
+    grade({ANN: 3})
+    edit("m.csv", "ann", "main", "0.33")
+    grade({ANN: 3})
+    assert (scores(), uploaded()) == (["3.33"], ["0.67"])
+    assert column("m.csv", "override") == ["main 0.33 (the kit gives 0)"]
+
+
 def test_of_two_edits_to_one_mark_the_one_that_is_replaced_is_named():
     grade({ANN: 3})
     edit("m.csv", "ann", "score", "1")

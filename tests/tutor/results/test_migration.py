@@ -113,16 +113,14 @@ def test_an_edit_in_a_file_of_1_1_reaches_the_other(rerun, path, heading, mark):
     assert marks()[0] == ["4.5"] and float(marks()[1][0]) == 15
 
 
-def test_a_table_of_1_0_keeps_its_rows_its_columns_and_an_edit(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(RELEASED / "1.0" / "marks.csv", "m.csv")
-    edit("m.csv", "worked,1,", "score", "4.5")
-    before = lines_of("m.csv")
-    grade({"learner.ipynb": 2, "worked.ipynb": 5}, upload=None)
-    after = [line[:-2] for line in lines_of("m.csv")]
-    assert [new[:3] for new, old in zip(after, before, strict=True) if new != old] == [
-        ["learner", "1", "2"]
-    ]
+@pytest.mark.parametrize(("score", "after"), [("3", "4"), ("3.5", "3.5")])
+def test_a_row_of_1_0_is_an_override_unless_it_adds_up(rerun, score, after):
+    use("1.0")
+    edit("marks.csv", "ada", "score", score)
+    header = lines_of("marks.csv")[0]
+    cli.main(["grade", "ada.ipynb", "--csv", "marks.csv"])
+    assert column("marks.csv", "score") == [after]
+    assert lines_of("marks.csv")[0] == [*header, "override", "row_id"]
 
 
 def test_a_sorted_table_of_1_2_with_a_notebook_and_a_script(tmp_path, monkeypatch):
