@@ -45,6 +45,13 @@ def text_of(cell):
     return "".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in cell.outputs)
 
 
+def assert_every_check_passed(notebook):
+    """In a worked lesson, only the function of the bug hunt fails its check."""
+    for cell in notebook.cells:
+        if cell.source.startswith("lesson.check("):
+            assert text_of(cell).startswith("Not yet" if "buggy" in cell.source else "Passed")
+
+
 def parts(widget, kind=ipywidgets.Widget):
     """Every widget of this kind inside `widget`."""
     inside = [part for child in getattr(widget, "children", ()) for part in parts(child, kind)]

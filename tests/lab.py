@@ -92,6 +92,7 @@ def open_lab(home, folder, *options, command=COMMAND):
 class Lab:
     def __init__(self, page):
         self.page = page
+        self.used_kernels = set()
         self.wait()
 
     def wait(self):
@@ -116,10 +117,21 @@ class Lab:
     def notebook(self):
         return self.page.locator("#" + self.page.evaluate("jupyterapp.shell.currentWidget.id"))
 
-    def run_all(self, name):
+    def open(self, name):
         self.command("docmanager:open", path=name)
         self.page.wait_for_function(f"jupyterapp.shell.currentWidget?.context?.path == {name!r}")
         self.wait()
+
+    def open_and_run_once(self, name):
+        """Bring a notebook to the front, and run it unless its kernel already has."""
+        self.open(name)
+        kernel = self.page.evaluate(f"{KERNEL}.id")
+        if kernel not in self.used_kernels:
+            self.used_kernels.add(kernel)
+            self.run_all(name)
+
+    def run_all(self, name):
+        self.open(name)
         prompts = self.notebook().locator(".jp-CodeCell .jp-InputPrompt")
         before = prompts.last.text_content()
         self.command("notebook:run-all-cells")

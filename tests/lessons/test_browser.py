@@ -20,7 +20,7 @@ def lab(tmp_path_factory):
 
 
 def test_typing_a_word_changes_the_picture_and_the_text(lab):
-    lab.run_all("03_all_directions.ipynb")
+    lab.open_and_run_once("03_all_directions.ipynb")
     cell = lab.cell("explore(thanksgiving")
     image, text = cell.locator("img.widget-image"), cell.get_by_role("status")
     expect(text).to_contain_text("turkey at 4,2 SE")
@@ -56,8 +56,44 @@ def test_write_a_wrong_function_step_through_it_and_mend_it(lab):
     expect(question.get_by_role("status")).to_contain_text("Indexes start at 0")
 
 
+def test_keys_stay_in_a_widget_and_its_buttons_have_names(lab):
+    lab.open_and_run_once("03_all_directions.ipynb")
+    cell, cells = lab.cell("explore(thanksgiving"), lab.notebook().locator(".jp-CodeCell").count()
+    cell.locator(".jp-InputPrompt").click()  # In command mode, single letters are shortcuts.
+    cell.get_by_label("Puzzle").focus()
+    expect(cell.get_by_label("Puzzle")).to_be_focused()
+    lab.page.keyboard.type("overlaps")
+    expect(cell.get_by_role("status")).to_contain_text("level at 1,1 E")
+    question = lab.cell('lesson.ask("north")')
+    question.get_by_role("radio").first.check()
+    lab.page.keyboard.press("ArrowDown")
+    expect(question.get_by_role("status")).to_contain_text("Yes. Row 1")
+    assert lab.notebook().locator(".jp-CodeCell").count() == cells
+    stepper = lab.cell("lesson.watch(search_this_way")
+    for name in "Play", "Stop":
+        expect(stepper.get_by_role("button", name=name)).to_be_visible()
+
+
+def test_the_commands_in_a_lesson_work_in_a_terminal(lab):
+    lab.open_and_run_once("03_all_directions.ipynb")
+    for name in "direction_name", "search_this_way", "search_at", "find_word", "main":
+        lab.run(f"def {name}(", str(Lesson(3).solution(name)))
+    expect(lab.run("lesson.export(main)")).to_contain_text("Wrote solver.py")
+    text = "".join(cell.source for cell in lesson_notebook(3).cells)
+    lab.page.get_by_role("menuitem", name="File", exact=True).click()
+    for item in "New", "Terminal":
+        lab.page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+    lab.page.locator(".xterm").click()
+    lab.wait_for_terminal("$")
+    lab.page.keyboard.type(re.search(r"^python .*\n", text, re.M)[0] + "turkey\n")
+    lab.wait_for_terminal("turkey at 4,2 SE")  # before the input has ended
+    lab.page.keyboard.press("Control+d")
+    lab.page.keyboard.type(re.search(r"`(wordsearch check .*?)`", text)[1] + "\n")
+    lab.wait_for_terminal("14 of 14 checks passed")
+
+
 def test_a_card_fits_a_small_window_and_its_buttons_work(lab):
-    lab.run_all("03_all_directions.ipynb")
+    lab.open_and_run_once("03_all_directions.ipynb")
     lab.page.set_viewport_size({"width": 1280, "height": 720})
     expect(lab.page.locator("#filebrowser")).to_be_visible()
     lab.run("def direction_name(", str(Lesson(3).solution("direction_name")))
@@ -92,42 +128,6 @@ def test_a_card_fits_a_small_window_and_its_buttons_work(lab):
     lab.wait()
     expect(lab.cell("lesson.check(search_this_way)").locator("mark").first).to_be_visible()
     lab.page.set_viewport_size({"width": 1366, "height": 768})
-
-
-def test_the_commands_in_a_lesson_work_in_a_terminal(lab):
-    lab.run_all("03_all_directions.ipynb")
-    for name in "direction_name", "search_this_way", "search_at", "find_word", "main":
-        lab.run(f"def {name}(", str(Lesson(3).solution(name)))
-    expect(lab.run("lesson.export(main)")).to_contain_text("Wrote solver.py")
-    text = "".join(cell.source for cell in lesson_notebook(3).cells)
-    lab.page.get_by_role("menuitem", name="File", exact=True).click()
-    for item in "New", "Terminal":
-        lab.page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
-    lab.page.locator(".xterm").click()
-    lab.wait_for_terminal("$")
-    lab.page.keyboard.type(re.search(r"^python .*\n", text, re.M)[0] + "turkey\n")
-    lab.wait_for_terminal("turkey at 4,2 SE")  # before the input has ended
-    lab.page.keyboard.press("Control+d")
-    lab.page.keyboard.type(re.search(r"`(wordsearch check .*?)`", text)[1] + "\n")
-    lab.wait_for_terminal("14 of 14 checks passed")
-
-
-def test_keys_stay_in_a_widget_and_its_buttons_have_names(lab):
-    lab.run_all("03_all_directions.ipynb")
-    cell, cells = lab.cell("explore(thanksgiving"), lab.notebook().locator(".jp-CodeCell").count()
-    cell.locator(".jp-InputPrompt").click()  # In command mode, single letters are shortcuts.
-    cell.get_by_label("Puzzle").focus()
-    expect(cell.get_by_label("Puzzle")).to_be_focused()
-    lab.page.keyboard.type("overlaps")
-    expect(cell.get_by_role("status")).to_contain_text("level at 1,1 E")
-    question = lab.cell('lesson.ask("north")')
-    question.get_by_role("radio").first.check()
-    lab.page.keyboard.press("ArrowDown")
-    expect(question.get_by_role("status")).to_contain_text("Yes. Row 1")
-    assert lab.notebook().locator(".jp-CodeCell").count() == cells
-    stepper = lab.cell("lesson.watch(search_this_way")
-    for name in "Play", "Stop":
-        expect(stepper.get_by_role("button", name=name)).to_be_visible()
 
 
 def test_at_200_percent_a_control_and_its_result_are_in_view_together(lab):

@@ -5,7 +5,7 @@ import sys
 
 import nbformat
 import pytest
-from kit import NOTEBOOKS, ROOT, execute, text_of, wordsearch
+from kit import NOTEBOOKS, ROOT, assert_every_check_passed, execute, text_of, wordsearch
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -68,9 +68,7 @@ def test_the_worked_edition_is_the_notebooks_that_nbval_runs(tmp_path):
     wordsearch("lab", tmp_path, "--no-open", "--worked")
     for path in NOTEBOOKS:
         assert (tmp_path / path.name).read_bytes() == path.read_bytes()
-        for cell in nbformat.read(path, 4).cells:
-            if cell.source.startswith("lesson.check("):
-                assert text_of(cell).startswith("Not yet" if "buggy" in cell.source else "Passed")
+        assert_every_check_passed(nbformat.read(path, 4))
 
 
 @pytest.mark.slow

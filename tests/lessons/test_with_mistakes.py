@@ -63,9 +63,7 @@ def run_all_above(lab, source):
 
 
 def test_out_of_order_twice_and_after_a_restart(lab, folder):
-    lab.command("docmanager:open", path="02_first_letters.ipynb")
-    lab.page.wait_for_function("jupyterapp.shell.currentWidget?.context?.path.startsWith('02')")
-    lab.wait()
+    lab.open("02_first_letters.ipynb")
     expect(lab.run(CHECK)).to_contain_text("name 'lesson' is not defined")
     run_all_above(lab, CHECK)
     expect(lab.run(CHECK)).to_contain_text("Run lesson.export(main) first")
@@ -119,7 +117,7 @@ def test_out_of_order_twice_and_after_a_restart(lab, folder):
 
 @pytest.mark.parametrize("screen", SCREENS)
 def test_the_card_the_stepper_and_the_explorer_in_the_dark_on_a_small_screen(lab, screen, tmp_path):
-    lab.run_all("03_all_directions.ipynb")
+    lab.open_and_run_once("03_all_directions.ipynb")
     lab.command("apputils:change-theme", theme="JupyterLab Dark")
     expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
     expect(lab.page.locator("#jupyterlab-splash")).to_have_count(0)

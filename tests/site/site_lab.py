@@ -91,9 +91,7 @@ class SiteLab(Lab):
         return self.page.wait_for_function("window.answer").json_value()[0]
 
     def run_all(self, name):
-        self.command("docmanager:open", path=name)
-        self.page.wait_for_function(f"jupyterapp.shell.currentWidget?.context?.path == {name!r}")
-        self.wait()
+        self.open(name)
         self.finish("notebook:run-all-cells")
 
     def finish(self, command):

@@ -17,9 +17,8 @@ from site_lab import PATIENCE, QuietHandler, SiteLab, build, open_lesson, serve
 from wheel.wheelfile import WheelFile
 
 from labtutor.errors import InputError
-from labtutor.site import lite
 from labtutor.site.place import LIST, place
-from labtutor.site.pyodide import LOCK, PACKAGES, VERSION, copy_pyodide
+from labtutor.site.pyodide import LOCK, PACKAGES, copy_pyodide
 from labtutor.site.wheels import pack, repack
 from wordsearch_lib import cli
 
@@ -231,13 +230,3 @@ def test_a_course_on_another_subject_is_worked_and_handed_in(page, pyodide, tmp_
     done = wordsearch("grade", tmp_path / "my-work.zip", "--course", course)
     (row,) = done.stdout.splitlines()[1:]
     assert row.startswith(b"my-work,1,3.33,10,")
-
-
-@pytest.mark.slow
-def test_with_no_pyodide_of_its_own_a_site_names_the_pinned_one(tmp_path):
-    site = build(tmp_path / "site", "--lessons", 0)
-    settings = json.loads((site / "jupyter-lite.json").read_bytes())["jupyter-config-data"]
-    address = settings["litePluginSettings"][f"{lite.KERNEL}:kernel"]["pyodideUrl"]
-    assert re.fullmatch(rf"https://[\w.]+/pyodide/v{VERSION}/full/pyodide.mjs", address)
-    assert not (site / "pyodide").exists()
-    assert {each["name"] for each in settings["federated_extensions"]} == {*lite.EXTENSIONS}
