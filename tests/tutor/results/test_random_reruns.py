@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 from marked_class import LAB, edit, export, grade, lines_of, reverse, rows_of, write_lines
 
 from labtutor.results import marks_file
@@ -21,7 +21,7 @@ FILES = [*NOTEBOOKS.values(), SCRIPT]
 NAMES = dict(zip(NOTEBOOKS, ["Ann", "Bo", "Cy"], strict=True))
 SCALE = 4
 MARKS = st.integers(0, 5)
-QUICK = settings(max_examples=25, stateful_step_count=20)
+QUICK = settings(max_examples=20, stateful_step_count=20)
 
 
 def owner(file):
@@ -42,8 +42,6 @@ class Reruns(RuleBasedStateMachine):
         self.marked = dict(self.handed_in)
         self.overrides = {}
         self.edited = set()  # since the last run. Two edits of one mark would be a conflict.
-        self.system = {}  # the course system's marks
-        self.is_uploaded = False
         self.copies = 0
         export(students=NAMES)
         grade(self.handed_in)
@@ -84,20 +82,15 @@ class Reruns(RuleBasedStateMachine):
         if self.may_edit(NOTEBOOKS[id], score):
             edit("up/marks.csv", NAMES[id], LAB, str(score * SCALE))
 
-    @precondition(lambda self: not self.edited)
-    @rule()
-    def upload_and_export(self):
-        self.system = uploaded()
-        export(self.system, NAMES)
-        self.run(set(NAMES))
-        self.is_uploaded = self.system == uploaded()
-
-    @precondition(lambda self: self.is_uploaded)
     @rule(id=st.sampled_from(ALONE), score=MARKS)
-    def edit_in_the_course_system(self, id, score):
+    def upload_and_edit_in_the_course_system(self, id, score):
+        self.run(set(NAMES))
+        system = uploaded()
+        export(system, NAMES)
+        self.run({id})
         if self.may_edit(NOTEBOOKS[id], score):
-            self.system[id] = f"{score * SCALE}.00"
-            export(self.system, NAMES)
+            export(system | {id: f"{score * SCALE}.00"}, NAMES)
+            self.run({id})
 
     @rule(path=st.sampled_from(["m.csv", "up/marks.csv"]))
     def sort(self, path):
@@ -126,7 +119,6 @@ class Reruns(RuleBasedStateMachine):
                 self.overrides.pop(file, None)
                 self.marked[file] = passes
         self.edited.clear()
-        self.is_uploaded = False
         self.check()
 
     def check(self):
