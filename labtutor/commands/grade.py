@@ -19,8 +19,8 @@ from ..lms.update import Updater
 from ..lms.upload import flag_unusual
 from ..phrases import count
 from ..results.copies import warn_of_workbooks
-from ..results.gradebook import note_on
 from ..results.marks_file import plain_table
+from ..results.notes import note_on
 from ..results.page_folder import PageFolder
 from ..results.report import report
 from ..results.summary import summary

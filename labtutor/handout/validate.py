@@ -17,7 +17,7 @@ from ..grading.grader import Grader
 from ..judging.exercise import Exercise
 from ..judging.verdict import verdict_on
 from ..kinds.kind import Limits
-from ..results.gradebook import reason
+from ..results.notes import reason
 from ..submissions.record import Submission
 from .determinism import nondeterministic
 from .editions import edition, write_files

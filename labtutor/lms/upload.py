@@ -8,9 +8,9 @@ from ..course.course import Course
 from ..files.save import add_numbered, replace_file
 from ..files.tables import as_text, same, to_number
 from ..phrases import count
-from ..results.gradebook import note_on
 from ..results.ledger import Cells, Conflict, Entry, Grade, Posted
 from ..results.migration import migrate_upload
+from ..results.notes import note_on
 from ..results.pages import Marks, page
 from ..results.recording import entry_for
 from ..results.store import Store

@@ -9,8 +9,8 @@ from ..files.tables import as_text, number, same
 from ..submissions.file_names import Origin, own_name
 from ..submissions.owners import Register
 from ..submissions.record import Submission
-from .gradebook import note_on
 from .ledger import EXERCISE, Conflict, Entry, is_excused
+from .notes import note_on
 from .pairs import pair_up
 
 EARLIER_WORK = "nothing in it can be marked, so the marks of the earlier work stay"

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from ..explaining.feedback import Feedback
 from ..show.markup import html
 from ..submissions.record import Submission
-from .gradebook import note_on
 from .ledger import Ledger
 from .marks_file import overrides_in_words
+from .notes import note_on
 
 TEMPLATE = "labtutor/results/report.html"
 
