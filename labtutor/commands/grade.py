@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -23,6 +24,7 @@ from ..results.marks_file import plain_table
 from ..results.notes import note_on
 from ..results.page_folder import PageFolder
 from ..results.report import report
+from ..results.store import csv_with
 from ..results.summary import summary
 from ..submissions.download import Unpacker
 from ..submissions.find import submissions_in
@@ -75,6 +77,10 @@ class GradingRun:
             unpacker = Unpacker(Path(scratch), [p.resolve() for p in vars(to).values() if p])
             last = max(self.lessons, default=None)
             everyone = submissions_in(download, unpacker, course, last, self.roster)
+            work = {(each.student, each.work) for each in everyone}
+            if to.upload and not to.csv and (csv := csv_with(work, to.upload)):
+                say(f"{csv.name} has marks for this work, so its overrides count too.")
+                updater.csv = csv
             flag_unusual(everyone, self.roster, course)
             say(f"Marking {count(len(everyone), 'submission')} with --seed {self.grader.seed}.")
             writer = Writer(self, to, updater, everyone)
@@ -94,7 +100,7 @@ class GradingRun:
         save: Callable[[list[Submission]], None],
     ) -> None:
         """Add each submission to `finished` as it is marked, and save them at times."""
-        with ThreadPoolExecutor(jobs) as pool, tqdm(total=len(everyone), unit="submission") as bar:
+        with ThreadPoolExecutor(jobs) as pool, progress_bar(len(everyone)) as bar:
             try:
                 waiting = {pool.submit(self.mark, each, finished) for each in everyone}
                 saved = time.monotonic()
@@ -172,7 +178,7 @@ class Writer:
         else:  # The table has the standard output to itself.
             print(plain_table(done.ledger).text(), end="")
             say(text)
-        if to.upload:
+        if to.upload and not self.run.lessons:
             counted = ", ".join(map(str, done.lessons)) or "those that each student handed in"
             print(f"The lessons that count: {counted}. To choose others, give --lesson.")
         if to.csv:
@@ -187,6 +193,10 @@ class Writer:
         for conflict in self.updater.conflicts[self.conflicts_said :]:
             say(f"Conflict: {conflict.name}: {conflict.text}")
         self.conflicts_said = len(self.updater.conflicts)
+
+
+def progress_bar(total: int) -> "tqdm[Any]":
+    return tqdm(total=total, unit="submission", disable=None)  # It shows only in a terminal.
 
 
 def log_seed(csv: Path, rows: int, seed: int) -> None:

@@ -6,7 +6,7 @@ link to its ledger, so that a later run finds it with either option alone.
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -168,3 +168,19 @@ def load(path: Path, kind: type[Record]) -> Record:
 def save(path: Path, record: object) -> None:
     # msgspec's own JSON refuses the lone surrogates that a file's name may hold.
     replace_file(path, json.dumps(msgspec.to_builtins(record)).encode())
+
+
+def csv_with(work: Collection[tuple[str, str]], upload: Path) -> Path | None:
+    """For a new upload folder, the CSV file beside it that has marks for any of this work.
+
+    Each piece of work is a student's name and a digest.
+    """
+    if link_in(upload):
+        return None
+    for path in sorted(upload.parent.glob(f".*{LEDGER}")):
+        with suppress(InputError):
+            if any(
+                (each.student, each.work) in work for each in load_ledger(path).entries.values()
+            ):
+                return path.with_name(f"{path.name[1:].removesuffix(LEDGER)}.csv")
+    return None

@@ -146,7 +146,11 @@ def test_a_memory_hog_is_stopped_for_its_memory():
 def test_the_summary_the_pages_and_no_process_left(graded):
     home, done, _ = graded
     assert b"    2  north and south flipped (lesson 3, direction_name)" in done.stdout
-    assert b"--seed " in done.stderr and b"21/21" in done.stderr and b"Traceback" not in done.stderr
+    assert (
+        b"--seed " in done.stderr
+        and b"21 submissions" in done.stderr
+        and b"Traceback" not in done.stderr
+    )
     page = (home / "pages" / "=1+1.html").read_text(encoding="utf-8")
     assert "North and south have changed places" in page and "data:image/png" in page
     assert len(list((home / "pages").iterdir())) == 16

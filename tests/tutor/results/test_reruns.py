@@ -353,3 +353,12 @@ def test_a_student_who_has_left_a_group_does_not_keep_its_mark(grade):
         marks == ["", "", "20.00", "", ""] and "Bo Ng: was marked with the group Team_Red" in said
     )
     assert table("up/marks.csv")[1]["Feedback comments"] == ""
+
+
+def test_a_first_upload_has_the_overrides_in_the_csv_file_beside_it():
+    save(Path("in", ANN), BAD)
+    cli.main(["grade", "in", "--csv", "m.csv"])
+    edit("m.csv", ",0,0,1,", ",0,0.5,1,")
+    Path("export.csv").write_text(CANVAS, encoding="utf-8")
+    cli.main(["grade", "in", "--roster", "export.csv", "--upload", "up", "--column", "lab"])
+    assert table("up/marks.csv")[1]["Lab (71)"] == "10.00"
