@@ -124,7 +124,7 @@ def with_included(lesson: Table, key: str, folder: Path) -> Table:
             raise ValueError(f"{key}.{twice}: {name} has it too. Keep one of the two")
         lesson = lesson | more
     for name, asked in lesson.get("questions", {}).items():
-        is_answered = any(reply.startswith("Yes") for reply in asked["choices"].values())
+        is_answered = any(re.match(r"Yes\b", reply) for reply in asked["choices"].values())
         require(
             is_answered, f"{key}.questions.{name}", 'the reply to the right choice starts "Yes"'
         )

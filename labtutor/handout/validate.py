@@ -8,15 +8,20 @@ from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
+import cloudpickle
+
 from ..course.cells import has_solution, read_code
 from ..course.course import COURSE_FILE, Course
 from ..course.course_file import read_course
 from ..errors import InputError
 from ..explaining.function import check
+from ..explaining.program import check_program
 from ..grading.grader import Grader
 from ..judging.exercise import Exercise
 from ..judging.verdict import verdict_on
+from ..kinds.function import measured
 from ..kinds.kind import Limits
+from ..notebook.result import program_report
 from ..results.notes import reason
 from ..submissions.record import Submission
 from .determinism import nondeterministic
@@ -62,8 +67,36 @@ def validate(course: Course, lessons: Collection[int]) -> None:
 def in_the_modules(course: Course, number: int) -> Iterator[str]:
     unit = course.lessons[number]
     for name in unit.custom_exercises:
-        if fault := against_itself(unit.exercises[name]) or against_a_blank(unit.exercises[name]):
+        exercise = unit.exercises[name]
+        if fault := against_itself(exercise) or against_a_blank(exercise) or in_a_rule(exercise):
             yield f"lessons.{number}: {name}: {fault}."
+    if (
+        "main" in unit.custom_exercises
+        and unit.program
+        and (fault := in_the_script(course, number))
+    ):
+        yield f"lessons.{number}: the answer fails as a script. Does its ending suit it?\n{fault}"
+
+
+def in_the_script(course: Course, number: int) -> str:
+    """The report on a script of the answer to `main` with the lesson's ending, if it fails."""
+    unit = course.lessons[number]
+    main = cloudpickle.dumps(unit.exercises["main"].answer)
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder, Path(unit.script.file).name)
+        start = f"import pickle, sys\nmain = pickle.loads({main!r})\n"
+        script.write_text(start + unit.script.ending, encoding="utf-8")
+        checks = check_program(course.program(number), script)
+    return "" if all(checks) else program_report(checks)
+
+
+def in_a_rule(exercise: Exercise) -> str:
+    """A rule that compares with the answer's count can never fail if nothing is counted."""
+    cases = exercise.cases_for(0)
+    for rule in (rule for rule in exercise.rules if rule.times):
+        if not any(measured(exercise.answer, case, {"": rule.measure})[""] for case in cases):
+            return f"the measure of its rule {rule.name!r} counts nothing in the answer"
+    return ""
 
 
 def against_itself(exercise: Exercise) -> str:

@@ -1,5 +1,7 @@
 """A question with a few choices, and something to say about each."""
 
+import re
+
 import ipywidgets
 
 from .controls import Controls
@@ -18,7 +20,7 @@ class Question(Controls):
 
         def answer(change: object) -> None:
             text = choices[buttons.value]
-            text = text if text.startswith("Yes") else f"Not quite. {text}"
+            text = text if re.match(r"Yes\b", text) else f"Not quite. {text}"
             reply.value = html("labtutor/show/widgets.html", "reply", text)
 
         buttons.observe(answer, "value")

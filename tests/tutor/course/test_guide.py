@@ -123,3 +123,23 @@ def test_a_copy_of_the_shipped_course_serves_as_a_custom_one():
     assert said["lesson.check(search_at)"].startswith("Not tried yet")
     done = wordsearch("grade", "mine/03_all_directions.ipynb", "--course", "mine/course.toml")
     assert rows_of(done.stdout.decode())[0]["score"] == "5"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "said"),
+    [
+        ("course.toml", '"till.py"', '"till.py", ending = "main()"', "fails as a script"),
+        (
+            "totals.py",
+            "baskets),",
+            "baskets, rules=[Rule('r', 'a', measure=count_work, times=2)]),",
+            "counts nothing",
+        ),
+    ],
+)
+def test_what_could_never_work_is_not_handed_out(name, old, new, said):
+    text = Path("shop", name).read_text(encoding="utf-8").replace(old, new)
+    text = text.replace("import Check", "import Rule, count_work, Check")
+    Path("shop", name).write_text(text, encoding="utf-8")
+    done = wordsearch("handout", "out", "--course", "shop/course.toml")
+    assert done.returncode == 1 and said in done.stderr.decode()
