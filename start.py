@@ -3,6 +3,7 @@
 python start.py [FOLDER] [--worked]    open the lessons in JupyterLab
 python start.py my-work.zip            carry on from the site's download
 python start.py site FOLDER ...        build the lab as a static site
+python start.py grade DOWNLOAD ...     mark what a class has handed in
 python start.py test                   run the tests
 """
 
@@ -68,9 +69,9 @@ def main(arguments: "list[str]") -> int:
         install("-e", ".[test]")
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
     own = arguments[: arguments.index("--")] if "--" in arguments else arguments
-    # With no other name after it, "site" is a learner's folder.
-    if own[:1] == ["site"] and any(not each.startswith("-") for each in own[1:]):
-        install(".[site]")
+    # With no other name after it, such a word is a learner's folder.
+    if own[:1] in (["site"], ["grade"]) and any(not each.startswith("-") for each in own[1:]):
+        install(f".[{own[0]}]")
         return subprocess.call([PYTHON, "-m", "wordsearch_lib", *arguments])
     # A copy, since an editable install rests on a .pth file. Python skips that in iCloud, and
     # before 3.12.4 misreads it on Windows if the path has an accent.

@@ -13,7 +13,8 @@ def test_the_conda_environment_is_in_step_with_pyproject():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     text = (ROOT / "environment.yml").read_text(encoding="utf-8").split("dependencies:")[1]
     conda = re.findall(r"^  - (\S+)$", text.replace("matplotlib-base", "matplotlib"), re.M)
-    assert conda == [*project["dependencies"], "pip", "pip:"]
+    for_every_python = [each for each in project["dependencies"] if "python_version" not in each]
+    assert conda == [*for_every_python, "pip", "pip:"]
     assert int(re.search(r"- python=3\.(\d+)", text)[1]) >= int(project["requires-python"][4:])
 
 
