@@ -170,7 +170,9 @@ class Explainer:
 
     def to_repeat(self, trial: Trial) -> str:
         """The input, and a command that gives it again. Its files stay in a temporary folder."""
-        folder = Path(tempfile.mkdtemp(prefix="labtutor-")) if self.command else trial.work.scratch
+        folder = (
+            Path(tempfile.mkdtemp(prefix="labtutor-")) if self.command else trial.work.new_folder()
+        )
         arguments, typed = trial.work.inputs(trial.case, folder)
         texts = (value for value in trial.case.values if isinstance(value, File))
         parts = dict(zip(self.program.files, texts, strict=False)) | {"Standard input": typed}

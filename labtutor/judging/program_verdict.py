@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -35,7 +35,11 @@ class Runs:
         self.checks = program.checks
         self.exercise = exercise
         self.command = command
-        cases = dict(zip(self.checks, side_by_side(self.run, self.checks.values()), strict=True))
+        cases = dict(
+            zip(
+                self.checks, side_by_side(self.run, self.checks.values(), command.host), strict=True
+            )
+        )
         self.printed = {
             name: [self.as_printed(check.start, case) for case in cases[name]]
             for name, check in self.checks.items()
@@ -126,7 +130,13 @@ def judged(program: Program, given: Path | Sequence[str], host: Host) -> Iterato
     """
     temporary = host.temporary or tempfile.gettempdir()
     within = host.folder if " " in str(temporary) else temporary  # See `Host.name_for`.
-    with tempfile.TemporaryDirectory(prefix="labtutor-", dir=within) as folder:
+    # A host that has folders of its own removes them. The program could replace one inside them.
+    made = (
+        nullcontext(within)
+        if host.temporary
+        else tempfile.TemporaryDirectory("", "labtutor-", within)
+    )
+    with made as folder:
         exercise = program.exercise
         found = exercise.kind.find(exercise.name, Workspace({}, given, Path(folder), host))
         command = replace(found, files=program.files)
@@ -163,9 +173,9 @@ def is_borrowed(program: Program, command: Command) -> bool:
     if usual.stopped or not usual.output:
         return False
     env = environment_without(
-        solvers, subject.answers, program.parts, command.scratch, command.host.env
+        solvers, subject.answers, program.parts, command.new_folder(), command.host.env
     )
-    arguments, typed = command.inputs(case, command.scratch)
+    arguments, typed = command.inputs(case, command.new_folder())
     alone = ran(
         [*command.words, *arguments], typed, replace(command.host, env=env), PROFILED * MAX_SECONDS
     )

@@ -35,6 +35,10 @@ class Command:
     start: Start = as_arguments
     done: dict[object, Ran] = field(default_factory=dict)
 
+    def new_folder(self) -> Path:
+        """A folder in which no earlier run can have left a link to some other file."""
+        return Path(tempfile.mkdtemp(dir=self.scratch))
+
     def inputs(self, case: Case, folder: Path) -> tuple[list[str], str]:
         """The arguments and the input for a case, whose files are written in `folder`."""
         names = iter(self.files)
@@ -49,8 +53,7 @@ class Command:
 
     def run(self, case: Case) -> Ran:
         if (key := (self.start, repr(case.values))) not in self.done:
-            folder = Path(tempfile.mkdtemp(dir=self.scratch))
-            arguments, typed = self.inputs(case, folder)
+            arguments, typed = self.inputs(case, self.new_folder())
             self.done[key] = ran([*self.words, *arguments], typed, self.host)
         return self.done[key]
 
@@ -66,7 +69,9 @@ class ProgramKind:
     def find(self, name: str, workspace: Workspace) -> Command:
         """A source file is compiled first. If that fails, `Unbuilt` is raised."""
         given = workspace.program
-        words = built(given, workspace.scratch) if isinstance(given, Path) else given
+        words = (
+            built(given, workspace.scratch, workspace.host) if isinstance(given, Path) else given
+        )
         return Command(words, workspace.scratch, workspace.host)
 
     def observe(self, work: Command, case: Case, contract: Contract, limits: Limits) -> Observed:

@@ -1,7 +1,7 @@
 """Where a learner's processes run, and what they may use."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
@@ -17,6 +17,8 @@ class Host:
     env: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
     temporary: Path | None = None  # its folder for temporary files, if not the system's
     memory: int = MAX_MEMORY
+    cores: int | None = field(default_factory=os.cpu_count)  # that it may use at once
+    confine: Callable[[], None] | None = None  # what each process calls first
     cancelled: Event = field(default_factory=Event)
 
     def name_for(self, path: Path) -> str:

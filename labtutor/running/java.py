@@ -3,13 +3,15 @@
 import os
 import re
 import shutil
-import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 from ..errors import InputError
 from ..files.read import read_text
+from .ran import Ran
 
 JAVA = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]  # for a quick start
+MAX_HEAP = "-Xmx256m"  # Java would take a share of the whole computer's memory, and pass our limit.
 NO_JDK = "checking Java needs a JDK, with javac and java on the PATH. adoptium.net has one."
 UNCOMPILED = "does not compile"
 MAX_SAID = 3000  # characters of the compiler's
@@ -56,8 +58,11 @@ def laid_out(program: Path, sources: Path) -> Path:
     return own
 
 
-def compiled(program: Path, scratch: Path) -> list[str]:
-    """The command that starts a Java file, which is compiled in `scratch`."""
+def compiled(program: Path, scratch: Path, run: Callable[[list[str], Path], Ran]) -> list[str]:
+    """The command that starts a Java file, which is compiled in `scratch`.
+
+    `run` runs a command in a folder.
+    """
     if not (shutil.which("javac") and shutil.which("java")):
         raise InputError(f"{program}: {NO_JDK}")
     sources = scratch / "sources"
@@ -66,15 +71,32 @@ def compiled(program: Path, scratch: Path) -> list[str]:
     # Other packages may be in their proper folders, below the program's or below its package's.
     roots = [sources, home.parent, *home.parents[len(own.parts) - 1 : len(own.parts)]]
     paths = ["-d", str(scratch), "-sourcepath", os.pathsep.join(map(str, roots))]
-    compiler = ["javac", *(f"-J{flag}" for flag in JAVA), "-encoding", "UTF-8", *paths]
-    done = subprocess.run([*compiler, str(own)], cwd=sources, capture_output=True)
-    said = done.stderr.decode(errors="replace").replace(f"{sources}{os.sep}", "")
+    compiler = [
+        "javac",
+        *(f"-J{flag}" for flag in [*JAVA, MAX_HEAP]),
+        "-proc:none",
+        "-encoding",
+        "UTF-8",
+        *paths,
+    ]
+    done = run([*compiler, str(own)], sources)
+    said = done.errors.replace(f"{sources}{os.sep}", "")
     said = said.replace(str(own), program.name)
-    if done.returncode and not re.search(r"\.java:\d", said, re.I):
+    if done.stopped:
+        raise Unbuilt(UNCOMPILED, f"The compiler {done.stopped}.")
+    if done.status and not re.search(r"\.java:\d", said, re.I):
         raise InputError(f"{program}: javac did not work; {NO_JDK}\n{said}")
     mains = [path for path in sorted(scratch.rglob("*.class")) if HAS_MAIN in path.read_bytes()]
-    if done.returncode or not mains:
-        why = UNCOMPILED if done.returncode else "has no main method"
+    if done.status or not mains:
+        why = UNCOMPILED if done.status else "has no main method"
         raise Unbuilt(why, said[:MAX_SAID].rstrip())
     main = min(mains, key=lambda path: path.stem != own.stem).relative_to(scratch).with_suffix("")
-    return ["java", *JAVA, "-cp", str(scratch), ".".join(main.parts)]
+    return [
+        "java",
+        *JAVA,
+        MAX_HEAP,
+        f"-Djava.io.tmpdir={scratch}",
+        "-cp",
+        str(scratch),
+        ".".join(main.parts),
+    ]

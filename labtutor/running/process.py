@@ -25,7 +25,9 @@ class Process:
         self.mark = f"LABTUTOR_{secrets.token_hex(8).upper()}"
         self.older = set(psutil.pids())
         env = {**host.env, self.mark: "1"}
-        self.popen = psutil.Popen(command, cwd=host.folder, env=env, **streams)
+        self.popen = psutil.Popen(
+            command, cwd=host.folder, env=env, preexec_fn=host.confine, **streams
+        )
         self.family: set[psutil.Process] = {self.popen}
 
     def watch(self, is_done: Callable[[float], bool], seconds: float) -> str:

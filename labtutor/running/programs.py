@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TypeVar
@@ -19,17 +20,22 @@ from .ran import FLOODED, MAX_OUTPUT, TRACEBACK, Ran
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 MAX_SECONDS = 3  # for one run
+COMPILE_SECONDS = 60
 PYTHON = [sys.executable, "-B", "-X", "utf8"]
 WINDOWS_CRASH = 0xC0000000  # the lowest status that Windows gives to one
 
 
-def built(program: Path, scratch: Path) -> list[str]:
+def built(program: Path, scratch: Path, host: Host) -> list[str]:
     """The command that starts a Python or Java file, which is compiled in `scratch`."""
     if program.suffix.lower() not in (".py", ".java"):
         raise InputError(f"{program}: this is not a .py or a .java file. Put a command after --.")
     read_text(program)  # It says if there is no such file.
     if program.suffix.lower() == ".java":
-        return compiled(program, scratch)
+        return compiled(
+            program,
+            scratch,
+            lambda command, folder: ran(command, "", replace(host, folder=folder), COMPILE_SECONDS),
+        )
     try:
         compile(program.read_bytes(), program.name, "exec")
     except (SyntaxError, ValueError) as error:
@@ -37,11 +43,11 @@ def built(program: Path, scratch: Path) -> list[str]:
     return [*PYTHON, str(program.resolve())]
 
 
-def side_by_side(work: Callable[[Job], Done], jobs: Iterable[Job]) -> list[Done]:
-    """The result of each job, from as many at once as there are cores to be had."""
+def side_by_side(work: Callable[[Job], Done], jobs: Iterable[Job], host: Host) -> list[Done]:
+    """The result of each job, from as many at once as the host has cores for."""
     if IN_BROWSER:
         return list(map(work, jobs))
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(host.cores) as pool:
         return list(pool.map(work, jobs))
 
 
@@ -70,4 +76,5 @@ def ran(command: Sequence[str], typed: str, host: Host, seconds: int = MAX_SECON
     status = process.popen.returncode
     killed = not stopped and not 0 <= status < WINDOWS_CRASH  # by a signal, or by Windows
     errors += f"It was ended by the system, with status {status}." if killed else ""
-    return Ran(output, errors, stopped, killed or bool(TRACEBACK.search(f"{output}\n{errors}")))
+    crashed = killed or bool(TRACEBACK.search(f"{output}\n{errors}"))
+    return Ran(output, errors, stopped, crashed, status)

@@ -15,3 +15,4 @@ class Ran(NamedTuple):
     errors: str
     stopped: str  # why, if it was
     crashed: bool
+    status: int = 0
