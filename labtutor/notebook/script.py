@@ -1,6 +1,7 @@
 """A learner's program as the text of one file, which needs nothing from the kit."""
 
 import ast
+import builtins
 import inspect
 import pprint
 import re
@@ -12,11 +13,12 @@ from typing import Any
 from ..course.answers import Answer, needed
 from ..course.course import Unit
 from ..observing.cases import Function
-from ..running.bindings import gives, making
+from ..running.bindings import gives, making, names_read
 from ..running.kit import is_in_kit
-from ..running.source import Definition, gathered, names_in, undecorated, variables_of
+from ..running.source import Definition, compiled, gathered, names_in, undecorated, variables_of
 
 IPYTHON_NAMES = ("open", "exit", "quit", "__name__")  # A script has its own.
+LAZY = "from __future__ import annotations"
 MARKS = re.compile(r"(?m)^ *# (BEGIN SOLUTION|END SOLUTION|Write your code here, .*)\n")
 
 
@@ -63,7 +65,8 @@ class Script:
 
     def text(self, ending: str) -> str:
         parts = [*self.parts(), ending.replace("main(", f"{self.main}(")]
-        return MARKS.sub("", "\n\n\n".join(part.strip() for part in parts if part) + "\n")
+        text = MARKS.sub("", "\n\n\n".join(part.strip() for part in parts if part) + "\n")
+        return f"{LAZY}\n\n{text}" if any(map(has_own_annotations, self.own)) else text
 
     def add_function(self, function: Function) -> str:
         """Add one of the learner's functions, and give its name, or "" if it is not theirs."""
@@ -120,7 +123,16 @@ class Script:
 
 
 def names_used(statement: Definition) -> frozenset[str]:
-    return names_in(compile(statement.text, "", "exec"))
+    return names_in(compiled(statement.text))
+
+
+def has_own_annotations(statement: Definition) -> bool:
+    """Whether an annotation names something that a script may lack, or may not have made yet."""
+    nodes = ast.walk(ast.parse(statement.text))
+    annotations = (
+        getattr(node, field, None) for node in nodes for field in ("annotation", "returns")
+    )
+    return any(names_read(each) - vars(builtins).keys() for each in annotations if each)
 
 
 def is_from_kit(value: Any) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from .source import Definition, cell_of, gathered, names_in, undecorated, variables_of
+from .source import Definition, cell_of, compiled, gathered, names_in, undecorated, variables_of
 
 FILLING = ("append", "extend", "add", "update", "insert", "sort", "reverse", "remove")
 
@@ -77,7 +77,7 @@ def with_tables(
 
 def names_of(definition: Definition) -> frozenset[str]:
     """The outside names that it reads."""
-    return names_in(compile(definition.text, "", "exec"))
+    return names_in(compiled(definition.text))
 
 
 def uses(functions: list[Definition], others: dict[str, Any]) -> Iterator[tuple[Definition, str]]:

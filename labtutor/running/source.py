@@ -1,5 +1,7 @@
 """Find the source of a learner's functions, numbered as their editor shows it."""
 
+import __future__
+
 import ast
 import dis
 import inspect
@@ -10,11 +12,12 @@ import textwrap
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
-from .kit import is_learner_code
+from .kit import is_in_kit, is_learner_code
 
+LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 DROPPED = re.compile(r"(\s*\n)?(%%.*\n(\s*\n)?)?")  # what IPython takes off the top of a cell
 
 
@@ -99,6 +102,12 @@ def latest(function: Any) -> Any:
     return now if callable(now) else function
 
 
+def compiled(source: str | ast.Module, place: str = "", flags: int = 0) -> CodeType:
+    """A learner's code, with annotations that are not worked out, as in the newest Python."""
+    code: CodeType = compile(source, place, "exec", flags | LAZY_ANNOTATIONS, dont_inherit=True)
+    return code
+
+
 @lru_cache(maxsize=256)
 def names_in(code: CodeType) -> frozenset[str]:
     """The global names that `code` reads."""
@@ -122,7 +131,7 @@ def gathered(function: Any, also: tuple[str, ...] = ()) -> tuple[list[Definition
         if id(value) not in found and (own := definition(inner.__code__)):
             found[id(value)] = own
             around = variables_of(inner)
-            for name in sorted({*more, *names_in(compile(own.text, "", "exec"))} & {*around}):
+            for name in sorted({*more, *names_in(compiled(own.text))} & {*around}):
                 theirs = visit(around[name])
                 is_from_ipython = name in ("open", "exit", "quit") and not theirs
                 if name != own.name and not is_from_ipython and (not theirs or theirs.name != name):
@@ -143,3 +152,23 @@ def signature_of(function: Any) -> inspect.Signature:
 
         return inspect.signature(function, annotation_format=Format.STRING)
     return inspect.signature(function)
+
+
+def traceable(function: Any) -> Any:
+    """The function; or, since the kit's own lines are not traced, a copy that is not the kit's."""
+    if not inspect.isfunction(function) or not is_in_kit(file := function.__code__.co_filename):
+        return function
+    alias = f"<copy of {file}>"
+    linecache.cache[alias] = (0, None, linecache.getlines(file), alias)
+    code = moved(function.__code__, alias)
+    copy = FunctionType(
+        code, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
+
+
+def moved(code: CodeType, file: str) -> CodeType:
+    """The same code, as if from another file."""
+    inner = (moved(each, file) if isinstance(each, CodeType) else each for each in code.co_consts)
+    return code.replace(co_filename=file, co_consts=tuple(inner))

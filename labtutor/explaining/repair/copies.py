@@ -13,7 +13,7 @@ from typing import Any
 
 from ...running.guard import run
 from ...running.kit import is_in_kit
-from ...running.source import Definition, names_in
+from ...running.source import Definition, compiled, names_in
 
 # Modules that change nothing outside themselves, or whose parts that do are in HARMFUL.
 PURE = """bisect builtins collections copy functools heapq itertools math operator _operator pathlib
@@ -47,7 +47,7 @@ class Copies:
     ) -> None:
         """`others` is all else that they use, and `inputs` the text of the cases' arguments."""
         self.definitions = definitions
-        self.compiled = lru_cache(maxsize=64)(lambda text: compile(text, place_of(text), "exec"))
+        self.compiled = lru_cache(maxsize=64)(lambda text: compiled(text, place_of(text)))
         self.shared = {k: v for k, v in others.items() if inspect.ismodule(v) or callable(v)}
         self.aliases = {k: v.name for k, v in others.items() if isinstance(v, Definition)}
         made = {*self.shared, *self.aliases, *(each.name for each in definitions)}
@@ -83,7 +83,7 @@ def place_of(text: str) -> str:
 
 def names_read(definitions: Sequence[Definition]) -> set[str]:
     """The names that these functions take from outside them all."""
-    read = set[str]().union(*(names_in(compile(each.text, "", "exec")) for each in definitions))
+    read = set[str]().union(*(names_in(compiled(each.text)) for each in definitions))
     return read - {each.name for each in definitions}
 
 
@@ -114,7 +114,8 @@ def pickled(data: dict[str, Any]) -> bytes:
 def is_answer(thing: Any, files: Collection[Path]) -> bool:
     """Whether it is one of the course's right answers, which are harmless."""
     file = getattr(getattr(thing, "__code__", None), "co_filename", "")
-    return Path(file) in files or (is_in_kit(file) and thing.__module__ is None)
+    is_built = is_in_kit(file) and (thing.__module__ is None or hasattr(thing, "is_an_answer"))
+    return Path(file) in files or is_built
 
 
 def home(thing: Any) -> str:
