@@ -62,6 +62,7 @@ LESSON = table(
     builds_on=WHOLE,
     seconds=WHOLE,
     include=FILE,
+    recording=FILE,
     hints=table_of(TEXTS),
     questions=table_of(table("question", "choices", question=TEXT, choices=table_of(TEXT))),
     mistakes=table_of(MISTAKE),

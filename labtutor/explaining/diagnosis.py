@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from types import GeneratorType
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 from ..judging.mistakes import Mistake, Rule, Sign, mistake_from
 from ..judging.trial import Trial, items
 from ..kinds.contract import Effects
+from ..kinds.recorded import NotRecorded
 from ..kinds.texts import SHORT, kind_name
 from ..observing.cases import Function
 from ..observing.observation import Raised
@@ -199,8 +201,9 @@ def proof_of(mistake: Mistake, trials: list[Trial], failed: list[Trial], line: s
     is_borne_out = borne_out(mistake, line)
     if not (mistake.advice or is_borne_out) or len(failed) < mistake.min_cases:
         return None
-    if mistake.when and all(map(mistake.when, failed)):
-        return mistake.when
+    with suppress(NotRecorded):  # A sign may try a case of its own making.
+        if mistake.when and all(map(mistake.when, failed)):
+            return mistake.when
     wrong = mistake.like
     if wrong and behaves_like(wrong, trials, is_borne_out):
         return lambda trial: trial.got == trial.exercise.contract.result_of(wrong, trial.case)

@@ -12,6 +12,7 @@ from ..judging.trial import Trial, attempt
 from ..judging.verdict import Verdict, verdict_on
 from ..kinds.contract import Effects
 from ..kinds.kind import Limits
+from ..kinds.recorded import Recorded
 from ..kinds.texts import call_text, shown
 from ..observing.bookmark import Undo, bookmark
 from ..observing.cases import Case, Function, Shape
@@ -70,7 +71,7 @@ def explained(
             return replace(
                 theirs, name=feedback.name, tried=True, helper=theirs.helper or key
             ), trial
-    proven = {k: others[k].answer for k, f in helpers.items() if has_the_parameters(f, others[k])}
+    proven = {k: others[k].answer for k, f in helpers.items() if can_stand_in(others[k], f)}
     search = partial(blamed_line, proven=proven, began=began)
     return with_cause(feedback, trials, others, go_back, search, helpers)
 
@@ -99,8 +100,10 @@ def called_helpers(trials: list[Trial], others: Collection[str]) -> dict[str, Fu
     return found
 
 
-def has_the_parameters(helper: Function, exercise: Exercise) -> bool:
+def can_stand_in(exercise: Exercise, helper: Function) -> bool:
     """Whether the right answer could be called in its place."""
+    if isinstance(exercise.answer, Recorded):
+        return False
     return list(signature_of(helper).parameters) == list(signature_of(exercise.answer).parameters)
 
 

@@ -17,7 +17,7 @@ def shrink(
     trial: Trial, try_case: Callable[[Case], Trial], bad: Sign, calls: int = MAX_SHRINKS
 ) -> Trial:
     """The smallest case that we can reach from this one, and that still fails and is `bad`."""
-    for made, case in enumerate(islice(trial.case.smaller(), calls), 1):
+    for made, case in enumerate(islice(trial.exercise.smaller(trial.case), calls), 1):
         if stop_reason((less := try_case(case)).run) in LOOPS or less.run.seconds > SLOW:
             break
         # A case on which the right answer starts to raise has left the exercise's rules.

@@ -10,7 +10,9 @@ from ..errors import InputError
 from ..kinds.contract import Contract, contract_of
 from ..kinds.function import FUNCTION, measured
 from ..kinds.kind import Kind
+from ..kinds.recorded import Recorded
 from ..observing.cases import GENERAL, Case, Function, Shape, takes, with_positions_settled
+from ..observing.observation import Observation
 from ..running.source import signature_of
 from .mistakes import Mistake, Rule, Sign
 from .subject import Subject
@@ -34,6 +36,7 @@ class Exercise:
     rules: Sequence[Rule] = ()
     accepts: Sign | None = None  # results that are right, though not equal
     kind: Kind = FUNCTION
+    is_published: bool = False  # Its answer comes with the kit, for anyone to read.
     subject: Subject = Subject()  # Its course gives it this.
 
     def __post_init__(self) -> None:
@@ -50,6 +53,9 @@ class Exercise:
     @cached_property
     def contract(self) -> Contract:
         """What is compared."""
+        if isinstance(self.answer, Recorded):
+            recorded: Contract = self.answer.contract
+            return recorded
         return contract_of(self.answer, self.cases_for(0), self.must_change, self.tolerance)
 
     @property
@@ -61,15 +67,33 @@ class Exercise:
         """The answer's result."""
         return self.contract.result_of(self.answer, case)
 
+    def answer_on(self, case: Case) -> Observation:
+        """What the answer does on a case, and what its rules count of that, for a recording."""
+        observation = self.contract.observation_of(self.answer, case)
+        assert observation
+        measures = {rule.name: rule.measure for rule in self.rules if rule.times}
+        return replace(observation, counts=measured(self.answer, case, measures))
+
     def allows(self, rule: Rule, count: float, case: Case) -> bool:
         """Whether a count is within a rule's limit."""
         if count <= rule.spare or not rule.times:
             return count <= rule.spare
-        (own,) = measured(self.answer, case, {rule.name: rule.measure}).values()
-        return count <= rule.times * own + rule.spare
+        recorded = self.answer.on(case) if isinstance(self.answer, Recorded) else None
+        own = (
+            recorded.counts if recorded else measured(self.answer, case, {rule.name: rule.measure})
+        )
+        return count <= rule.times * own.get(rule.name, 0) + rule.spare
 
-    def cases_for(self, seed: int) -> list[Case]:
-        """The cases, smallest first."""
+    def smaller(self, case: Case) -> Iterable[Case]:
+        """Cases that may show the same failure with less to read."""
+        if isinstance(self.answer, Recorded):
+            return (each for each in self.answer.spare if each.size < case.size)
+        return case.smaller()
+
+    def cases_for(self, seed: int | str) -> list[Case]:
+        """The cases, smallest first. Those of seed 0 are the ones that a student sees."""
+        if isinstance(self.answer, Recorded):
+            return list(self.answer.spare if seed else self.answer.cases)
         if seed not in self._made:
             given = self.cases(Random(seed)) if callable(self.cases) else self.cases
             self._made[seed] = self.as_cases(given)
@@ -100,7 +124,7 @@ class Exercise:
         return set(signature_of(self.answer).parameters)
 
     @cached_property
-    def _made(self) -> dict[int, list[Case]]:
+    def _made(self) -> dict[int | str, list[Case]]:
         return {}
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..kinds.function import measured
 from ..kinds.kind import Limits, Observed
+from ..kinds.recorded import UNRECORDED, NotRecorded
 from ..observing.cases import Case
 from ..observing.observation import Observation, Raised
 from ..observing.plain import output_lines
@@ -61,6 +62,8 @@ class Trial:
     @cached_property
     def is_right(self) -> bool:
         """Whether its result is the expected one, or another that the exercise accepts."""
+        if self.expected is UNRECORDED:
+            raise NotRecorded
         accepts = self.exercise.accepts
         return bool(self.expected == self.got or (accepts and accepts(self)))
 

@@ -13,6 +13,7 @@ from ..observing.observation import Observation, observed
 from ..observing.plain import DECIMAL, EXACT, MAX_ITEMS, Tolerance, plain
 from ..running.guard import SWAPPING, Printed, Run
 from ..running.source import signature_of
+from .recorded import UNRECORDED, Recorded
 
 ROUNDING = 1e-9  # the share by which a float may always be out
 RETURNED = "returned"
@@ -63,11 +64,18 @@ class Contract:
             return Effects(parts)
         return observation.printed if self.prints else observation.returned
 
-    def result_of(self, trusted: Function, case: Case) -> Any:
-        """What one of the course's own functions makes of a case."""
+    def observation_of(self, trusted: Function, case: Case) -> Observation | None:
+        """What one of the course's own functions does on a case, if that can be known."""
+        if isinstance(trusted, Recorded):
+            return trusted.on(case)
         given = case.fresh()
-        run = trusted_run(self.calling(trusted, case), given)
-        return self.result(observed(run, case, given, self.tolerance), case)
+        return observed(
+            trusted_run(self.calling(trusted, case), given), case, given, self.tolerance
+        )
+
+    def result_of(self, trusted: Function, case: Case) -> Any:
+        observation = self.observation_of(trusted, case)
+        return self.result(observation, case) if observation else UNRECORDED
 
 
 def is_lazy(value: Any) -> bool:

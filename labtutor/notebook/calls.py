@@ -1,11 +1,9 @@
 """A call to step through: the case on which a check failed, or one that the learner chose."""
 
-import linecache
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from inspect import isfunction
-from types import CodeType, FunctionType
 from typing import Any
 
 from ..errors import InputError
@@ -18,9 +16,8 @@ from ..observing.bookmark import bookmark
 from ..observing.cases import Case, Function
 from ..running.errors import stop_reason
 from ..running.guard import MAX_LINES, run
-from ..running.kit import is_in_kit
 from ..running.recording import Blame, Recorder, Recording
-from ..running.source import latest, name_of, signature_of, undecorated, variables_of
+from ..running.source import latest, name_of, signature_of, traceable, undecorated, variables_of
 
 ENDLESS_LINES = 100_000  # are enough to run, once a check has seen that a call never finishes
 
@@ -116,23 +113,3 @@ def own_arguments(case: Case) -> list[Any]:
         return case.fresh()
     except TypeError:
         return list(case.values)
-
-
-def traceable(function: Function) -> Function:
-    """The function; or, since the kit's own lines are not traced, a copy that is not the kit's."""
-    if not isfunction(function) or not is_in_kit(file := function.__code__.co_filename):
-        return function
-    alias = f"<copy of {file}>"
-    linecache.cache[alias] = (0, None, linecache.getlines(file), alias)
-    code = moved(function.__code__, alias)
-    copy = FunctionType(
-        code, function.__globals__, None, function.__defaults__, function.__closure__
-    )
-    copy.__kwdefaults__ = function.__kwdefaults__
-    return copy
-
-
-def moved(code: CodeType, file: str) -> CodeType:
-    """The same code, as if from another file."""
-    inner = (moved(each, file) if isinstance(each, CodeType) else each for each in code.co_consts)
-    return code.replace(co_filename=file, co_consts=tuple(inner))

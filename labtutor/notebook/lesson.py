@@ -17,6 +17,7 @@ from ..explaining.function import check
 from ..explaining.program import check_program
 from ..judging.exercise import Exercise
 from ..judging.subject import Arguments
+from ..kinds.recorded import Recorded
 from ..observing.cases import Function
 from ..running.browser import IN_BROWSER
 from ..running.browser.kernel import allow_each_cell, stopped_after
@@ -114,12 +115,12 @@ class Lesson:
         exercise = self._in_reach[name]
         self._hints[exercise.name] += 1
         clues = self._clues.get(exercise.name, [])
-        hints = clues if clues and self._solutions else [*clues, *exercise.hints]
+        hints = clues if clues and self._has_solution(exercise) else [*clues, *exercise.hints]
         asked = self._hints[exercise.name]
         lines = [f"Hint {i} of {len(hints)}: {hint}" for i, hint in enumerate(hints[:asked], 1)]
         if asked < len(hints):
             lines.append(for_more)
-        elif self._solutions:
+        elif self._has_solution(exercise):
             lines.append(f'There are no more. To see ours, run lesson.solution("{exercise.name}").')
         elif hints and for_more == PRESS_AGAIN:
             lines.append("There are no more.")
@@ -128,9 +129,12 @@ class Lesson:
     def solution(self, name: str | Function) -> str:
         """The worked notebook's answer to an exercise."""
         exercise = self._exercise(name)
-        if not self._solutions:
+        if not self._has_solution(exercise):
             return Note(f'This edition has no solutions. Try lesson.hint("{exercise.name}").')
         return Note(inspect.getsource(exercise.answer).rstrip())
+
+    def _has_solution(self, exercise: Exercise) -> bool:
+        return self._solutions and not isinstance(exercise.answer, Recorded)
 
     def progress(self) -> str:
         """How each exercise did in its latest check. The first lesson adds the whole course."""

@@ -72,15 +72,15 @@ def to_json(observation: Observation) -> dict[str, Any]:
     }
 
 
-def from_json(data: Any) -> Observation:
+def from_json(data: Any, within: Tolerance = EXACT) -> Observation:
     """The observation in `data`. Anything else raises, with any kind of error."""
     return Observation(
-        returned=decoded(data["returned"]),
+        returned=decoded(data["returned"], within),
         printed=str(data["printed"]),
         own_printed=str(data["own_printed"]),
         stderr=str(data["stderr"]),
         raised=raised_from(data["raised"]) if data["raised"] else None,
-        changed={int(place): decoded(value) for place, value in data["changed"].items()},
+        changed={int(place): decoded(value, within) for place, value in data["changed"].items()},
         counts={name: float(count) for name, count in data["counts"].items()},
     )
 

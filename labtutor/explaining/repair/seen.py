@@ -5,6 +5,8 @@ from collections import defaultdict
 from types import CodeType
 from typing import Any
 
+from ...running.source import compiled
+
 NOTE = "_note_the_type"  # the name by which watched code calls us
 
 Place = tuple[int, int, int | None, int | None]
@@ -25,7 +27,7 @@ class Watcher(ast.NodeTransformer):
 
     def compiled(self, text: str) -> CodeType:
         self.text = text
-        return compile(ast.fix_missing_locations(self.visit(ast.parse(text))), "<watched>", "exec")
+        return compiled(ast.fix_missing_locations(self.visit(ast.parse(text))), "<watched>")
 
     def note(self, index: int, value: Any) -> Any:
         self.sets[index].add(type(value))
