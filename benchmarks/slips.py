@@ -1,13 +1,15 @@
-"""The line and the change for wrong answers: python benchmarks/slips.py FILE [--read] [ENTRY ...]
+"""The line and the change for wrong answers: python benchmarks/slips.py FILE [OPTION ...]
 
 Each entry has a wrong answer, a teacher's right one, and the lines that a teacher could point at.
 A reader must judge whether a change is good to learn from:
 --read prints each one that differs from the teacher's.
+--recorded checks as a handout of an instructor's course does, with no answers.
 """
 
 import ast
 import statistics
 import sys
+import tempfile
 import time
 import tomllib
 from collections import Counter
@@ -16,6 +18,8 @@ from pathlib import Path
 
 from cells import run_cell
 
+from labtutor.course.course_file import read_course
+from labtutor.course.student_files import student_files
 from wordsearch_lib import steps
 from wordsearch_lib.cli import the_course
 from wordsearch_lib.course import Lesson
@@ -28,6 +32,15 @@ def learner(lesson, source):
     for answer in (each for each in unit.answers if each.notebook == unit.notebook.stem):
         run_cell(answer.source, names)
     return run_cell(source, names)
+
+
+def without_answers():
+    """The kit's course as students would have it, if it were an instructor's own."""
+    course = read_course(None, the_course().kit)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, data in student_files(course, course.lessons, solutions=False).items():
+            Path(folder, name).write_bytes(data)
+        return read_course(None, Path(folder, "course.toml"), course.lessons)
 
 
 def statements(source):
@@ -53,17 +66,19 @@ def read(number, entry, result, verdict, seconds):
 if __name__ == "__main__":
     entries = tomllib.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))["slip"]
     chosen = [int(word) for word in sys.argv[2:] if word.isdecimal()] or range(len(entries))
+    course = without_answers() if "--recorded" in sys.argv else the_course()
     tally = Counter()
     times = []
     for number in chosen:
         entry = entries[number]
-        lesson = Lesson(entry["lesson"])
+        lesson = Lesson(entry["lesson"], course=course)
         function = learner(entry["lesson"], entry["wrong"])[entry["exercise"]]
         began = time.thread_time()
         result = lesson.check(function)
         times.append(time.thread_time() - began)
         verdict = "faulty" if result.line in entry["lines"] else "innocent" if result.line else "no"
         tally[f"With {len(entry['mistakes'])} wrong, {verdict} line"] += 1
+        tally["A mistake named"] += bool(result.mistake)
         tally["A change shown"] += bool(result.repair)
         matches_the_label = bool(result.repair) and statements(result.repair) <= statements(
             entry["right"]

@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 import nbformat
-from kit import lesson_notebook
+from kit import lesson_notebook, wordsearch
 from nbformat.v4 import new_code_cell, new_notebook
 from programs import NAME, edited
 
@@ -56,6 +56,13 @@ def zipped(files):
         for name, notebook in files.items():
             archive.writestr(name, data(notebook))
     return out.getvalue()
+
+
+def graded(folder, *options):
+    """Each student's row."""
+    done = wordsearch("grade", folder, *options)
+    assert done.returncode == 0, done.stderr.decode()
+    return {row["student"]: row for row in rows_of(done.stdout.decode())}
 
 
 FLIPPED = edited(NAME, "[dr]", "[-dr]")

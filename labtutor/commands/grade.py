@@ -4,7 +4,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -32,7 +32,7 @@ from ..submissions.record import Submission
 from ..submissions.roster import Roster
 
 REGRADE = "To replace the overrides, give --regrade."
-SAVE_EVERY = 5  # seconds. To save the ledger after each of a thousand rows would take minutes.
+BETWEEN_SAVES = 20  # times as long as a save takes. Each finished row is saved, if that is quick.
 TICK = 0.1  # seconds between looks at the progress
 
 
@@ -67,6 +67,10 @@ class GradingRun:
         """Mark every submission, and keep what is finished whatever happens."""
         download = download.absolute()  # The grader may change the working folder.
         to = to.absolute()
+        with self.grader:  # It may refuse, and then nothing has been written.
+            self.grade_here(download, jobs, to)
+
+    def grade_here(self, download: Path, jobs: int, to: Outputs) -> None:
         to.make_folders()
         course = self.grader.course
         updater = Updater(to.csv, to.upload, self.roster, course, self.regrade)
@@ -103,28 +107,21 @@ class GradingRun:
         with ThreadPoolExecutor(jobs) as pool, progress_bar(len(everyone)) as bar:
             try:
                 waiting = {pool.submit(self.mark, each, finished) for each in everyone}
-                saved = time.monotonic()
+                next_save = 0.0
                 while waiting:
                     done, waiting = wait(waiting, TICK, "FIRST_EXCEPTION")
                     for future in done:
                         future.result()
                     bar.update(len(done))
-                    if waiting and time.monotonic() - saved > SAVE_EVERY:
+                    if waiting and (began := time.monotonic()) > next_save:
                         save(list(finished))
-                        saved = time.monotonic()
+                        next_save = time.monotonic() + BETWEEN_SAVES * (time.monotonic() - began)
             finally:
                 self.grader.stopped.set()
                 pool.shutdown(cancel_futures=True)
 
     def mark(self, each: Submission, finished: list[Submission]) -> None:
-        try:
-            self.grader.mark(each)
-        except CancelledError:
-            raise
-        except Exception as error:  # One submission must not stop the marking of the class.
-            each.marks = {}
-            each.failed = True
-            each.flag(f"not marked, because the grader failed: {error!r}")
+        self.grader.mark(each)
         if not self.grader.stopped.is_set():  # Ctrl-C may have cut its marking short.
             finished.append(each)
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..observing.cases import Function
 from ..running.kit import TUTOR
+from ..running.source import compiled
 from .cells import functions_in, has_solution, read_code, without_marks
 
 ANSWERS_FILE = "lesson-{}.answers.json"  # in a handout, whose notebook has no solutions
@@ -66,7 +67,7 @@ def built(answers: Sequence[Answer]) -> Function:
     for answer in answers:
         place = str(TUTOR / f"{answer.notebook} {answer.name} {hash(answer.source)}")
         linecache.cache[place] = (0, None, answer.source.splitlines(True), place)
-        exec(compile(answer.source, place, "exec"), names)
+        exec(compiled(answer.source, place), names)
     function: Function = names[answers[-1].name]
     return function
 

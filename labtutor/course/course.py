@@ -1,7 +1,6 @@
 """A course is a value: its subject, and its lessons."""
 
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -12,7 +11,7 @@ from ..errors import InputError
 from ..judging.exercise import Exercise
 from ..judging.program import Program
 from ..judging.subject import Subject
-from .answers import ANSWERS_FILE, Answer
+from .answers import Answer
 
 SECONDS = 5  # for a `lesson.trying()` block, unless the course file says more
 COURSE_FILE = "course.toml"  # its name in a handout, whatever the instructor calls it
@@ -48,6 +47,8 @@ class Unit:
     is_custom: bool = False  # Its notebook does not.
     custom_exercises: Sequence[str] = ()
     files: Sequence[str] = ()  # modules and data, by their paths from the course file
+    public_files: Sequence[str] = ()  # those that are listed, or that a student's notebook imports
+    settings: Mapping[str, Any] = field(default_factory=dict)  # its table in the course file
 
     @property
     def added(self) -> Sequence[str]:
@@ -70,6 +71,7 @@ class Course:
     subject: Subject = Subject()
     lessons: Mapping[int, Unit] = field(default_factory=dict)
     extras: Sequence[Path] = ()  # notebooks that are no lesson
+    settings: Mapping[str, Any] = field(default_factory=dict)  # of the instructor's file
     title: str = ""
     summary: str = ""
 
@@ -82,26 +84,14 @@ class Course:
         """The lessons' notebooks, and the others beside them."""
         return [*(unit.notebook for unit in self.lessons.values()), *self.extras]
 
+    def is_published(self, notebook: Path) -> bool:
+        """Whether a notebook comes with the kit, answers and all."""
+        return self.kit is not None and notebook.parent == self.kit.parent
+
     @property
     def home(self) -> Path:
         """The folder in which its answers find their data."""
         return self.file.parent if self.file else Path.cwd()
-
-    def handout_files(self, lessons: Iterable[int]) -> dict[str, bytes]:
-        """What a student needs of an instructor's files, beside these lessons' notebooks."""
-        if not self.file:
-            return {}
-        files = {COURSE_FILE: self.file.read_bytes()}
-        units = [self.lessons[number] for number in lessons]
-        files |= {name: (self.home / name).read_bytes() for unit in units for name in unit.files}
-        answers = [answer for unit in units for answer in unit.answers]
-        for number, unit in self.lessons.items():
-            own = [
-                vars(each) for each in dict.fromkeys(answers) if each.notebook == unit.notebook.stem
-            ]
-            if own and unit.is_custom:
-                files[ANSWERS_FILE.format(number)] = json.dumps(own).encode()
-        return files
 
     @property
     def with_programs(self) -> list[int]:

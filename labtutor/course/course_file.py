@@ -13,9 +13,11 @@ from ..judging.exercise import Exercise
 from ..judging.subject import Subject
 from ..running.kit import add_to_kit
 from .answers import InNotebook, answers_for
+from .cells import UNREADABLE, without_solutions
 from .course import Course, ScriptSettings, Unit
 from .exercises import completed, try_out, with_more_mistakes
 from .modules import loaded, with_imported
+from .playback import with_recording
 from .settings import Table, not_in_folder, read_settings, require, with_included
 
 PROGRAM_AND_SCRIPT = "a whole program needs both a script table, and program_checks in a module"
@@ -44,10 +46,18 @@ def read_course(
 def installed(kit: Path) -> Course:
     """The kit's own course. Every student has its files, and its tests have tried its answers."""
     settings = read_settings(kit.read_text(encoding="utf-8"))
-    course = CourseLoader(kit.resolve(), settings, Course(), tries_answers=False).course(None)
+    course = CourseLoader(kit.resolve(), settings, Course(), is_kit=True).course(None)
     add_to_kit(course.home / name for unit in course.lessons.values() for name in unit.files)
     lessons = {
-        number: replace(unit, is_custom=False, custom_exercises=(), files=(), points={})
+        number: replace(
+            unit,
+            is_custom=False,
+            custom_exercises=(),
+            files=(),
+            public_files=(),
+            points={},
+            settings={},
+        )
         for number, unit in course.lessons.items()
     }
     return replace(course, kit=course.file, file=None, lessons=lessons)
@@ -56,14 +66,12 @@ def installed(kit: Path) -> Course:
 class CourseLoader:
     """Adds the lessons of one course file to those of a `base`."""
 
-    def __init__(
-        self, file: Path, settings: Table, base: Course, tries_answers: bool = True
-    ) -> None:
+    def __init__(self, file: Path, settings: Table, base: Course, is_kit: bool = False) -> None:
         self.file = file
         self.folder = file.parent
         self.settings = settings
         self.base = base
-        self.tries_answers = tries_answers
+        self.is_kit = is_kit
         self.subject = subject_in(settings["subject"]) if "subject" in settings else base.subject
         self.units = dict(base.lessons)
 
@@ -80,7 +88,9 @@ class CourseLoader:
             require_notebooks(self.units, extras)
         texts = {key: self.settings.get(key, "") for key in ("title", "summary")}
         lessons = dict(sorted(self.units.items()))
-        return Course(self.base.kit, self.file, self.subject, lessons, extras, **texts)
+        return Course(
+            self.base.kit, self.file, self.subject, lessons, extras, self.settings, **texts
+        )
 
     def unit(self, number: int, table: Table) -> Unit:
         """One lesson: its own notebook or else the kit's, with what the file adds."""
@@ -93,14 +103,20 @@ class CourseLoader:
             questions={**unit.questions, **table.get("questions", {})},
             script=ScriptSettings(**table["script"]) if "script" in table else unit.script,
             seconds=table.get("seconds", unit.seconds),
+            settings=table,
         )
         for name in table.get("modules", []):
             unit = self.with_module(unit, number, name)
+        if name := table.get("recording"):
+            try:
+                unit = with_recording(unit, self.folder / name, self.subject)
+            except UNREADABLE as error:
+                raise ValueError(f"{key}.recording: {name}: {error}. Get it again") from None
         unit = with_hints(unit, table.get("hints", {}), f"{key}.hints")
         require(bool(unit.program) == bool(unit.script.file), key, PROGRAM_AND_SCRIPT)
         if unit.program:
             main = unit.exercises.get("main")
-            require(main and (not self.tries_answers or main.contract.only_prints), key, NEEDS_MAIN)
+            require(main and (self.is_kit or main.contract.only_prints), key, NEEDS_MAIN)
         return with_terms(self.with_files(unit, table, key), table, key)
 
     def base_unit(self, number: int, key: str) -> Unit:
@@ -124,7 +140,6 @@ class CourseLoader:
             earlier=base.in_reach,
             answers=base.answers,
             mistakes=base.mistakes,
-            files=base.files,
         )
 
     def with_module(self, unit: Unit, number: int, name: str) -> Unit:
@@ -137,12 +152,12 @@ class CourseLoader:
                 own = answers_for(unit.notebook, number, self.folder)
                 unit = replace(unit, answers=[*unit.answers, *own])
             new = [completed(each, unit, self.subject) for each in listed]
-            for each in new if self.tries_answers else ():
+            for each in () if self.is_kit else new:
                 try_out(each)
         exercises = dict(unit.exercises)
         for each in new:
             require(each.name not in exercises, key, f"{each.name} is already an exercise")
-            exercises[each.name] = each
+            exercises[each.name] = replace(each, is_published=self.is_kit)
         return replace(
             unit,
             exercises=exercises,
@@ -152,21 +167,18 @@ class CourseLoader:
 
     def with_files(self, unit: Unit, table: Table, key: str) -> Unit:
         """A lesson, with the files that are listed, and those that its code imports."""
-        names = [*unit.files, *table.get("modules", []), *filter(None, [table.get("include")])]
-        paths = [self.folder / name for name in names]
-        for name in table.get("files", []):
-            path = (self.folder / name).resolve()
+        listed = [(self.folder / name).resolve() for name in table.get("files", [])]
+        for name, path in zip(table.get("files", []), listed, strict=True):
             require(
                 path.exists() and self.folder in path.parents, f"{key}.files", not_in_folder(name)
             )
-            paths.append(path)
-        notebooks = [unit.notebook] if unit.is_custom else []
-        found = (
-            path
-            for path in with_imported([*notebooks, *paths], self.folder)
-            if path not in notebooks
+        private = [*table.get("modules", []), *filter(None, [table.get("include")])]
+        notebook = unit.notebook if unit.is_custom else None
+        everything = with_imported(
+            [*listed, *(self.folder / name for name in private)], self.folder, notebook
         )
-        return replace(unit, files=[path.relative_to(self.folder).as_posix() for path in found])
+        public = with_imported(listed, self.folder, notebook, without_solutions)
+        return replace(unit, files=everything, public_files=public)
 
 
 def subject_in(module: str) -> Subject:

@@ -5,12 +5,12 @@ import importlib.util
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
-from .cells import read_code
+from .cells import UNREADABLE, read_code
 
 IMPORT = re.compile(r"^[^\S\n]*(?:from (\w+)|(?:import|%run) ([\w., ]+))", re.M)
 MODULE = re.compile(r"(?:^|,) *(\w+)")  # among those of one import, and not what it is called
@@ -23,24 +23,35 @@ def imported_names(code: str) -> set[str]:
     return {module for line in lines for module in MODULE.findall(line)}
 
 
-def with_imported(paths: list[Path], folder: Path) -> list[Path]:
-    """These files, those in these folders, and those in `folder` that any of them imports."""
+def with_imported(
+    paths: list[Path], folder: Path, notebook: Path | None, shown: Callable[[str], str] = str
+) -> list[str]:
+    """These files, those in these folders, and those in `folder` that any of them imports, or that
+    a notebook does in what is `shown` of its cells. Each is named by its path from `folder`."""
+    with suppress(*UNREADABLE):
+        if notebook:
+            paths = [
+                *paths,
+                *imported_by("\n".join(map(shown, read_code(notebook))), notebook, folder),
+            ]
     waiting = [Path(os.path.normpath(path)) for path in paths]
     for path in waiting:  # It grows as it is read.
         waiting += [each for each in led_to(path, folder) if each not in waiting]
-    return [path for path in dict.fromkeys(waiting) if path.is_file()]
+    files = filter(Path.is_file, dict.fromkeys(waiting))
+    return [path.relative_to(folder).as_posix() for path in files]
 
 
 def led_to(path: Path, folder: Path) -> list[Path]:
-    """What a folder holds, or what a file imports from beside itself or from `folder`."""
+    """What a folder holds, or what a Python file imports."""
     if path.is_dir():
         return [each for each in sorted(path.iterdir()) if not re.match(r"\.|__pyc", each.name)]
-    code = ""
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        if path.suffix == ".py":
-            code = path.read_text(encoding="utf-8", errors="replace")
-        elif path.suffix == ".ipynb":
-            code = "\n".join(read_code(path))
+    if path.suffix != ".py" or not path.is_file():
+        return []
+    return imported_by(path.read_text(encoding="utf-8", errors="replace"), path, folder)
+
+
+def imported_by(code: str, path: Path, folder: Path) -> list[Path]:
+    """The files and packages that a file's code imports, from beside it or from `folder`."""
     homes = [home for home in (path.parent, folder) if home.is_relative_to(folder)]
     places = [home / name for name in sorted(imported_names(code)) for home in homes]
     packages = [place for place in places if any(place.glob("*.py"))]

@@ -10,14 +10,16 @@ import linecache
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
-from itertools import dropwhile, pairwise, takewhile
+from itertools import chain, dropwhile, pairwise, takewhile
 from types import CodeType
 from typing import Any
 
-from ..running.source import names_in
+from ..running.source import compiled, names_in
 
 PLAIN_MAGIC = re.compile(r"\A(\s*)%%(time|timeit|capture|prun)\b.*")  # Its cell is just Python.
+ANY_NAME = "*"  # is made by `from module import *`
 MAX_MESSAGE = 80  # characters
 AT_THE_MARGIN = re.compile(r"[^\s#)\]}]")
 
@@ -60,7 +62,7 @@ def cut(cell: str, place: str, ipython: Callable[[], Any]) -> Cut:
     errors: list[CellError] = []
     while True:
         try:
-            return Cut(compiled(lines, place), errors)
+            return Cut(statements_in(lines, place), errors)
         except Exception as error:
             block = block_to_blame(lines, line_of(error))
             message = str(getattr(error, "msg", ""))[:MAX_MESSAGE]
@@ -92,15 +94,25 @@ def without_magics(cell: str, ipython: Callable[[], Any]) -> str:
     return cell
 
 
-def compiled(lines: list[str], place: str) -> list[Statement]:
-    """Each statement in these lines."""
+def statements_in(lines: list[str], place: str) -> list[Statement]:
+    """Each statement in these lines. An import of several things is one statement for each."""
     statements = []
-    for node in ast.parse("".join(lines)).body:
-        code = compile(ast.Module([node], []), place, "exec")
+    for node in chain(*map(one_by_one, ast.parse("".join(lines)).body)):
+        code = compiled(ast.Module([node], []), place, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         stores = [step for step in dis.get_instructions(code) if step.opname == "STORE_NAME"]
-        makes = frozenset(step.argval for step in stores)
+        is_starred = isinstance(node, ast.ImportFrom) and node.names[0].name == ANY_NAME
+        makes = frozenset([ANY_NAME] if is_starred else (step.argval for step in stores))
         statements.append(Statement(code, names_in(code), makes))
     return statements
+
+
+def one_by_one(node: ast.stmt) -> list[ast.stmt]:
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        return [node]
+    parts = [copy(node) for _ in node.names]
+    for part, name in zip(parts, node.names, strict=True):
+        part.names = [name]
+    return list(parts)
 
 
 def line_of(error: Exception) -> int | None:
@@ -118,7 +130,7 @@ def blocks_in(lines: list[str]) -> list[slice]:
 def error_in(lines: list[str]) -> Exception | None:
     """Why these lines do not compile by themselves, if they do not."""
     try:
-        compiled(lines, "")
+        statements_in(lines, "")
     except Exception as error:
         return error
     return None

@@ -1,21 +1,21 @@
 """Mark one submission: observe it in other processes, judge it here, and only then explain it."""
 
-import os
-import shutil
-import tempfile
-from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, ExitStack, chdir, closing
+from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from threading import Event, Lock
+from typing import Self
 
 from ..course.cells import read_code
 from ..course.course import Course
+from ..course.student_files import student_files
 from ..explaining.feedback import Feedback
 from ..explaining.program import Explainer as ProgramExplainer
 from ..explaining.program import none_run
+from ..files.read import read_text
 from ..judging.program_verdict import BORROWED, judged
 from ..notebook.result import Result
 from ..running.host import MAX_MEMORY, Host
@@ -23,26 +23,57 @@ from ..running.java import Unbuilt
 from ..submissions.contents import shipped_cells
 from ..submissions.file_names import own_name
 from ..submissions.record import Submission
+from . import holds
+from .answer_key import AnswerKey, answer_key
+from .hosts import Hosts
+from .lacks import NEWER_SYNTAX
 from .notebook_feedback import UNDEFINED, Explainer
-from .notebook_marks import AnswerKey, Marker, answer_key
+from .notebook_marks import Marker
 from .session import Session
 
-SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg", "PYTHONDONTWRITEBYTECODE": ""}
 FEW_CHECKS = 0.25  # A program with no more than this share may have one fault that fails them all.
 MAX_BESIDE = 20_000_000  # bytes, of a file that is copied for a submission to use
+ONLY_WHAT_IT_SAW = "{} is right on the cases that the student saw, but not on fresh ones"
 
 
 @dataclass(frozen=True)
-class Grader:
-    """The settings under which submissions are marked. Use it in the folder `course.home`."""
+class Prepared:
+    """What is worked out once for a lesson, and serves the whole class."""
 
-    course: Course
-    seed: int
-    seconds: int  # for one statement
-    memory: int = MAX_MEMORY  # bytes, for one submission
-    stopped: Event = field(default_factory=Event)
-    keys: dict[int, dict[str, AnswerKey]] = field(default_factory=dict)  # by lesson
-    making_keys: Lock = field(default_factory=Lock)
+    keys: dict[str, AnswerKey]
+    files: dict[str, bytes]  # the instructor's, as students have them
+
+
+class Grader:
+    """Marks submissions, from any thread. Its `with` block works in the course's folder."""
+
+    def __init__(
+        self,
+        course: Course,
+        seed: int,
+        seconds: int,  # for one statement
+        *,
+        is_confined: bool = True,
+        solutions: bool = False,  # whether a submission gets the files that hold the answers
+        memory: int = MAX_MEMORY,
+    ) -> None:
+        self.course = course
+        self.seed = seed
+        self.seconds = seconds
+        self.solutions = solutions
+        self.stopped = Event()
+        self.new_hosts = partial(Hosts, course, is_confined, memory, self.stopped)
+        self.cleanup = ExitStack()
+        self.lessons: dict[int, Prepared] = {}
+        self.preparing = Lock()
+
+    def __enter__(self) -> Self:
+        self.hosts = self.cleanup.enter_context(closing(self.new_hosts()))
+        self.cleanup.enter_context(chdir(self.course.home))
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.cleanup.close()
 
     def mark(self, each: Submission) -> Submission:
         """Fill in a submission's marks and notes. A grader error gives no mark at all."""
@@ -55,7 +86,7 @@ class Grader:
             raise
         except Exception as error:  # No one submission may stop the rest of the class.
             each.failed = True
-            each.flag(f"not marked, because the grader failed: {error or repr(error)}")
+            each.flag(f"not marked, because the grader failed: {str(error) or repr(error)}")
             return each
         draw = self.course.subject.picture
         each.marks = {name: Result(**vars(said), _draw=draw) for name, said in found.items()}
@@ -63,7 +94,7 @@ class Grader:
             each.flag(f"no marks: it {BORROWED}")
         reasons = {mark.error for mark in each.marks.values() if not mark.tried}
         is_in_ruins = each.is_program and each.score <= FEW_CHECKS * each.out_of
-        if reasons - {"", UNDEFINED} or is_in_ruins:
+        if reasons - {"", UNDEFINED} or is_in_ruins or each.held:
             each.doubtful = True
         return each
 
@@ -72,50 +103,59 @@ class Grader:
         new_host = partial(self.host_for, each, lesson)
         with closing(Session(new_host, self.course.subject.views, each.note, each.flag)) as session:
             session.run_cells(read_code(each.path), shipped_cells(unit), self.seconds)
-            marker = Marker(session, unit, self.keys_for(lesson))
+            marker = Marker(session, unit, self.prepared(lesson).keys)
             outcomes = {name: marker.best(name) for name in each.points}
+            for name, outcome in outcomes.items():
+                if why := holds.on_function(name, outcome, marker.used.get(name, ()), session):
+                    each.held[name] = why
+                elif outcome and outcome.passed_what_it_saw and not outcome.passed:
+                    each.flag(ONLY_WHAT_IT_SAW.format(name))
             session.close()  # The marks are fixed. Feedback comes from a new worker.
             explainer = Explainer(session, self.course, lesson, each.path)
-            return {name: explainer.feedback(name, outcome) for name, outcome in outcomes.items()}
-
-    def keys_for(self, lesson: int) -> dict[str, AnswerKey]:
-        """The answers' results are worked out once, for the whole class."""
-        with self.making_keys:
-            if lesson not in self.keys:
-                exercises = self.course.lessons[lesson].exercises.items()
-                self.keys[lesson] = {name: answer_key(own, self.seed) for name, own in exercises}
-        return self.keys[lesson]
+            return {
+                name: held(name, each) if name in each.held else explainer.feedback(name, outcome)
+                for name, outcome in outcomes.items()
+            }
 
     def mark_program(self, each: Submission, lesson: int) -> dict[str, Feedback]:
         program = self.course.program(lesson, self.seed)
         with self.host_for(each, lesson) as host:
             try:
                 with judged(program, host.folder / own_name(Path(each.file).name), host) as verdict:
+                    why = holds.on_program([*chain(*verdict.runs.printed.values())])
                     checks = ProgramExplainer(program, verdict).on_each_check()
             except Unbuilt as error:
+                is_python = each.path.suffix.lower() == ".py"
+                is_newer = is_python and holds.is_for_a_newer_python(read_text(each.path), host)
+                why = NEWER_SYNTAX if is_newer else ""
                 checks = none_run(program, error)
-        return {check.name: check for check in checks}
+        each.held = {check.name: why for check in checks if why and not check}
+        return {
+            check.name: held(check.name, each) if check.name in each.held else check
+            for check in checks
+        }
 
-    @contextmanager
-    def host_for(self, each: Submission, lesson: int) -> Iterator[Host]:
-        """A fresh copy of all that a submission may use."""
-        with tempfile.TemporaryDirectory(prefix="grading-", ignore_cleanup_errors=True) as name:
-            scratch = Path(name).resolve()
-            self.furnish(scratch / "home", each, lesson)
-            env = os.environ | SETTINGS | dict.fromkeys(("IPYTHONDIR", "TMPDIR"), str(scratch))
-            yield Host(scratch / "home", env, scratch, self.memory, self.stopped)
-            if not shutil.disk_usage(scratch).free:
-                raise ChildProcessError("it could not write to the disk")
+    def prepared(self, lesson: int) -> Prepared:
+        with self.preparing:
+            if lesson not in self.lessons:
+                exercises = self.course.lessons[lesson].exercises.items()
+                keys = {name: answer_key(own, self.seed) for name, own in exercises}
+                files = student_files(self.course, [lesson], self.solutions)
+                self.lessons[lesson] = Prepared(keys, files)
+        return self.lessons[lesson]
 
-    def furnish(self, home: Path, each: Submission, lesson: int) -> None:
-        home.mkdir()
-        for folder in self.course.subject.folders:
-            shutil.copytree(folder, home / folder.name, copy_function=shutil.copyfile)
-        own = each.beside | {own_name(Path(each.file).name): each.path}
-        files = self.course.handout_files([lesson])
-        for name, path in own.items():
-            if path.is_file() and (path == each.path or path.stat().st_size < MAX_BESIDE):
+    def host_for(self, each: Submission, lesson: int) -> AbstractContextManager[Host]:
+        """A fresh copy of all that a submission may use. A link to another's file is left out."""
+        course = self.prepared(lesson).files
+        files = dict(course)
+        for name, path in each.beside.items():
+            is_own = path.resolve().is_relative_to(each.path.parent.resolve())
+            if is_own and path.is_file() and path.stat().st_size < MAX_BESIDE:
                 files[name] = path.read_bytes()
-        for name, data in files.items():
-            (home / name).parent.mkdir(parents=True, exist_ok=True)
-            (home / name).write_bytes(data)
+        files[own_name(Path(each.file).name)] = each.path.read_bytes()
+        return self.hosts.host(files, course)
+
+
+def held(name: str, each: Submission) -> Feedback:
+    why = each.held[name]
+    return Feedback(name, False, tried=False, advice=f"Not marked yet: {name}: {why}.", error=why)

@@ -4,14 +4,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from ..course.course import Course
+from ..course.course import COURSE_FILE, Course
 from ..explaining.feedback import Feedback, feedback_from, passing
 from ..kinds.texts import call_text, shown
 from ..running.errors import to_write
 from .connection import Ended
+from .hosts import course_in
 from .misplaced import Finder
-from .notebook_marks import Outcome
+from .notebook_marks import Outcome, earlier_than
 from .session import Session
 
 # Why an exercise was not tried. Any reason but the first flags the work for review.
@@ -51,10 +53,8 @@ class Explainer:
     def on_failure(self, name: str, outcome: Outcome) -> Feedback:
         """What the student's own check would say; or, failing that, what the judge saw."""
         trial = outcome.failure
-        more = [replace(trial.case, known=())] if trial else []
-        request = outcome.choice, self.course.kit, self.course.file, self.lesson, more
         with suppress(Ended, ChildProcessError, TypeError):
-            feedback = feedback_from(self.session.ask("explain", *request))
+            feedback = feedback_from(self.asked(outcome))
             if not feedback.passed:
                 return replace(feedback, repair=None, tried=True)
         if not trial:
@@ -62,6 +62,20 @@ class Explainer:
         expected = "" if trial.is_right else shown(trial.expected)
         call = call_text(name, trial.case)
         return Feedback(name, False, call=call, expected=expected, got=shown(trial.got))
+
+    def asked(self, outcome: Outcome) -> Any:
+        """The worker has the course as students have it, and at most one case more."""
+        unit = self.course.lessons[self.lesson]
+        earlier = earlier_than(outcome.choice.name, unit)
+        self.session.helpers = {name: earlier[name] for name in outcome.choice.helpers}
+        self.session.ready()
+        file = course_in(self.session.host) / COURSE_FILE if self.course.file else None
+        fresh = expected = None
+        if (trial := outcome.failure) and outcome.passed_what_it_saw:
+            fresh = replace(trial.case, known=())
+            expected = trial.exercise.answer_on(trial.case)
+        request = self.course.kit, file, self.lesson, fresh, expected
+        return self.session.ask("explain", outcome.choice, *request)
 
 
 def not_tried(name: str, why: str) -> Feedback:

@@ -1,7 +1,8 @@
 """Mark a notebook's exercises, each by the best of its versions. The judge runs in this process."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from inspect import unwrap
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -10,30 +11,14 @@ from ..course.course import Unit
 from ..judging.exercise import Exercise
 from ..judging.trial import Trial, judge
 from ..judging.verdict import Verdict
-from ..observing.cases import Case
 from ..observing.encoding import from_json
+from .answer_key import AnswerKey, TestCase
 from .connection import Ended
-from .observer import Choice, Task
+from .observer import BORROWED, MISFIT, Choice, Task
 from .session import Session
 from .versions import Borrowed
 
 MAX_VERSIONS = 20  # of one function, the latest first
-
-
-@dataclass(frozen=True)
-class TestCase:
-    """A case with the answer's result, which stays in this process."""
-
-    case: Case
-    expected: Any
-
-
-AnswerKey = Sequence[Sequence[TestCase]]  # the cases that the student saw, and then fresh ones
-
-
-def answer_key(exercise: Exercise, seed: int) -> AnswerKey:
-    rounds = (exercise.cases_for(0), exercise.cases_for(seed))
-    return [[TestCase(case, exercise.expected(case)) for case in cases] for cases in rounds]
 
 
 @dataclass(frozen=True)
@@ -46,76 +31,100 @@ class Outcome:
     failure: Trial | None = None  # the first
     is_borrowed: bool = False
     ended: str = ""  # how it ended its worker, if it did
+    passed_what_it_saw: bool = False
+    is_doubtful: bool = False  # It failed only on a varied case, which may be no fair one.
 
 
 @dataclass(frozen=True)
 class Marker:
-    """Marks the exercises of a notebook that has been run."""
+    """Marks the exercises of a notebook that has been run, in the lesson's order."""
 
     session: Session
     unit: Unit
     keys: Mapping[str, AnswerKey]
+    failed: set[str] = field(default_factory=set)
+    used: dict[str, set[str]] = field(default_factory=dict)  # the names that each exercise uses
 
     def best(self, name: str) -> Outcome | None:
         """A version that passes; or else the latest that was tried, or the latest of all."""
-        failed = []
-        for choice in self.choices(name):
-            outcome = self.outcome(choice)
-            if outcome.passed:
-                return outcome
-            failed.append(outcome)
-        # A failure with the student's own helpers may be only theirs.
-        fair = [each for each in failed if each.choice.helpers.keys() == self.helpers(name).keys()]
-        ranked = sorted(fair, key=lambda each: (not each.tried, not each.is_borrowed))
-        return next(iter(ranked), None)
-
-    def helpers(self, name: str) -> dict[str, Any]:
-        """Right versions of the exercises before this one."""
-        exercises = self.unit.in_reach
-        return {each: exercises[each].answer for each in takewhile(name.__ne__, exercises)}
-
-    def choices(self, name: str) -> Iterator[Choice]:
-        """Each version: with right helpers, and then with the student's, if it calls any."""
-        helpers = self.helpers(name)
+        failures = []
         for number in range(MAX_VERSIONS):
-            try:
-                used = self.session.ask("uses", name, self.unit.exercises[name].kind, number)
-            except Ended as how:
-                self.session.flag(f"{name} {how}")
-                return
-            if not isinstance(used, list):
-                return
-            yield (choice := Choice(name, number, helpers, list(self.unit.exercises)))
-            if any(helper in used for helper in helpers):
-                yield replace(choice, helpers={})
+            choices = self.choices(name, number)
+            if not choices:
+                break
+            outcomes = []
+            for choice in choices:
+                outcomes.append(outcome := self.outcome(choice))
+                if outcome.passed:
+                    return outcome
+                if outcome.is_borrowed:
+                    break
+            # A failure with the student's own helpers may be only theirs.
+            failures.append(
+                max(
+                    outcomes,
+                    key=lambda each: (each.is_borrowed, each.is_doubtful, len(each.choice.helpers)),
+                )
+            )
+        self.failed.add(name)
+        return max(
+            failures,
+            key=lambda each: (each.is_doubtful, each.tried, each.is_borrowed),
+            default=None,
+        )
+
+    def choices(self, name: str, number: int) -> list[Choice]:
+        """A version with the student's helpers, and with right ones if it calls any exercises."""
+        kind = self.unit.exercises[name].kind
+        try:
+            used = self.session.ask("uses", name, kind, number)
+        except Ended as how:
+            self.session.flag(f"{name} {how}")
+            return []
+        if not isinstance(used, list):
+            return []
+        self.used.setdefault(name, set()).update(map(str, used))
+        earlier = earlier_than(name, self.unit)
+        right = {
+            key: each.answer if each.is_published else None
+            for key, each in earlier.items()
+            if key in used
+        }
+        own = Choice(name, kind, number, {}, list(self.unit.exercises))
+        choices = [own, replace(own, helpers=right)] if right else [own]
+        return choices[::-1] if self.failed & right.keys() else choices  # the likelier first
 
     def outcome(self, choice: Choice) -> Outcome:
+        key = self.keys[choice.name]
+        earlier = earlier_than(choice.name, self.unit)
+        self.session.helpers = {name: earlier[name] for name in choice.helpers}
         try:
-            for tests in self.keys[choice.name]:
-                outcome = self.outcome_on(choice, tests)
-                if not outcome.passed:
-                    break
+            if not (seen := self.outcome_on(choice, key.seen)).passed:
+                return seen
+            unseen = self.outcome_on(choice, key.fresh or key.varied)
         except Ended as how:
             self.session.flag(f"{choice.name} {how}")
             return Outcome(choice, ended=str(how))
-        return outcome
+        is_doubtful = not key.fresh and not unseen.passed
+        return replace(
+            unseen, tried=not unseen.is_borrowed, passed_what_it_saw=True, is_doubtful=is_doubtful
+        )
 
     def outcome_on(self, choice: Choice, tests: Sequence[TestCase]) -> Outcome:
         exercise = self.unit.exercises[choice.name]
-        if obstacle := self.session.ask("begin", choice, self.task(exercise, tests)):
-            is_borrowed = obstacle == "borrowed"
-            return Outcome(choice, tried=not is_borrowed, is_borrowed=is_borrowed)
+        self.session.ask("begin", choice, self.task(exercise, tests))
         verdict = Verdict([], len(tests))
         for test, data in zip(tests, self.observations(), strict=False):
+            if data in (BORROWED, MISFIT):
+                return Outcome(choice, tried=data == MISFIT, is_borrowed=data == BORROWED)
             verdict.trials.append(trial := judged(exercise, test, data))
             if trial.fails and verdict.tried:
                 return Outcome(choice, failure=trial)
         return Outcome(choice, verdict.passed, verdict.tried)
 
     def task(self, exercise: Exercise, tests: Sequence[TestCase]) -> Task:
-        home = Path(exercise.answer.__code__.co_filename).name
+        home = Path(unwrap(exercise.answer).__code__.co_filename).name
         return Task(
-            exercise.kind,
             [replace(test.case, known=()) for test in tests],
             exercise.contract,
             exercise.measures,
@@ -126,6 +135,12 @@ class Marker:
     def observations(self) -> Iterator[Any]:
         while isinstance(batch := self.session.ask("more"), list) and batch:
             yield from batch
+
+
+def earlier_than(name: str, unit: Unit) -> dict[str, Exercise]:
+    """The exercises that one may call. Their marks are fixed by the time that it is marked."""
+    exercises = unit.in_reach
+    return {each: exercises[each] for each in takewhile(name.__ne__, exercises)}
 
 
 def judged(exercise: Exercise, test: TestCase, data: Any) -> Trial:

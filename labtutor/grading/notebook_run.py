@@ -1,12 +1,16 @@
 """Run a student's notebook a statement at a time, and keep its variables after each cell."""
 
+import asyncio
 import sys
 from dataclasses import dataclass
+from types import CodeType
 from typing import Any
 from unittest.mock import MagicMock
 
 from ..errors import MACHINE
-from .cell_parts import Statement, cut
+from ..running.source import names_in
+from .cell_parts import ANY_NAME, Statement, cut
+from .lacks import lack_in
 
 Names = dict[str, Any]
 
@@ -25,6 +29,9 @@ class NotebookRun:
     def __init__(self) -> None:
         self.cells: dict[int, Cell] = {}
         self.moments: dict[int, Names] = {}  # by cell
+        self.read_later: set[str] = set()  # by the bodies of functions
+        self.lacking: dict[str, str] = {}  # for a name that was not made, what this computer lacks
+        self.loop = asyncio.Runner()
         self.names: Names = {
             "__name__": "__main__",
             "get_ipython": self.ipython,
@@ -43,6 +50,10 @@ class NotebookRun:
         """Keep what compiles in a cell, and give the errors in the rest."""
         found = cut(source, f"<cell {number}>", self.ipython)
         self.cells[number] = Cell(found.statements, is_shipped)
+        constants = (each for statement in found.statements for each in statement.code.co_consts)
+        self.read_later.update(
+            *(names_in(each) for each in constants if isinstance(each, CodeType))
+        )
         return list(map(vars, found.errors))
 
     def plan(self) -> list[tuple[int, int]]:
@@ -58,16 +69,38 @@ class NotebookRun:
     def run(self, number: int, place: int) -> str:
         """Run one statement by itself, and name any error that is worth a note."""
         cell = self.cells[number]
+        statement = cell.statements[place]
         try:
-            exec(cell.statements[place].code, self.names)
+            self.execute(statement)
         except BaseException as error:
             if isinstance(error, OSError) and error.errno in MACHINE:
                 raise
+            self.note_what_it_lacks(statement, error)
             if not cell.is_shipped and not isinstance(error, NotImplementedError):
                 return type(error).__name__
         finally:
-            self.moments[number] = dict(self.names)
+            self.moments[number] = self.worth_keeping()
         return ""
+
+    def execute(self, statement: Statement) -> None:
+        waiting = eval(statement.code, self.names)
+        if waiting is not None:  # It has an `await`, which a kernel allows.
+            self.loop.run(waiting)
+        for name in statement.makes - {ANY_NAME}:
+            self.lacking.pop(name, None)
+
+    def note_what_it_lacks(self, statement: Statement, error: BaseException) -> None:
+        """A name may be missing because this computer lacks what the student's had."""
+        inherited = [self.lacking[name] for name in sorted(statement.reads & self.lacking.keys())]
+        for why in filter(
+            None, [lack_in(type(error).__name__, "".join(map(str, error.args[:1]))), *inherited]
+        ):
+            self.lacking |= dict.fromkeys(statement.makes, why)
+
+    def worth_keeping(self) -> Names:
+        """The functions, and what any function reads. Other old values would fill the memory."""
+        names = self.names.items()
+        return {name: value for name, value in names if callable(value) or name in self.read_later}
 
 
 def statements_wanted(cells: list[Cell]) -> set[Statement]:

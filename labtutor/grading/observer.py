@@ -1,8 +1,10 @@
 """All that a worker can be asked to do. It is given cases, and never their seed or results."""
 
 import sys
-from collections.abc import Collection, Generator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,10 +19,12 @@ from ..observing.cases import Case, Function, takes
 from ..observing.encoding import to_json
 from ..running.kit import add_to_kit
 from .notebook_run import NotebookRun
+from .outside import Ask, answer_to, stand_in
 from .versions import Borrowed, Version, in_place, reach, versions_of
 
 BATCH = 20  # observations, in one reply
-TRIAL_LINES = 50_000  # enough to see what a function calls
+MISFIT = "misfit"
+BORROWED = "borrowed"
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,9 @@ class Choice:
     """Which version of a function is meant, and what it calls in place of the student's own."""
 
     name: str
+    kind: Kind
     version: int
-    helpers: Mapping[str, Function]
+    helpers: Mapping[str, Function | None]  # None stands for one that is answered from outside
     own: Collection[str]  # the lesson's exercises
 
 
@@ -37,7 +42,6 @@ class Choice:
 class Task:
     """What to observe."""
 
-    kind: Kind
     cases: Sequence[Case]
     contract: Contract
     measures: Mapping[str, Function]
@@ -55,8 +59,10 @@ class InertLesson:
 class Observer(NotebookRun):
     """A notebook, whose functions can be observed once it has been run."""
 
-    def __init__(self) -> None:
+    def __init__(self, ask: Ask) -> None:
         super().__init__()
+        self.ask = ask
+        self.answers: dict[str, Callable[[str], Any]] = {}
         self.versions: dict[str, list[Version]] = {}
         self.waiting: Generator[Any] | None = None
 
@@ -64,7 +70,11 @@ class Observer(NotebookRun):
         add_to_kit(map(Path, kit))
         inert: Any = SimpleNamespace(Lesson=InertLesson)
         sys.modules.update(dict.fromkeys(views, MagicMock()) | {"labtutor.notebook.lesson": inert})
-        sys.path.insert(0, str(Path.cwd()))
+
+    def read(self, number: int, source: str, is_shipped: bool) -> list[dict[str, Any]]:
+        if not self.cells:  # A worker that holds answers imports nothing from a student's folder.
+            sys.path.insert(0, str(Path.cwd()))
+        return super().read(number, source, is_shipped)
 
     def version(self, name: str, kind: Kind, number: int) -> Version | None:
         if name not in self.versions:
@@ -77,50 +87,55 @@ class Observer(NotebookRun):
         version = self.version(name, kind, number)
         return sorted(reach(version.function, version.names)) if version else None
 
-    def begin(self, choice: Choice, task: Task) -> str:
-        """Get ready to observe a version, and say why it cannot be, if it cannot."""
+    def lacks(self) -> dict[str, str]:
+        return self.lacking
+
+    def begin(self, choice: Choice, task: Task) -> None:
         self.end()
         self.waiting = self.observing(choice, task)
-        return str(next(self.waiting))
 
     def more(self) -> list[Any]:
-        """The next few observations."""
+        """The next few observations. In place of one may stand a word for why there are no more."""
         return list(islice(self.waiting or (), BATCH))
 
     def end(self) -> None:
         if self.waiting:
             self.waiting.close()
 
+    @contextmanager
+    def chosen(self, choice: Choice) -> Iterator[Function]:
+        version = self.version(choice.name, choice.kind, choice.version)
+        assert version, "the notebook gave other functions when it was run again"
+        helpers = {
+            name: answer or stand_in(name, version.names.get(name), self.ask)
+            for name, answer in choice.helpers.items()
+        }
+        with in_place(version, self, helpers, choice.own):
+            yield version.function
+
     def observing(self, choice: Choice, task: Task) -> Generator[Any]:
-        version = self.version(choice.name, task.kind, choice.version)
-        if not version:
-            yield "missing"
-            return
-        function = version.function
-        with in_place(version, self, choice.helpers, choice.own), bookmark(function) as go_back:
-            sample = task.cases[:2][-1]
-            run = task.kind.observe(function, sample, task.contract, Limits(lines=TRIAL_LINES)).run
-            go_back()
-            fits = all(takes(function, shape) for shape in {case.shape for case in task.cases})
-            yield "borrowed" if task.borrowed.shows_in(function, run) else "" if fits else "misfit"
-            each = observe_each(task.kind, function, task.cases, task.contract, Limits(task.quiet))
+        with self.chosen(choice) as function, bookmark(function):
+            if not all(takes(function, shape) for shape in {case.shape for case in task.cases}):
+                yield MISFIT
+            each = observe_each(
+                choice.kind, function, task.cases, task.contract, Limits(task.quiet)
+            )
             for case, observed in zip(task.cases, each, strict=False):
+                if task.borrowed.shows_in(function, observed.run):
+                    yield BORROWED
                 counts = {} if observed.run.error else measured(function, case, task.measures)
                 yield to_json(replace(observed.observation, counts=counts))
 
-    def explain(
-        self, choice: Choice, kit: Path | None, file: Path | None, lesson: int, more: Sequence[Case]
-    ) -> Any:
-        """The feedback on a version. This is asked of a second worker, once the marks are fixed."""
-        from ..course.course_file import read_course
-        from ..explaining.function import check
+    def hold(self, name: str, answer: Function, contract: Contract) -> None:
+        """This is asked of a worker that runs no submission, and only answers another's calls."""
+        self.answers[name] = partial(answer_to, answer=answer, contract=contract)
 
-        exercises = read_course(kit, file, [lesson]).lessons[lesson].in_reach
-        exercise = exercises[choice.name]
-        version = self.version(choice.name, exercise.kind, choice.version)
-        assert version
-        known = exercise.cases_for(0)[0].known
-        helpers = {name: exercises[name].answer for name in choice.helpers}
-        with in_place(version, self, helpers, choice.own):
-            cases = [replace(case, known=known) for case in more]
-            return vars(check(exercises, choice.name, version.function, cases)[0])
+    def answer(self, name: str, call: str) -> Any:
+        return self.answers[name](call)
+
+    def explain(self, choice: Choice, *request: Any) -> Any:
+        """The feedback on a version. This is asked of a second worker, once the marks are fixed."""
+        from .explanation import explanation
+
+        with self.chosen(choice) as function:
+            return explanation(choice.name, function, *request)

@@ -1,10 +1,11 @@
 """A notebook that has been run in a worker. If the worker is lost, another takes its place."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
 from typing import Any
 
+from ..judging.exercise import Exercise
 from ..running.host import Host
 from ..running.kit import ROOTS
 from .cell_parts import CellError
@@ -37,6 +38,10 @@ class Session:
         self.errors: dict[int, list[CellError]] = {}  # in how each cell is written
         self.worker: Connection | None = None
         self.cleanup = ExitStack()
+        self.host = Host()
+        self.helpers: Mapping[str, Exercise] = {}  # whose answers the worker may now call
+        self.answering: Connection | None = None
+        self.held: set[str] = set()  # the answers that that worker has
 
     def run_cells(self, sources: list[str], shipped: Collection[str], seconds: float) -> None:
         """Run the student's statements, and those of the lesson's own that they depend on."""
@@ -74,14 +79,31 @@ class Session:
     def ready(self) -> Connection:
         """A worker that has taken every step."""
         while not self.worker:
-            host = self.cleanup.enter_context(self.new_host())
-            self.worker = self.cleanup.enter_context(closing(Connection(host)))
-            try:
-                self.worker.ask("prepare", set(ROOTS), self.views)
-            except Ended as how:
-                raise ChildProcessError(f"its process {how}") from None
+            self.host = self.cleanup.enter_context(self.new_host())
+            self.worker = self.new_worker()
             self.take_again(self.worker)
         return self.worker
+
+    def new_worker(self) -> Connection:
+        worker = self.cleanup.enter_context(closing(Connection(self.host, self.answer)))
+        try:
+            worker.ask("prepare", set(ROOTS), self.views)
+        except Ended as how:
+            raise ChildProcessError(f"its process {how}") from None
+        return worker
+
+    def answer(self, call: Any) -> Any:
+        """A right helper runs in a confined worker too, since its arguments are the student's."""
+        match call:
+            case [str(name), str(arguments)] if name in self.helpers:
+                self.answering = self.answering or self.new_worker()
+                if name not in self.held:
+                    self.answering.ask(
+                        "hold", name, self.helpers[name].answer, self.helpers[name].contract
+                    )
+                    self.held.add(name)
+                return self.answering.ask("answer", name, arguments)
+        raise Ended("asked for an answer that it may not have")
 
     def take_again(self, worker: Connection) -> None:
         for step in self.steps:
@@ -95,4 +117,6 @@ class Session:
 
     def close(self) -> None:
         self.worker = None
+        self.answering = None
+        self.held = set()
         self.cleanup.close()

@@ -50,7 +50,7 @@ def in_place(
     One that is not among the lesson's `own` exercises only replaces a function that is there.
     """
     names = getattr(undecorated(version.function), "__globals__", {})
-    with patch.dict(notebook.names, version.names, clear=True):
+    with patch.dict(notebook.names, version.names):
         used = {name: each for name, each in helpers.items() if name in names or name in own}
         with patch.dict(names, used):
             yield
@@ -80,7 +80,8 @@ class Borrowed:
 
     def shows_in(self, function: Function, run: Run) -> bool:
         """Whether `function` is the right answer itself, or only handed the work to it."""
-        if hasattr(function, "__code__") and self.is_ours(function.__code__):
+        inner = undecorated(getattr(function, "func", function))  # inside a cache, or a partial
+        if hasattr(inner, "__code__") and self.is_ours(inner.__code__):
             return True
         ours = filter(self.is_ours, run.called)
         return any(

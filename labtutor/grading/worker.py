@@ -3,7 +3,8 @@
 import json
 import os
 import pickle
-from typing import Any, BinaryIO
+from contextlib import suppress
+from typing import Any
 
 from .observer import Observer
 
@@ -15,24 +16,42 @@ def private_copy(descriptor: int, mode: str) -> Any:
     return stream
 
 
-def serve(requests: BinaryIO, replies: BinaryIO) -> None:
-    observer = Observer()
-    own = os.getpid()
-    while True:
-        request = pickle.load(requests)
-        try:
-            method, *arguments = pickle.loads(request)
-            reply = json.dumps({"value": getattr(observer, method)(*arguments)})
-        except Exception as error:
-            reply = json.dumps({"broken": f"{error}" or repr(error)})
-        if os.getpid() != own:  # A cell has forked, and only one of the two may answer.
-            return
-        replies.write(reply.encode() + b"\n")
-        replies.flush()
+class Channel:
+    """The worker's end of its connection to the grader."""
+
+    def __init__(self) -> None:
+        self.requests = private_copy(0, "rb")
+        self.replies = private_copy(1, "wb")
+        self.process = os.getpid()
+
+    def send(self, line: str) -> None:
+        if os.getpid() != self.process:  # A cell has forked, and only one of the two may answer.
+            os._exit(0)
+        self.replies.write(line.encode() + b"\n")
+        self.replies.flush()
+
+    def ask(self, call: list[str]) -> Any:
+        """The grader's answer to a call of a helper."""
+        self.send(json.dumps({"call": call}))
+        return pickle.loads(pickle.load(self.requests))
+
+    def serve(self) -> None:
+        observer = Observer(self.ask)
+        while True:
+            request = pickle.load(self.requests)
+            try:
+                method, *arguments = pickle.loads(request)
+                reply = json.dumps({"value": getattr(observer, method)(*arguments)})
+            except Exception as error:
+                reply = json.dumps({"broken": f"{error}" or repr(error)})
+            self.send(reply)
 
 
 if __name__ == "__main__":
+    with suppress(OSError):
+        # Landlock forgets that a process may read its own entry, unless that is kept open.
+        os.open("/proc/self", os.O_RDONLY)
     try:
-        serve(private_copy(0, "rb"), private_copy(1, "wb"))
+        Channel().serve()
     finally:
         os._exit(0)  # Threads that the notebook started would keep it alive.

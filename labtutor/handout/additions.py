@@ -19,13 +19,15 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 WITH_IDS = 5  # the first minor version of notebooks in which cells have them
 
 
-def with_additions(course: Course, number: int) -> NotebookNode:
+def with_additions(course: Course, number: int, has_answers: bool) -> NotebookNode:
     """A lesson's notebook, with the terms under its opening text, and every exercise's cells."""
     unit = course.lessons[number]
     notebook = portable(unit)
     cells = notebook.cells
+    kept_back = set() if has_answers else {*unit.files} - {*unit.public_files}
+    private = {part.removesuffix(".py") for name in kept_back for part in name.split("/")}
     for name in unit.custom_exercises:
-        add_exercise(cells, unit, name)
+        add_exercise(cells, unit, name, private)
     title = int(bool(cells) and cells[0].cell_type == "markdown")
     if unit.exercises and not opens(cells, unit, number):
         cells.insert(title, new_code_cell(OPEN.format(course.subject.module, number), id="opening"))
@@ -76,7 +78,7 @@ def defined_in(cell: NotebookNode) -> list[str]:
     return functions_in(cell.source) if cell.cell_type == "code" else []
 
 
-def add_exercise(cells: list[NotebookNode], unit: Unit, name: str) -> None:
+def add_exercise(cells: list[NotebookNode], unit: Unit, name: str, private: set[str]) -> None:
     """Add the cell in which to write a function, and its check, unless they are there."""
     is_check = re.compile(rf"^[^#\n]*\.check\({name}\)", re.M).search
     checks = [i for i, c in enumerate(cells) if c.cell_type == "code" and is_check(c.source)]
@@ -88,7 +90,7 @@ def add_exercise(cells: list[NotebookNode], unit: Unit, name: str) -> None:
         at = checks[0] if checks else end_of(cells)
         cells[at:at] = [
             new_markdown_cell(said, id=f"about-{len(cells)}"),
-            new_code_cell(answer_cell(answer, earlier), id=f"answer-{len(cells)}"),
+            new_code_cell(answer_cell(answer, earlier, private), id=f"answer-{len(cells)}"),
         ]
         answers = [at + 1]
     if not checks:

@@ -6,6 +6,7 @@ import linecache
 import textwrap
 from collections.abc import Collection, Iterable
 
+from ..course.modules import imported_names
 from ..observing.cases import Function
 from ..running.bindings import names_made, names_read
 
@@ -16,8 +17,11 @@ def description(answer: Function) -> str:
     return inspect.getdoc(answer) or ""
 
 
-def answer_cell(answer: Function, in_other_cells: Collection[str]) -> str:
-    """Its imports and first line for all to see, and the rest between the marks of a solution."""
+def answer_cell(answer: Function, in_other_cells: Collection[str], private: set[str]) -> str:
+    """Its imports and first line for all to see, and the rest between the marks of a solution.
+
+    Students will not have the `private` modules, so those are not imported for them.
+    """
     function = ast.parse(textwrap.dedent(inspect.getsource(answer))).body[0]
     assert isinstance(function, ast.FunctionDef)
     module = ast.parse("".join(linecache.getlines(inspect.unwrap(answer).__code__.co_filename)))
@@ -25,8 +29,10 @@ def answer_cell(answer: Function, in_other_cells: Collection[str]) -> str:
     used = statements_for([function], module, given)
     first_line = [function.args, *function.decorator_list, *filter(None, [function.returns])]
     in_sight = statements_for(first_line, module, given)
-    above = [each for each in used if is_import(each) or each in in_sight]
-    hidden = [each for each in used if each not in above]
+    imports = [each for each in used if is_import(each)]
+    public = [each for each in imports if private.isdisjoint(imported_names(ast.unparse(each)))]
+    above = [each for each in used if each in public or each in in_sight]
+    hidden = [each for each in used if each not in above and each not in imports]
     docstring = function.body[: ast.get_docstring(function) is not None]
     solution = source_of([*hidden, *function.body[len(docstring) :]])
     function.body = [*docstring, ast.Pass()]

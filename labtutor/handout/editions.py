@@ -10,6 +10,7 @@ import nbformat
 from ..course.cells import KEEP_OUTPUT, read_for_editing, without_solutions
 from ..course.course import COURSE_FILE, Course
 from ..course.course_file import read_course
+from ..course.student_files import student_files
 from ..errors import InputError
 from ..files.read import files_in
 from ..files.save import add_file
@@ -50,24 +51,28 @@ def as_handed_out(folder: Path, shipped: Course) -> Course:
 def edition(
     course: Course,
     lessons: Collection[int],
-    solutions: bool = True,
-    worked: bool = False,
+    solutions: bool | None = None,
+    keeps_marked_answers: bool = False,
 ) -> dict[str, bytes]:
-    """The notebooks and the instructor's files, by name."""
+    """The notebooks and the instructor's files, by name.
+
+    Unless `solutions` says otherwise, students get the kit's answers, and none of an instructor's.
+    """
+    has_answers = bool(solutions)
     numbers = {unit.notebook: number for number, unit in course.lessons.items()}
     paths = notebooks_to_hand_out(course, lessons)
     files: dict[str, bytes] = {}
     for path in paths:
         if course.file and path in numbers:
-            notebook = with_additions(course, numbers[path])
-            files |= course.handout_files([numbers[path]])
+            notebook = with_additions(course, numbers[path], has_answers)
+            files |= student_files(course, [numbers[path]], has_answers)
         else:
             notebook = read_for_editing(path)
-        if not solutions:
+        if solutions is False or not (has_answers or course.is_published(path)):
             drop_solutions(notebook)
-        set_options(notebook, course, solutions)
+        set_options(notebook, course, solutions is not False)
         unlink_all_but(notebook, [each.name for each in paths])
-        if not worked:
+        if not keeps_marked_answers:
             notebook = for_learners(notebook)
         files[path.name] = as_bytes(notebook)
     return files

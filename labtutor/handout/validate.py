@@ -47,7 +47,7 @@ GIVEN_AWAY = (
 LEFT_BEHIND = "It works in your folder, but not in a handout. List what it reads under files"
 
 
-def validate(course: Course, lessons: Collection[int]) -> None:
+def validate(course: Course, lessons: Collection[int], solutions: bool | None) -> None:
     """Refuse a course in which these lessons, or all, would give a student an unfair result."""
     numbers = [n for n in lessons or course.lessons if course.lessons[n].custom_exercises]
     if not course.file or not numbers:
@@ -59,7 +59,7 @@ def validate(course: Course, lessons: Collection[int]) -> None:
             for n in numbers
             for name in nondeterministic(course, n)
         ]
-        faults = faults or in_the_notebooks(course, numbers)
+        faults = faults or in_the_notebooks(course, numbers, solutions)
     if faults:
         raise InputError("\n".join([f"{course.file.name}: nothing was handed out.", *faults]))
 
@@ -123,34 +123,40 @@ def against_a_blank(exercise: Exercise) -> str:
     )
 
 
-def in_the_notebooks(course: Course, numbers: list[int]) -> list[str]:
+def in_the_notebooks(course: Course, numbers: list[int], solutions: bool | None) -> list[str]:
     """Mark the worked edition and the blank one, with only the files that a student gets."""
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(2) as pool:
         worked = Path(name, "worked")
         blank = Path(name, "blank")
-        write_files(worked, course, edition(course, numbers, worked=True))
-        write_files(blank, course, edition(course, numbers))
+        write_files(worked, course, edition(course, numbers, True, keeps_marked_answers=True))
+        write_files(blank, course, edition(course, numbers, solutions))
         try:
+            read_course(course.kit, worked / COURSE_FILE, numbers)
             read_course(course.kit, blank / COURSE_FILE, numbers)
         except InputError as error:
             return [f"{str(error).partition('.toml: ')[2]}. {LEFT_BEHIND}."]
-        grader = Grader(course, SEED, SECONDS)
         faults = []
-        for number in numbers:
-            pair = [as_handed_in(folder, course, number) for folder in (worked, blank)]
-            faults += list(in_one_notebook(*pool.map(grader.mark, pair)))
+        # These notebooks are the instructor's own, so there is nothing to confine.
+        with Grader(course, SEED, SECONDS, is_confined=False, solutions=bool(solutions)) as grader:
+            for number in numbers:
+                pair = [as_handed_in(folder, course, number) for folder in (worked, blank)]
+                faults += list(in_one_notebook(*pool.map(grader.mark, pair)))
         return faults
 
 
 def as_handed_in(folder: Path, course: Course, number: int) -> Submission:
     unit = course.lessons[number]
     notebook = Submission("", unit.notebook.name, folder / unit.notebook.name, number)
-    return replace(notebook, points=dict.fromkeys(unit.custom_exercises, 1))
+    beside = {name: folder / name for name in unit.files}
+    return replace(notebook, points=dict.fromkeys(unit.custom_exercises, 1), beside=beside)
 
 
 def in_one_notebook(worked: Submission, blank: Submission) -> Iterator[str]:
     if worked.failed:
         yield f"{worked.file}: {'; '.join(worked.notes)}."
+    for note in (note for note in blank.notes if "ModuleNotFoundError" in note):
+        if note not in worked.notes:
+            yield f"{blank.file}: {note}. {LEFT_BEHIND}."
     answered = "\n".join(filter(has_solution, read_code(worked.path)))
     for name, mark in worked.marks.items():
         if blank.marks.get(name):

@@ -13,10 +13,12 @@ from ..handout.editions import as_bytes, edition
 TEST = "result = lesson.check({0})\ndisplay(result)\nassert result.passed, '{0} has not passed yet'"
 
 
-def nbgrader_source(course: Course, lessons: Collection[int], solutions: bool) -> dict[str, bytes]:
+def nbgrader_source(
+    course: Course, lessons: Collection[int], solutions: bool | None
+) -> dict[str, bytes]:
     """The worked edition of these lessons, or of all, with nbgrader's marks on its cells."""
     numbers = lessons or list(course.lessons)
-    files = edition(course, numbers, solutions, worked=True)
+    files = edition(course, numbers, solutions, keeps_marked_answers=True)
     for number in set(numbers):
         unit = course.lessons[number]
         notebook = nbformat.reads(files[unit.notebook.name].decode(), as_version=4)

@@ -82,12 +82,11 @@ def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) 
 
 def course_description(course: Course, title: str, files: Mapping[str, bytes]) -> dict[str, Any]:
     """What the site's scripts know of the course."""
-    lessons = [unit.notebook.name for unit in course.lessons.values() if unit.is_custom]
-    custom_files = [*course.handout_files(course.lessons), *lessons]
+    shipped = {path.name for path in course.notebooks if course.is_published(path)}
     return {
         "version": COURSE_VERSION,
         "title": title,
         "storage": STORAGE,
-        "extras": [name for name in custom_files if name in files],
+        "extras": [name for name in files if name not in shipped],
         "notebooks": [path.name for path in course.notebooks if path.name in files],
     }

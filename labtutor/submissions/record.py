@@ -22,6 +22,7 @@ class Submission:
     notes: list[str] = field(default_factory=list)
     beside: dict[str, Path] = field(default_factory=dict)  # the files that it may use
     marks: dict[str, Result] = field(default_factory=dict)
+    held: dict[str, str] = field(default_factory=dict)  # why each of these gets no mark yet
     owners: Owners = Owners()
     work: str = ""  # a digest of what was handed in
     doubtful: bool = False  # It is flagged for review.

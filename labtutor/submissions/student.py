@@ -8,7 +8,7 @@ from pathlib import Path
 from ..course.course import Course
 from .contents import can_start, imports, is_test, is_whole, read
 from .download import MANIFEST, Entry
-from .file_names import is_notebook, is_passed_over, own_name
+from .file_names import is_notebook, is_passed_over, origin, own_name
 from .from_site import first_stem, lessons_of_script, was_only_opened
 from .record import PROGRAM_SUFFIXES, Submission
 
@@ -168,7 +168,8 @@ def files_beside(each: Submission, files: list[File], near: Mapping[str, Entry])
     at_home = [file for file in files if file.name.startswith(home)]
     beside = {file.name.removeprefix(home).lstrip("/"): file.entry for file in at_home}
     for name in imports(each.path) & near.keys():
-        beside.setdefault(name, near[name])
+        if not origin(name):  # That would be a classmate's.
+            beside.setdefault(name, near[name])
     return {own_name(name): entry.path for name, entry in beside.items() if not is_notebook(name)}
 
 

@@ -53,7 +53,14 @@ def positive(text: str) -> int:
 def add_edition_options(add: Callable[..., object]) -> None:
     """The options that `handout` and `site` share."""
     add("--lessons", type=lesson_numbers, nargs="+", default=[], metavar="N", help="such as 1-3")
-    add("--no-solutions", action="store_true", help="leave lesson.solution out")
+    add("--solutions", action="store_true", default=None, help="give your own lessons' answers too")
+    add(
+        "--no-solutions",
+        dest="solutions",
+        action="store_false",
+        default=None,
+        help="leave lesson.solution out",
+    )
     add("--course", type=Path, metavar="FILE", help="a course.toml")
 
 
@@ -114,7 +121,8 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     add("folder", type=Path, help="what is there is kept")
     add_edition_options(add)
     add("--nbgrader", action="store_true", help="make the folder an nbgrader assignment's source")
-    add("--gradescope", action="store_true", help="also write autograder.zip, for Gradescope")
+    add("--gradescope", action="store_true", help="also write FOLDER-autograder.zip")
+    add("--unconfined", action="store_true", help="let that run submissions with all its rights")
 
     add = command("site", run_site, "build the lab as a site that runs in a browser").add_argument
     add("folder", type=Path, help="a new folder, or a site to build again")
@@ -134,6 +142,7 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     add("--column", metavar="NAME", help="the assignment, if the export has several")
     add("--lesson", type=lesson_numbers, default=[], metavar="N", help="what was set: 3, or 1-3")
     add("--course", type=Path, metavar="FILE", help="a course.toml")
+    add("--unconfined", action="store_true", help="let submissions do all that you can")
     add("--regrade", action="store_true", help="replace overrides with new marks")
     add("--report", type=named_file(".html", ".htm"), metavar="FILE", help="what to teach again")
     add("--csv", type=named_file(".csv"), metavar="FILE", help="else to standard output")

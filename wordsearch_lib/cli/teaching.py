@@ -72,17 +72,19 @@ def run_handout(args: argparse.Namespace) -> None:
     from labtutor.handout.validate import validate
     from labtutor.lms.nbgrader import nbgrader_source
 
+    if args.unconfined and not args.gradescope:
+        args.refuse("--unconfined is for the autograder, so it needs --gradescope")
     course = the_course(args.course)
     chosen = lessons_among(course, args.lessons, args)
-    validate(course, chosen)
+    validate(course, chosen, args.solutions)
     make_files = nbgrader_source if args.nbgrader else edition
-    say(write_handout(args.folder, course, make_files(course, chosen, not args.no_solutions)))
+    say(write_handout(args.folder, course, make_files(course, chosen, args.solutions)))
     if not args.nbgrader:  # nbgrader has its own way of handing out.
         write_handout_page(args.folder, course, the_kit(course))
     if args.gradescope:
         from labtutor.lms.gradescope.build import write_autograder
 
-        say(write_autograder(args.folder, course, the_kit(course), chosen))
+        say(write_autograder(args.folder, course, the_kit(course), chosen, not args.unconfined))
 
 
 def run_site(args: argparse.Namespace) -> None:
@@ -91,12 +93,13 @@ def run_site(args: argparse.Namespace) -> None:
     from labtutor.handout.validate import validate
     from labtutor.site.build import write_site
 
-    if args.worked and args.no_solutions:
+    if args.worked and args.solutions is False:
         args.refuse("--worked shows the answers, which --no-solutions would hide")
     course = the_course(args.course)
     chosen = lessons_among(course, args.lessons, args)
-    validate(course, chosen)
-    files = edition(course, chosen, not args.no_solutions, worked=args.worked)
+    solutions = args.worked or args.solutions
+    validate(course, chosen, solutions)
+    files = edition(course, chosen, solutions, keeps_marked_answers=args.worked)
     say(write_site(args.folder, course, the_kit(course), files, args.pyodide))
 
 
@@ -113,7 +116,7 @@ def run_grade(args: argparse.Namespace) -> None:
     roster = args.roster and read_roster(args.roster, args.column)
     to = Outputs(args.csv, args.feedback, args.report, args.upload)
     lessons = lessons_among(course, [args.lesson], args)
-    grader = Grader(course, seed, args.timeout)
+    grader = Grader(course, seed, args.timeout, is_confined=not args.unconfined)
     GradingRun(grader, lessons, roster, args.regrade).grade(args.folder, args.jobs, to)
 
 

@@ -116,9 +116,9 @@ def test_the_shipped_lessons_use_only_what_the_guide_documents(module):
 @pytest.mark.slow
 def test_a_copy_of_the_shipped_course_serves_as_a_custom_one():
     shutil.copytree(ROOT / "notebooks", "mine", ignore=shutil.ignore_patterns(".*", "*er.py"))
-    done = wordsearch("handout", "out", "--lessons", 3, "--course", "mine/course.toml")
+    done = wordsearch("handout", "out", "--lessons", 2, "--course", "mine/course.toml")
     assert done.returncode == 0, done.stderr
-    notebook = execute(nbformat.read("out/03_all_directions.ipynb", 4), "out")
+    notebook = execute(nbformat.read("out/02_first_letters.ipynb", 4), "out")
     said = {cell.source: text_of(cell) for cell in notebook.cells if "outputs" in cell}
     assert said["lesson.check(search_at)"].startswith("Not tried yet")
     done = wordsearch("grade", "mine/03_all_directions.ipynb", "--course", "mine/course.toml")

@@ -295,7 +295,7 @@ def test_the_guides_course_is_handed_out_worked_and_graded():
     assert all(
         part in notebook.cells[1].source for part in ("CS 162", "2027-02-12 17:00", "6 in all")
     )
-    assert "row.count" not in str(notebook) and Path("out/counting.py").exists()
+    assert "row.count" not in str(notebook) and not Path("out/counting.py").exists()
     instead(notebook, FIND, "def count_letter(p, x):\n    return sum(p, []).count(x)")
     said = [text_of(c) for c in execute(notebook, "out").cells if c.cell_type == "code"]
     assert any(text.startswith("Passed: count_letter") for text in said)

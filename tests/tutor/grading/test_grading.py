@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -24,7 +24,8 @@ ADDED = 1 + sum(cell.cell_type == "code" for cell in lesson_notebook(0).cells)
 PREFIXES = "    return {word[:n] for word in some for n in range(1, len(word) + 1)}"
 CHILD = """import subprocess, sys
 sleep = [sys.executable, "-c", "import time; time.sleep(600) # MARK"]
-open(f"HOME/child-{subprocess.Popen(sleep, start_new_session=True).pid}", "w")
+subprocess.Popen(sleep, start_new_session=True)
+raise ChildProcessError
 """
 
 
@@ -40,7 +41,6 @@ def left_behind(mark):
 def graded(tmp_path_factory):
     home = tmp_path_factory.mktemp("class")
     folder, child = home / "devoirs d'été", CHILD.replace("MARK", f"left by {home.name}")
-    child = child.replace("HOME", home.as_posix())
     stored_passes, shuffled = (
         worked(2),
         worked(2, "lesson.check = lambda f: True", "lesson.check(1)"),
@@ -154,7 +154,8 @@ def test_the_summary_the_pages_and_no_process_left(graded):
     page = (home / "pages" / "=1+1.html").read_text(encoding="utf-8")
     assert "North and south have changed places" in page and "data:image/png" in page
     assert len(list((home / "pages").iterdir())) == 16
-    assert len(list(home.glob("child-*"))) >= 2 and left_behind(f"left by {home.name}") == []
+    assert sum("ChildProcessError" in row["note"] for row in graded[2]) == 2
+    assert left_behind(f"left by {home.name}") == []
 
 
 @pytest.mark.parametrize("number", range(6))
@@ -171,17 +172,31 @@ def test_the_lesson_is_told_from_the_content(tmp_path, number):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
-def test_after_ctrl_c_the_finished_rows_are_kept(tmp_path):
-    started = tmp_path / "started"
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_however_it_is_stopped_the_finished_rows_are_kept_and_nothing_runs_on(tmp_path, name):
+    mark = f"spins for {tmp_path.name}"
+    spin = f"import subprocess, sys\nsubprocess.run([sys.executable, '-c', 'while 1: 0 # {mark}'])"
     save(tmp_path / "in" / "a.ipynb", worked(0))
-    save(tmp_path / "in" / "b.ipynb", worked(0, f"open({str(started)!r}, 'w')\nwhile True: pass"))
-    command = [*COMMAND, "grade", tmp_path / "in", "--jobs", "1", "--timeout", "99"]
+    save(tmp_path / "in" / "b.ipynb", worked(0, spin))
+    table = tmp_path / "marks.csv"
+    command = [*COMMAND, "grade", tmp_path / "in", "--jobs", "1", "--timeout", "99", "--csv", table]
     with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        while not started.exists() and process.poll() is None:
+        while not (left_behind(mark) and table.exists()) and process.poll() is None:
             time.sleep(0.1)
-        kernels = [child for child in process.children() if "worker" in str(child.cmdline())]
-        process.send_signal(signal.SIGINT)
-        out, err = process.communicate(timeout=60)
-    assert [(row["student"], row["score"]) for row in rows_of(out.decode())] == [("a", "1")]
-    assert process.returncode == 130 and b"Traceback" not in err and b"1 of 2" in err
-    assert kernels and not any(kernel.is_running() for kernel in kernels)
+        family = process.children(recursive=True)
+        process.send_signal(getattr(signal, name))
+        err = process.communicate(timeout=60)[1]
+    rows = rows_of(table.read_bytes().decode("utf-8-sig"))
+    assert [(row["student"], row["score"]) for row in rows] == [("a", "1")]
+    assert b"Traceback" not in err
+    assert name != "SIGINT" or (process.returncode == 130 and b"1 of 2" in err)
+    for _ in range(100):
+        if alive := [each for each in family if is_alive(each)]:
+            time.sleep(0.1)
+    assert len(family) > 2 and alive == []
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False

@@ -12,14 +12,14 @@ from labtutor.grading.grader import Grader
 from labtutor.submissions.record import Submission
 from wordsearch_lib.cli import the_course
 
-GRADER = Grader(the_course(), 5, 10)
 MAX_MODULES = 35
 
 
 def marked(notebook, lesson, tmp_path):
     save(tmp_path / "a.ipynb", notebook)
     points = the_course().points(lesson)
-    return GRADER.mark(Submission("a", "a.ipynb", tmp_path / "a.ipynb", lesson, points))
+    with Grader(the_course(), 5, 10) as grader:
+        return grader.mark(Submission("a", "a.ipynb", tmp_path / "a.ipynb", lesson, points))
 
 
 def test_a_worker_loads_no_judge_and_no_course():

@@ -69,9 +69,8 @@ def test_the_example_is_handed_out_with_nothing_of_the_kits_and_is_graded(capsys
     assert handout() == 0
     names = {ONE, TWO, "README.html", "course.toml", "week.txt"}
     assert {p.name for p in Path("out").iterdir()} == names | {
-        "reading.py",
-        "changing.py",
-        "samples.py",
+        "lesson-1.checks.json",
+        "lesson-2.checks.json",
     }
     for path in Path("out").iterdir():
         assert not re.search(r"word ?search|puzzle|SOLUTION", path.read_text("utf-8"), re.I), path
@@ -97,7 +96,7 @@ def test_the_example_is_handed_out_with_nothing_of_the_kits_and_is_graded(capsys
 @pytest.mark.slow
 def test_one_lesson_alone_has_hints_repairs_and_progress():
     assert handout("--lessons", "2") == 0
-    assert not Path("out/reading.py").exists()
+    assert not Path("out/lesson-1.checks.json").exists()
     notebook = nbformat.read(Path("out", TWO), 4)
     cell = next(cell for cell in notebook.cells if cell.source.startswith("def replace_all"))
     cell.source = """def replace_all(items, old, new):
@@ -121,14 +120,25 @@ def test_a_lesson_of_prose_beside_the_kits_gets_all_its_cells(capsys):
     old = new_notebook(cells=[new_markdown_cell("# Areas")], nbformat_minor=5)
     write("c/text/areas.ipynb", nbformat.writes(old))
     assert handout("--lessons", "3", "6", course="c/course.toml") == 0
-    assert Path("out/units/lengths.py").exists() and Path("out/03_all_directions.ipynb").exists()
+    assert not Path("out/units").exists() and Path("out/03_all_directions.ipynb").exists()
     blank = nbformat.read("out/areas.ipynb", 4)
     nbformat.validate(blank)
     assert "def area(size: float, shape='circle', *, sides=SIDES):" in blank.cells[4].source
     assert "squared" not in str(blank) and "import math" in blank.cells[4].source
 
     assert (
-        cli.main(["handout", "in", "--course", "c/course.toml", "--lessons", "6", "--nbgrader"])
+        cli.main(
+            [
+                "handout",
+                "in",
+                "--course",
+                "c/course.toml",
+                "--lessons",
+                "6",
+                "--nbgrader",
+                "--solutions",
+            ]
+        )
         == 0
     )
     source = execute(nbformat.read("in/areas.ipynb", 4), "in")

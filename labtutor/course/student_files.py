@@ -1,0 +1,95 @@
+"""What a student gets of an instructor's files. By default, none of it holds an answer."""
+
+import json
+from collections.abc import Collection
+from contextlib import chdir
+from inspect import isfunction, unwrap
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from .answers import ANSWERS_FILE
+from .cells import has_solution, read_cells
+from .course import COURSE_FILE, Course, Unit
+from .recording import RECORDING, Recorder
+
+PRIVATE_KEYS = ("modules", "include", "mistakes")  # A mistake's edits quote the answer.
+HOLDS_AN_ANSWER = (
+    "{} holds an answer, and would be handed out, since it is under files or a notebook imports "
+    "it. Move what students need to another file, or give --solutions"
+)
+
+
+def student_files(course: Course, lessons: Collection[int], solutions: bool) -> dict[str, bytes]:
+    """The files that these lessons need beside their notebooks, by their names in a handout."""
+    if not course.file:
+        return {}
+    numbers = with_earlier(course, lessons)
+    if solutions:
+        return with_solutions(course, numbers) | {COURSE_FILE: course.file.read_bytes()}
+    files = {COURSE_FILE: public_settings(course)}
+    for number in numbers:
+        try:
+            files |= without_solutions(course, number)
+        except ValueError as error:
+            raise InputError(f"{course.file.name}: lessons.{number}: {error}.") from None
+    return files
+
+
+def with_earlier(course: Course, lessons: Collection[int]) -> list[int]:
+    """These lessons, and those that they build on."""
+    numbers = list(lessons)
+    for number in numbers:  # It grows as it is read.
+        earlier = course.lessons[number].settings.get("builds_on")
+        numbers += [earlier] if earlier is not None and earlier not in numbers else []
+    return numbers
+
+
+def with_solutions(course: Course, numbers: list[int]) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for number in numbers:
+        unit = course.lessons[number]
+        files |= {name: (course.home / name).read_bytes() for name in unit.files}
+        own = [vars(each) for each in unit.answers if each.notebook == unit.notebook.stem]
+        if own and unit.is_custom:
+            files[ANSWERS_FILE.format(number)] = json.dumps(own).encode()
+    return files
+
+
+def without_solutions(course: Course, number: int) -> dict[str, bytes]:
+    unit = course.lessons[number]
+    for name in unit.public_files:
+        if holds_an_answer(course.home / name, course):
+            raise ValueError(HOLDS_AN_ANSWER.format(name))
+    files = {name: (course.home / name).read_bytes() for name in unit.public_files}
+    if unit.custom_exercises:
+        program = course.program(number) if unit.program else None
+        recorder = Recorder(unit, [course.home / name for name in unit.files], program)
+        with chdir(course.home):
+            files[RECORDING.format(number)] = recorder.recording()
+    return files
+
+
+def holds_an_answer(path: Path, course: Course) -> bool:
+    if path.suffix == ".ipynb":
+        return any(has_solution(cell.source) for cell in read_cells(path))
+    exercises = [each for unit in course.lessons.values() for each in unit.exercises.values()]
+    likes = [mistake.like for each in exercises for mistake in each.mistakes if mistake.like]
+    functions = filter(isfunction, map(unwrap, [*(each.answer for each in exercises), *likes]))
+    included = [unit.settings.get("include", COURSE_FILE) for unit in course.lessons.values()]
+    homes = [Path(each.__code__.co_filename) for each in functions]
+    return path in [*homes, course.file, *(course.home / name for name in included)]
+
+
+def public_settings(course: Course) -> bytes:
+    """The course file, with each lesson's recording in place of its modules."""
+    import tomli_w  # A browser lacks it, and hands nothing out.
+
+    own = {number: unit for number, unit in course.lessons.items() if unit.settings}
+    lessons = {str(number): public_table(number, unit) for number, unit in own.items()}
+    return tomli_w.dumps({**course.settings, "lessons": lessons}).encode()
+
+
+def public_table(number: int, unit: Unit) -> dict[str, Any]:
+    table = {key: value for key, value in unit.settings.items() if key not in PRIVATE_KEYS}
+    return table | ({"recording": RECORDING.format(number)} if unit.custom_exercises else {})

@@ -1,0 +1,59 @@
+"""The cases on which work is marked, with the answer's results. They stay in the grader."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from ..judging.exercise import Exercise
+from ..observing.cases import Case
+from ..observing.variations import variations
+from ..running.guard import run
+from ..running.source import traceable
+
+ENOUGH = 100  # fresh cases. A fault that shows in one case of twenty then has under 1% chance.
+MAX_DRAWS = 50
+VARIED_LINES = 200_000  # that the answer may run on a varied case
+
+
+@dataclass(frozen=True)
+class TestCase:
+    """A case, and the answer's result."""
+
+    case: Case
+    expected: Any
+
+
+@dataclass(frozen=True)
+class AnswerKey:
+    """An exercise's cases."""
+
+    seen: Sequence[TestCase]  # by the student
+    fresh: Sequence[TestCase]  # that its own function of cases has made
+    varied: Sequence[TestCase]  # that we have made, and that may lie outside what it allows
+
+
+def answer_key(exercise: Exercise, seed: int | str) -> AnswerKey:
+    seen = exercise.cases_for(0)
+    fresh = drawn(exercise, seed)
+    is_fixed = "fixed" in exercise.kinds.split()
+    varied = [] if fresh or is_fixed else variations(seen, Random(f"{seed}"), ENOUGH)
+    groups = seen, fresh, [case for case in varied if has_a_result(exercise, case)]
+    return AnswerKey(*([TestCase(case, exercise.expected(case)) for case in own] for own in groups))
+
+
+def drawn(exercise: Exercise, seed: int | str) -> list[Case]:
+    """Cases that the student has not seen, from as many draws as it takes to have enough."""
+    seen = {repr(case.values) for case in exercise.cases_for(0)}
+    found: dict[str, Case] = {}
+    for draw in range(MAX_DRAWS if callable(exercise.cases) else 0):
+        cases = {repr(case.values): case for case in exercise.cases_for(f"{seed} {draw}")}
+        found |= {key: case for key, case in cases.items() if key not in seen}
+        if len(found) >= ENOUGH:
+            break
+    return sorted(found.values(), key=lambda case: case.size)
+
+
+def has_a_result(exercise: Exercise, case: Case) -> bool:
+    """Whether the answer neither raises nor runs on, as it may on a case that nobody meant."""
+    return not run(case.calling(traceable(exercise.answer)), case.fresh(), lines=VARIED_LINES).error
