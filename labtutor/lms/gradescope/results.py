@@ -1,17 +1,20 @@
 """Mark one submission on Gradescope, with a test for each exercise. It is given /autograder."""
 
+import hmac
 import json
 import sys
 import tempfile
 import threading
 from concurrent.futures import CancelledError
-from contextlib import chdir, suppress
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
+from ...course.cells import UNREADABLE
 from ...course.course import COURSE_FILE, Course
 from ...course.course_file import read_course
+from ...errors import InputError
 from ...files.save import replace_file
 from ...grading.grader import Grader
 from ...notebook.result import Note, Result, program_report
@@ -23,14 +26,25 @@ from ...submissions.student import File, handed_in
 
 SETTINGS = "settings.json"
 COURSE = "course"  # the folder of the instructor's files
-SEED = 1  # The same work must get the same mark each time that it is handed in.
 STATEMENT = 10  # seconds
 # Gradescope allows 768 MB and 10 minutes, and past either it gives the student no word of why.
 MEMORY = 500_000_000  # bytes
 SECONDS = 9 * 60
 NO_FILE = "Not marked: there is no notebook for lesson {} in what you handed in."
 NO_TIME = "Not marked: the time ran out. Look for a cell that takes very long, or never ends."
+REBUILD = "Here, that option is for the command that writes this autograder."
+HELD = "Some of this is not marked yet, and is for your instructor to look at."
 FAILED = "Not marked, because the grader failed. Hand it in again, or tell your instructor."
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the instructor chose."""
+
+    lessons: list[int]
+    module: str  # from which the notebooks import Lesson
+    secret: str
+    is_confined: bool
 
 
 @dataclass(frozen=True)
@@ -57,6 +71,8 @@ def exercise_row(name: str, title: str, points: float, files: list[Submission], 
     if not marks:
         return row_for(title, points, False, Note(why))
     best = max(marks, key=bool)
+    if not best and any(name in file.held for file in files):
+        title = f"{title} (for review)"
     return row_for(title, points, best.passed, best)
 
 
@@ -84,6 +100,7 @@ def results(course: Course, lessons: list[int], found: list[Submission]) -> byte
         files = [each for each in found if each.lesson == lesson]
         rows += lesson_rows(course, lesson, files, f"Lesson {lesson}: " if lessons[1:] else "")
     notes = [f"{each.file}: {note}".removeprefix(": ") for each in found for note in each.notes]
+    notes += [HELD] if any(each.held for each in found) else []
     notes += [
         f"{each.file} is lesson {each.lesson}, which is no part of this assignment."
         for each in found
@@ -98,27 +115,45 @@ def results(course: Course, lessons: list[int], found: list[Submission]) -> byte
     return json.dumps(record).encode()
 
 
-def main(root: Path) -> None:
-    settings = json.loads((root / "source" / SETTINGS).read_bytes())
-    lessons: list[int] = settings["lessons"]
-    file = root / "source" / COURSE / COURSE_FILE
-    kit = import_module(settings["module"]).Lesson._kit
-    course = read_course(kit, file if file.exists() else None, lessons)
-    at_hand = {n: unit for n, unit in course.lessons.items() if unit.notebook.exists()}
-    course = replace(course, lessons=at_hand)
-    grader = Grader(course, SEED, STATEMENT, memory=MEMORY)
+def seed_for(root: Path, secret: str) -> int:
+    """The instructor's secret, made steady for one student or group, and different for another."""
+    users = []
+    with suppress(*UNREADABLE):
+        users = json.loads((root / "submission_metadata.json").read_bytes())["users"]
+    names = " ".join(sorted(str(user.get("id") or user.get("email")) for user in users))
+    return int.from_bytes(hmac.digest(secret.encode(), names.encode(), "sha256"))
+
+
+def marked(root: Path, course: Course, settings: Settings) -> bytes:
+    lessons = settings.lessons
+    seed = seed_for(root, settings.secret)
+    grader = Grader(course, seed, STATEMENT, is_confined=settings.is_confined, memory=MEMORY)
     deadline = threading.Timer(SECONDS, grader.stopped.set)
     deadline.daemon = True
-    deadline.start()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with grader, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        deadline.start()
         whole = Unpacker(Path(scratch), []).entry(root / "submission")
         files = [File("", name, entry) for name, entry in files_under(whole).items()]
         found = handed_in(files, {}, course, max(lessons))
-        with suppress(CancelledError), chdir(course.home):
+        with suppress(CancelledError):
             for each in (each for each in found if each.lesson in lessons):
                 grader.mark(each)
-        (root / "results").mkdir(exist_ok=True)
-        replace_file(root / "results" / "results.json", results(course, lessons, found))
+        return results(course, lessons, found)
+
+
+def main(root: Path) -> None:
+    """If it cannot confine the work, it ends with no results, which Gradescope reports as such."""
+    settings = Settings(**json.loads((root / "source" / SETTINGS).read_bytes()))
+    file = root / "source" / COURSE / COURSE_FILE
+    kit = import_module(settings.module).Lesson._kit
+    course = read_course(kit, file if file.exists() else None, settings.lessons)
+    at_hand = {n: unit for n, unit in course.lessons.items() if unit.notebook.exists()}
+    try:
+        record = marked(root, replace(course, lessons=at_hand), settings)
+    except InputError as error:
+        sys.exit(f"{error}\n{REBUILD}")
+    (root / "results").mkdir(exist_ok=True)
+    replace_file(root / "results" / "results.json", record)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ def here(tmp_path, monkeypatch):
 def unpack(*options):
     assert cli.main(["handout", "out", "--gradescope", *options]) == 0
     shutil.rmtree("root/source", ignore_errors=True)
-    with zipfile.ZipFile("out/autograder.zip") as archive:
+    with zipfile.ZipFile("out-autograder.zip") as archive:
         for member in archive.infolist():
             Path(archive.extract(member, "root/source")).chmod(member.external_attr >> 16)
     shutil.rmtree("out")
@@ -79,6 +79,32 @@ def test_a_programs_checks_share_the_lessons_points():
     record, tests = marked({"solver.py": script})
     assert record["score"] == pytest.approx(5 * 13 / 14, 1e-3) and len(tests) == 14
     assert "wrong format" in tests["square grids"]["output"]
+
+
+def test_the_seed_is_secret_and_steady_for_one_student():
+    def seed(student):
+        users = json.dumps({"users": [{"id": student, "email": "a@example.org"}]})
+        Path("root/submission_metadata.json").write_text(users, encoding="utf-8")
+        secret = json.loads(Path("root/source/settings.json").read_bytes())["secret"]
+        return results.seed_for(Path("root"), secret)
+
+    unpack("--lessons", "0")
+    first = seed(1)
+    assert seed(1) == first != seed(2)
+    unpack("--lessons", "0")
+    assert seed(1) == first
+    Path("out-autograder.zip").unlink()
+    unpack("--lessons", "0")
+    assert seed(1) != first
+
+
+@pytest.mark.parametrize("options", [[], ["--unconfined"]])
+def test_the_work_cannot_read_the_autograder_or_write_its_results(options):
+    unpack("--lessons", "0", *options)
+    root = Path("root").resolve().as_posix()
+    attempts = f"open('{root}/source/settings.json')", f"open('{root}/results.json', 'w')"
+    record, _ = marked({"a.ipynb": worked(0, *attempts)})
+    assert record["output"].count("raised PermissionError") == (0 if options else 2)
 
 
 def test_when_the_time_runs_out_it_says_so(monkeypatch):
