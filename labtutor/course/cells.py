@@ -1,4 +1,4 @@
-"""The one reader of a notebook's cells, and of the marks round a solution."""
+"""The one reader of a notebook's cells."""
 
 import json
 import re
@@ -9,11 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from .solutions import as_answer, blanked, is_solution, parts_of
 
-SOLUTION = re.compile(
-    r"^([ \t]*)#+ ?BEGIN SOLUTION *\n(.*?)[ \t]*#+ ?END SOLUTION *$", re.M | re.S | re.I
-)
-BLANK = r"\1# Write your code here, in place of the next line.\n\1raise NotImplementedError"
 KEEP_OUTPUT = "keep-output"  # the tag of a cell whose output shows no answer
 UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
@@ -81,14 +78,14 @@ def functions_in(source: str) -> list[str]:
 
 
 def has_solution(source: str) -> bool:
-    return bool(SOLUTION.search(source))
+    return any(map(is_solution, parts_of(source, is_code=True, doubts=[])))
 
 
 def without_marks(source: str) -> str:
     """A cell with its solutions, but not the marks round them."""
-    return SOLUTION.sub(r"\2", source)
+    return as_answer(parts_of(source, is_code=True, doubts=[]))
 
 
 def without_solutions(source: str) -> str:
     """A cell as a learner gets it."""
-    return SOLUTION.sub(BLANK, source)
+    return blanked(source, is_code=True).source

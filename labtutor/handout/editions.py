@@ -7,9 +7,10 @@ from pathlib import Path
 
 import nbformat
 
-from ..course.cells import KEEP_OUTPUT, read_for_editing, without_solutions
+from ..course.cells import read_for_editing
 from ..course.course import COURSE_FILE, Course
 from ..course.course_file import read_course
+from ..course.solution_cells import learners_cells, require_clear_marks
 from ..course.student_files import student_files
 from ..errors import InputError
 from ..files.read import files_in
@@ -63,6 +64,7 @@ def edition(
     paths = notebooks_to_hand_out(course, lessons)
     files: dict[str, bytes] = {}
     for path in paths:
+        require_clear_marks(path)
         if course.file and path in numbers:
             notebook = with_additions(course, numbers[path], has_answers)
             files |= student_files(course, [numbers[path]], has_answers)
@@ -120,14 +122,9 @@ def warning_on_kept(folder: Path, files: Mapping[str, bytes]) -> str:
 
 def for_learners(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     """A notebook without its answers, and with no output but the opening picture."""
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.source = without_solutions(cell.source)
-            cell.execution_count = None
-            kept = cell.outputs if KEEP_OUTPUT in cell.metadata.get("tags", []) else []
-            cell.outputs = [
-                nbformat.v4.new_output("display_data", o.data, metadata=o.metadata) for o in kept
-            ]
+    notebook.cells = nbformat.from_dict(learners_cells(notebook.cells))
+    for key in "widgets", "otter":  # The one holds outputs, and the other hidden tests.
+        notebook.metadata.pop(key, None)
     return notebook
 
 
