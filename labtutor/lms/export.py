@@ -41,7 +41,9 @@ def last_to_arrive(assignment: Assignment, cells: dict[str, Posted]) -> int | No
 def take_mark(ledger: Ledger, grade: Grade, mark: str, arrived: int | None) -> list[str]:
     expected = grade.exported.mark
     for revision in sorted(grade.sent):
-        if arrived is not None and revision <= arrived:
+        # Moodle skips a blank, so the mark of earlier work may stay there while this work is held.
+        may_be_skipped = grade.is_held and not grade.sent[revision]
+        if arrived is not None and revision <= arrived and not may_be_skipped:
             expected = grade.sent.pop(revision)
     if same(mark, expected) or grade.forget_sent(mark):
         return []

@@ -77,7 +77,8 @@ def settle(ledger: Ledger, grade: Grade, course: Course, gives_way: str) -> list
     mark = mark_of(ledger, grade, course)
     if same(mark, grade.given):
         return []
-    text = f"kept the override {mark or 'blank'}; the kit gives {grade.given} of {grade.maximum}"
+    given = f"{grade.given} of {grade.maximum}" if grade.given else "none"
+    text = f"kept the override {mark or 'blank'}; the kit gives {given}"
     if grade.override is not None and not pass_down(ledger, grade, grade.override):
         from_entries = combined(own, grade.lessons, course).mark(grade.maximum)
         if not same(from_entries, grade.given) and not same(from_entries, mark):

@@ -154,7 +154,8 @@ class Upload:
         self.changed.append(grade)
         grade.standing = self.standing(grade)
         mark = mark_of(self.ledger, grade, self.course)
-        if self.roster.table.at(COMMENTS) is not None and to_number(mark) is not None:
+        is_told = to_number(mark) is not None or (grade.is_held and not mark)
+        if is_told and self.roster.table.at(COMMENTS) is not None:
             start = "" if same(mark, grade.given) else SET_BY_HAND
             self.say(grade, renew_comment(grade, start + self.note_for(grade), regrade))
 

@@ -65,12 +65,20 @@ class Entry:
         if column in self.overrides:
             return self.overrides[column]
         if column == "score" and self.points:
-            return number(self.total)
+            return "" if self.held else number(self.total)
         return self.given.get(column, "")
 
     def share(self, exercise: str) -> float:
         """How much of an exercise's points it has earned: 1 for all of them."""
         return to_number(self.cell(EXERCISE + exercise)) or 0
+
+    @property
+    def held(self) -> list[str]:
+        """The exercises that the kit left blank, and that the score still waits for."""
+        if "score" in self.overrides:
+            return []
+        blank = (name for name in self.points if not self.given.get(EXERCISE + name))
+        return [name for name in blank if to_number(self.cell(EXERCISE + name)) is None]
 
     @property
     def total(self) -> float:
@@ -80,7 +88,7 @@ class Entry:
     def score(self) -> float | None:
         """Its score, unless that is blank or is text."""
         if self.points and "score" not in self.overrides:
-            return self.total
+            return None if self.held else self.total
         return to_number(self.cell("score"))
 
     @property
@@ -136,6 +144,11 @@ class Grade:
     written: Posted = field(default_factory=Posted)  # what the upload file last held
     exported: Posted = field(default_factory=Posted)  # what the last export held
     sent: dict[int, str] = field(default_factory=dict)  # by revision: marks not yet in an export
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the kit has seen the work, and gives it no mark."""
+        return bool(self.entries) and not self.given
 
     def note_sent(self, mark: str, revision: int) -> None:
         """Note a mark in the upload file, unless the course system is to have it already."""

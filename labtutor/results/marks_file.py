@@ -57,7 +57,8 @@ def overrides_in_words(entry: Entry, grades: list[Grade]) -> str:
     for grade in grades:
         if grade.override is not None:
             mark = f"{grade.override or 'blank'} of {grade.maximum}"
-            parts.append(f"upload for {grade.name}: {mark} (the kit gives {grade.given})")
+            given = grade.given or "blank"
+            parts.append(f"upload for {grade.name}: {mark} (the kit gives {given})")
     return "; ".join(parts)
 
 

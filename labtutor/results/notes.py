@@ -3,6 +3,7 @@
 import re
 
 from ..explaining.feedback import Feedback
+from ..notebook.result import Result
 from ..submissions.record import Submission
 
 CRASH = re.compile(r"\b[A-Z]\w*(?:Error|Exception)\b")
@@ -26,10 +27,17 @@ def reason(verdict: Feedback) -> str:
     return "wrong" if has_case else " ".join(verdict.error.split())[-MAX_REASON:]
 
 
+def judged(each: Submission) -> dict[str, Result]:
+    """A submission's marks, but for those that are held for review."""
+    return {name: mark for name, mark in each.marks.items() if name not in each.held}
+
+
 def note_on(each: Submission) -> str:
     """A submission's notes, and why it lost each mark."""
     try:
-        lost = [f"{name}: {reason(mark)}" for name, mark in each.marks.items() if not mark]
+        why = {name: f"held for review ({text})" for name, text in each.held.items()}
+        why |= {name: reason(mark) for name, mark in judged(each).items() if not mark}
+        lost = [f"{name}: {text}" for name, text in why.items()]
         notes = each.notes[:FIRST_NOTES] + each.notes[FIRST_NOTES:][-1:]
         note = "; ".join(notes + lost)[:MAX_NOTE]
     except Exception:  # Odd feedback on one submission must not stop the table for the class.

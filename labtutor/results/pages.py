@@ -3,12 +3,13 @@
 import re
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..show.markup import html
 from ..submissions.record import Submission
 from .ledger import Entry, Grade
 from .marks_file import heading
+from .notes import judged
 
 TEMPLATE = "labtutor/results/page.html"
 MARKS = re.compile(rb'<section id="marks">.*?</section>', re.S)
@@ -55,7 +56,7 @@ def page(title: str, marks: Marks, own: list[Submission], seed: int) -> bytes:
 
 def findings(each: Submission) -> str:
     try:
-        return html(TEMPLATE, "findings", each)
+        return html(TEMPLATE, "findings", replace(each, marks=judged(each)))
     except Exception as error:  # Odd feedback on one submission must not stop the class's pages.
         warnings.warn(NOT_SHOWN.format(each.student, error), stacklevel=1)
         return html(TEMPLATE, "no_findings")

@@ -29,6 +29,8 @@ def entry_for(each: Submission, id: str = "") -> Entry:
     entry.points = dict(each.points)
     entry.given |= {"score": number(each.score), "out_of": number(each.out_of)}
     entry.given |= {EXERCISE + name: "1" if each.marks.get(name) else "0" for name in each.points}
+    if each.held:
+        entry.given |= {"score": ""} | {EXERCISE + name: "" for name in each.held}
     return entry
 
 
@@ -112,7 +114,8 @@ def renewed(earlier: Entry, each: Submission, regrade: bool) -> tuple[Entry, lis
     if each.failed:
         return earlier, []  # A grader error takes no mark away.
     entry = entry_for(each, earlier.id)
-    if not each.points and earlier.given.get("lesson") and earlier.given.get("score"):
+    was_marked = earlier.given.get("lesson") and (earlier.given.get("score") or earlier.points)
+    if was_marked and not each.points:
         each.flag(EARLIER_WORK)
         given = earlier.given | {"note": as_text(note_on(each))}
         entry = replace(earlier, student=each.student, given=given)
@@ -126,7 +129,8 @@ def renewed(earlier: Entry, each: Submission, regrade: bool) -> tuple[Entry, lis
                 del entry.overrides[column]
         if entry.overrides != earlier.overrides:
             why = "as asked" if regrade else "since the work has changed"
-            said.append(f"the override {marks_in(earlier)} is now {entry.cell('score')}, {why}")
+            now = entry.cell("score") or "blank"
+            said.append(f"the override {marks_in(earlier)} is now {now}, {why}")
     if "note" in entry.overrides and regrade:
         said.append(f"replaced the edited note: {entry.overrides.pop('note')}")
     elif "note" in entry.overrides and not same(earlier.given.get("note", ""), entry.given["note"]):
@@ -136,7 +140,8 @@ def renewed(earlier: Entry, each: Submission, regrade: bool) -> tuple[Entry, lis
 
 def kept_override(entry: Entry) -> Conflict:
     """What to say of an entry whose marks stay overridden."""
-    text = f"kept the override {marks_in(entry)}; the kit gives {entry.given.get('score', 'none')}"
+    given = entry.given.get("score") or "none"
+    text = f"kept the override {marks_in(entry)}; the kit gives {given}"
     return Conflict(entry.id, entry.student, text)
 
 

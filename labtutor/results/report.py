@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..explaining.feedback import Feedback
 from ..show.markup import html
 from ..submissions.record import Submission
-from .ledger import Ledger
+from .ledger import EXERCISE, Entry, Ledger
 from .marks_file import overrides_in_words
 from .notes import note_on
 
@@ -48,17 +48,26 @@ def example_of(failures: list[Failure]) -> str:
         return html(TEMPLATE, "no_example", example.student)
 
 
+def state_of(name: str, each: Submission, entry: Entry) -> str:
+    """An exercise's column in the chart."""
+    if entry.share(name) >= 1:
+        return "passed"
+    if name in each.held:
+        return "failed" if entry.cell(EXERCISE + name) else "held"
+    return "failed" if each.marks[name].tried else "untried"
+
+
 def report(title: str, marked: dict[str, Submission], ledger: Ledger, seed: int) -> bytes:
     """The report on some submissions, which are given by their entries' ids."""
     tallies: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
     groups = defaultdict(list)
     for id, each in sorted(marked.items(), key=lambda item: in_order(item[1])):
         for name, mark in ((name, each.marks[name]) for name in each.points if name in each.marks):
-            is_passed = ledger.entries[id].share(name) >= 1
-            state = "passed" if is_passed else "failed" if mark.tried else "untried"
+            state = state_of(name, each, ledger.entries[id])
             tallies[each.lesson or 0, name][state] += 1
             # One fault fails many of a program's checks, and only the first is looked into.
-            if state == "failed" and not mark and (mark.call or not each.is_program):
+            is_fault = state == "failed" and mark.tried and not mark
+            if is_fault and (mark.call or not each.is_program):
                 groups[behaviour(each.lesson, name, mark)].append(Failure(each.student, mark))
     commonest = dict(sorted(groups.items(), key=lambda item: -len(item[1])))
     flagged = sorted((each.student, note_on(each)) for each in marked.values() if each.doubtful)

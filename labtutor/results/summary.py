@@ -29,7 +29,9 @@ def summary(submissions: list[Submission], entries: list[Entry]) -> str:
     for (lesson, out_of), own in sorted(scores.items()):
         average = f"{sum(own) / len(own):.1f} of {number(out_of)}"
         lines.append(f"Lesson {lesson}: {count(len(own), 'submission')}, on average {average}")
-    if unmarked := len(submissions) - sum(map(len, scores.values())):
+    if held := sum(bool(entry.held) for entry in entries):
+        lines.append(f"Held for review, with no score until you fill in the blank cells: {held}")
+    if unmarked := len(submissions) - held - sum(map(len, scores.values())):
         lines.append(f"Not marked, for the reason in its note: {unmarked}")
     mistakes = Counter(mistake for each in submissions for mistake in mistakes_in(each))
     commonest = sorted(mistakes.items(), key=lambda item: (-item[1], item[0]))[:MISTAKES_SHOWN]

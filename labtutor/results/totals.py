@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from ..course.course import Course
 from ..files.tables import number
 from ..submissions.record import Submission
-from .ledger import EXCUSED, Entry, is_excused
+from .ledger import EXCUSED, EXERCISE, Entry, is_excused
 from .recording import entry_for
+
+ROUNDING = 1e-9  # points, by which two sums of the same mark may differ
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,13 @@ class Total:
 
 def tried(own: list[Submission]) -> set[int]:
     """The lessons that one student has tried."""
-    begun = (each for each in own if any(mark.tried for mark in each.marks.values()))
+    begun = (each for each in own if each.held or any(mark.tried for mark in each.marks.values()))
     return {each.lesson for each in begun if each.lesson is not None}
 
 
 def worth(each: Submission, files: list[Submission], course: Course, lesson: int) -> float:
     """The points of a file that is in no ledger."""
-    return points_of(entry_for(each), list(map(entry_for, files)), course, lesson)
+    return points_of(entry_for(replace(each, held={})), list(map(entry_for, files)), course, lesson)
 
 
 def points_of(entry: Entry, files: list[Entry], course: Course, lesson: int) -> float:
@@ -55,6 +57,22 @@ def files_for(lesson: int, own: list[Entry], lessons: list[int]) -> list[Entry]:
     return [each for each in own if each.lesson == lesson] + (by_hand if len(lessons) == 1 else [])
 
 
+def best_of(files: list[Entry], course: Course, lesson: int) -> Entry | None:
+    """The file that counts. None does if what is held for review could give a higher mark."""
+    scored = [each for each in files if each.score is not None]
+    if not scored:
+        return None
+    best = max(scored, key=lambda file: points_of(file, files, course, lesson))
+    hoped = list(map(at_best, files))
+    most = max(points_of(each, hoped, course, lesson) for each in hoped)
+    return best if most - points_of(best, files, course, lesson) < ROUNDING else None
+
+
+def at_best(entry: Entry) -> Entry:
+    """An entry as it would be if all that is held were passed."""
+    return replace(entry, overrides=entry.overrides | {EXERCISE + name: "1" for name in entry.held})
+
+
 def combined(own: list[Entry], lessons: list[int], course: Course) -> Total:
     """One student's total, from their best file for each lesson."""
     earned = 0.0
@@ -62,14 +80,14 @@ def combined(own: list[Entry], lessons: list[int], course: Course) -> Total:
     instead = None
     for lesson in lessons:
         files = files_for(lesson, own, lessons)
-        scored = [each for each in files if each.score is not None]
+        best = best_of(files, course, lesson)
         if not files:
             notes.append(f"Lesson {lesson}: nothing that can be marked.")
-        elif not scored:
+        elif not best:
             notes.append(f"Lesson {lesson}: no mark.")
+            notes += [each.given["note"] for each in files if each.held]
             instead = ""
         else:
-            best = max(scored, key=lambda file: points_of(file, files, course, lesson))
             points = points_of(best, files, course, lesson)
             earned += points
             notes.append(f"Lesson {lesson}: {best.cell('score')} of {best.cell('out_of')}.")
