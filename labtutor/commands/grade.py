@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..files.save import replace_file
 from ..grading.grader import Grader
 from ..lms.update import Updater
-from ..lms.upload import flag_unusual
+from ..lms.upload import flag_unusual, how_to_upload
 from ..phrases import count
 from ..results.copies import warn_of_workbooks
 from ..results.marks_file import plain_table
@@ -178,6 +178,8 @@ class Writer:
         if to.upload and not self.run.lessons:
             counted = ", ".join(map(str, done.lessons)) or "those that each student handed in"
             print(f"The lessons that count: {counted}. To choose others, give --lesson.")
+        if to.upload and self.run.roster:
+            print(how_to_upload(to.upload, self.run.roster))
         if to.csv:
             log_seed(to.csv, len(finished), self.seed)
         if self.pages:

@@ -18,10 +18,10 @@ from ..results.totals import combined, files_for, tried
 from ..submissions.record import Submission
 from ..submissions.roster import COMMENTS, Roster, identity_of
 from .export import take_export
-from .feedback import feedback_name, save_feedback
+from .feedback import FEEDBACK, feedback_name, save_feedback, why_unsent
 from .grades import SET_BY_HAND, mark_of, own_words, renew_comment, settle, take_work
 from .notes import Notes
-from .sheet import Sheet, identity_in
+from .sheet import MARKS, Sheet, identity_in
 
 OLD = "This export is older than the last that was given, so the later marks in {} are kept."
 MOVED = "was marked with the group {}, and is now in {}, which has no mark from this run"
@@ -29,6 +29,13 @@ OTHER_MARKS = "{} had marks for another assignment. They are in {}."
 BEHIND = (
     "The export has an earlier mark than {} for {}, such as {}. If you put one back on purpose, "
     "type it in that file too."
+)
+UNSENT = "Warning: feedback.zip has no page for {}: {}. Give --feedback, and send that page."
+TO_CANVAS = "In Canvas, import {} in the gradebook, and give {} to Re-Upload Submissions."
+TO_MOODLE = (
+    "In Moodle, upload {} first, and then {}. If you have uploaded either since you downloaded "
+    'this worksheet, tick "Allow updating records that have been modified more recently in Moodle '
+    'than in the spreadsheet", or the marks are skipped.'
 )
 MAX_NAMED = 10  # students, in one warning
 
@@ -45,6 +52,10 @@ def flag_unusual(submissions: list[Submission], roster: Roster | None, course: C
             each.flag("late")
         if each.owners.doubt:
             each.flag(each.owners.doubt)
+
+
+def how_to_upload(folder: Path, roster: Roster) -> str:
+    return (TO_MOODLE if roster.is_moodle else TO_CANVAS).format(folder / MARKS, folder / FEEDBACK)
 
 
 class Upload:
@@ -118,7 +129,8 @@ class Upload:
         handed_in = {each.lesson for each in own}
         grade.lessons = lessons or [n for n in self.course.lessons if n in handed_in]
         grade.group = self.group_of(grade)
-        grade.page = feedback_name(first)
+        grade.page = feedback_name(min(work.values(), key=lambda each: each.is_program))
+        grade.may_be_shared = first.owners.may_be_group
         grade.is_one_entry = len(own) == len(first.owners.ids) == 1 and self.is_all(own[0], grade)
         if not all(files_for(lesson, own, grade.lessons) for lesson in grade.lessons):
             first.doubtful = True
@@ -197,7 +209,18 @@ class Upload:
             grade.identity = identity_in(sheet.table, row)
             grade.written = Posted(mark, grade.comment)
             grade.note_sent(mark, self.ledger.revision)
-        replace_file(self.sheet.path, sheet.table.data())
+        replace_file(self.sheet.path, sheet.for_import(self.left_to_their_groups()))
+
+    def left_to_their_groups(self) -> list[str]:
+        """In Canvas's group work, the ids of those who get their mark by another member's row.
+
+        Canvas gives each row's mark to the whole group, so a blank or an old one would undo that.
+        """
+        grades = self.assignment.grades.values()
+        shared = [grade.may_be_shared for grade in grades if grade.entries]
+        if 2 * sum(shared) <= len(shared):
+            return []
+        return [grade.id for grade in grades if not grade.entries and not grade.sent]
 
     def warn(self) -> None:
         """Say what is odd about the folder or the export, before marks.csv is replaced."""
@@ -249,7 +272,7 @@ class Upload:
         sharing = defaultdict(list)  # A group has one page.
         for grade in self.assignment.grades.values():
             sharing[grade.page].append(grade)
-        pages = {}
+        pages: dict[str, bytes | None] = {}
         changed = {}
         for name, grade in {grade.page: grade for grade in self.changed if grade.page}.items():
             changed[name] = Marks(
@@ -258,5 +281,8 @@ class Upload:
             if own := list(self.work.get(grade.id, {}).values()):
                 start = own[0].owners.origin
                 title = start.name if start and len(own[0].owners.ids) > 1 else grade.name
-                pages[name] = page(title, changed[name], own, seed)
+                why = why_unsent(name, own[0].owners, self.roster)
+                pages[name] = None if why else page(title, changed[name], own, seed)
+                if why:
+                    warnings.warn(UNSENT.format(title, why), stacklevel=1)
         save_feedback(self.path, pages, changed)

@@ -130,6 +130,7 @@ class Grade:
     name: str = ""
     identity: Cells = field(default_factory=dict)  # the roster's cells that say who this is
     group: str = ""  # that the student was marked with
+    may_be_shared: bool = False  # The work seems to be that of a Canvas group.
     maximum: str = ""
     entries: list[str] = field(default_factory=list)  # the ids of those that the mark comes from
     lessons: list[int] = field(default_factory=list)  # that count

@@ -20,6 +20,7 @@ class Owners:
     ids: tuple[str, ...] = ()  # on the roster
     doubt: str = ""  # why it is flagged for review
     is_sure: bool = True  # of which part of the name is the id
+    may_be_group: bool = False  # Canvas gives a group's name, and the id of one member.
 
 
 def words_of(name: str) -> list[str]:
@@ -90,6 +91,6 @@ class Register:
         if listed == found[-1:]:  # No later number could be that of a student who has left.
             only = listed[0]
             doubt = f"marked for {self.names[only.id]} by the id alone: it may be a group's"
-            return Owners(only, (only.id,), doubt)
+            return Owners(only, (only.id,), doubt, may_be_group=True)
         each = " or ".join(f"{one.id} ({self.names.get(one.id, NOT_LISTED)})" for one in found)
         return Owners(found[0], doubt=f"not marked: its id may be {each}", is_sure=False)

@@ -1,9 +1,10 @@
 """A course system's export of its marks: Canvas's gradebook, or Moodle's grading worksheet."""
 
+import codecs
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from functools import cached_property
 from pathlib import Path
@@ -63,6 +64,14 @@ class Roster:
     def points_possible(self) -> str:
         rows = (each for each in self.table.rows if POSSIBLE.search("".join(each)))
         return next((each[self.column].strip() for each in rows), "")
+
+    def for_import(self, left_out: Collection[str]) -> bytes:
+        """The table as a file, without the rows of these students."""
+        unwanted = {id(self.students[each]) for each in left_out if each in self.students}
+        rows = [row for row in self.table.rows if id(row) not in unwanted]
+        data = replace(self.table, rows=rows).data()
+        # Canvas knows split names only if the first heading is exactly LastName.
+        return data.removeprefix(codecs.BOM_UTF8) if self.table.at("LastName") == 0 else data
 
     def is_late(self, row: list[str], due: date | None) -> bool:
         """Whether Moodle says so, or gives a time after the course file's."""

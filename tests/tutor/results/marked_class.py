@@ -33,7 +33,7 @@ class QuickGrader(Grader):
 
 def work(name, passes):
     source = f"passes = {passes}\n"
-    if name.endswith(".ipynb"):
+    if ".ipynb" in name:
         cells = [{"cell_type": "code", "source": text} for text in ("Lesson(1)", source)]
         return json.dumps({"cells": cells})
     return source
@@ -84,7 +84,10 @@ def uploaded(folder="up"):
 def page_in_zip(start):
     with zipfile.ZipFile("up/feedback.zip") as archive:
         (name,) = [name for name in archive.namelist() if name.startswith(start)]
-        return archive.read(name).decode()
+        data = archive.read(name).decode()
+    if name.endswith(".ipynb"):
+        return json.loads(data)["cells"][0]["outputs"][0]["data"]["text/html"]
+    return data
 
 
 def grade(files, csv="m.csv", upload="up", grader=QuickGrader, regrade=False, into="in", **more):
@@ -92,7 +95,8 @@ def grade(files, csv="m.csv", upload="up", grader=QuickGrader, regrade=False, in
     shutil.rmtree(into, ignore_errors=True)
     for name, passes in files.items():
         Path(into, name).parent.mkdir(parents=True, exist_ok=True)
-        Path(into, name).write_text(work(name, passes), encoding="utf-8")
+        data = passes if isinstance(passes, bytes) else work(name, passes).encode()
+        Path(into, name).write_bytes(data)
     if upload and not Path("export.csv").exists():
         export()
     roster = read_roster(Path("export.csv"), None) if upload else None

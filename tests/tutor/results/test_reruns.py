@@ -92,7 +92,8 @@ def without_groups(export):
 def test_a_moodle_group_s_mark_goes_to_each_member(grade, folder, marked):
     marks, said = grade({f"{folder}_assignsubmission_file/lab.ipynb": GOOD}, MOODLE)
     assert marks == ["20.00" if id in marked else "" for id in "34567"]
-    assert feedback() == [f"{folder}_assignsubmission_file/feedback.html"] * bool(marked)
+    has_a_page = folder == "Team Red-Bo Ng_4"  # The groups' ids are other participants' too.
+    assert feedback() == [f"{folder}_assignsubmission_file/feedback.html"] * has_a_page
     assert ("participant 3 is Ann Lee" in said) == (not marked)
 
 
@@ -129,8 +130,9 @@ def test_a_participant_s_name_must_agree_with_the_id(grade, folder, marked):
 )
 def test_a_canvas_id_is_settled_by_the_roster(grade, name, marked, page):
     marks, said = grade({name: GOOD}, CANVAS)
-    assert marks == ["20.00" if id == marked else "" for id in range(103, 107)]
-    assert feedback() == [f"{page}feedback.html"] * bool(page)
+    ids = [marked] if page.startswith("team") else range(103, 107)
+    assert marks == ["20.00" if id == marked else "" for id in ids]
+    assert feedback() == [f"{page}feedback.ipynb"] * bool(page)
     assert marked or f"Look at {name[:-6]}: not " in said
 
 
