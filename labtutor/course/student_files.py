@@ -9,9 +9,10 @@ from typing import Any
 
 from ..errors import InputError
 from .answers import ANSWERS_FILE
-from .cells import has_solution, read_cells
+from .cells import read_for_editing
 from .course import COURSE_FILE, Course, Unit
 from .recording import RECORDING, Recorder
+from .solution_cells import learners_cells
 
 PRIVATE_KEYS = ("modules", "include", "mistakes")  # A mistake's edits quote the answer.
 HOLDS_AN_ANSWER = (
@@ -72,7 +73,8 @@ def without_solutions(course: Course, number: int) -> dict[str, bytes]:
 
 def holds_an_answer(path: Path, course: Course) -> bool:
     if path.suffix == ".ipynb":
-        return any(has_solution(cell.source) for cell in read_cells(path))
+        cells = read_for_editing(path).cells
+        return [cell.source for cell in cells] != [cell.source for cell in learners_cells(cells)]
     exercises = [each for unit in course.lessons.values() for each in unit.exercises.values()]
     likes = [mistake.like for each in exercises for mistake in each.mistakes if mistake.like]
     functions = filter(isfunction, map(unwrap, [*(each.answer for each in exercises), *likes]))
