@@ -37,6 +37,7 @@ TO_MOODLE = (
     'this worksheet, tick "Allow updating records that have been modified more recently in Moodle '
     'than in the spreadsheet", or the marks are skipped.'
 )
+MIN_GROUPS = 2  # One name that is not the roster's may be that of a student who has changed it.
 MAX_NAMED = 10  # students, in one warning
 
 Work = dict[str, Submission]  # by the id of its entry
@@ -218,7 +219,7 @@ class Upload:
         """
         grades = self.assignment.grades.values()
         shared = [grade.may_be_shared for grade in grades if grade.entries]
-        if 2 * sum(shared) <= len(shared):
+        if sum(shared) < MIN_GROUPS or 2 * sum(shared) <= len(shared):
             return []
         return [grade.id for grade in grades if not grade.entries and not grade.sent]
 

@@ -105,16 +105,16 @@ def rows_by_id():
 
 
 def test_no_other_member_s_row_undoes_a_canvas_group_s_mark():
-    grade({"reds_1_11_lab.ipynb": 3})
-    assert rows_by_id() == {"1": "12.00"}
-    export({"1": "12.00", "2": "12.00"})
+    grade({"reds_1_11_lab.ipynb": 3, "blues_3_13_lab.ipynb": 1})
+    assert rows_by_id() == {"1": "12.00", "3": "4.00"}
+    export({"1": "12.00", "2": "12.00", "3": "4.00"})
     grade({"reds_1_12_lab.ipynb": 5})
-    assert rows_by_id() == {"1": "20.00"}
+    assert rows_by_id() == {"1": "20.00", "3": "4.00"}
 
 
 def test_one_changed_name_makes_no_group_work():
-    grade({"annie_1_11_lab.ipynb": 3, "bo_2_12_lab.ipynb": 5})
-    assert rows_by_id() == {"1": "12.00", "2": "20.00", "3": ""}
+    grade({"annie_1_11_lab.ipynb": 3})
+    assert rows_by_id() == {"1": "12.00", "2": "", "3": ""}
 
 
 @pytest.mark.parametrize(

@@ -130,8 +130,7 @@ def test_a_participant_s_name_must_agree_with_the_id(grade, folder, marked):
 )
 def test_a_canvas_id_is_settled_by_the_roster(grade, name, marked, page):
     marks, said = grade({name: GOOD}, CANVAS)
-    ids = [marked] if page.startswith("team") else range(103, 107)
-    assert marks == ["20.00" if id == marked else "" for id in ids]
+    assert marks == ["20.00" if id == marked else "" for id in range(103, 107)]
     assert feedback() == [f"{page}feedback.ipynb"] * bool(page)
     assert marked or f"Look at {name[:-6]}: not " in said
 
