@@ -95,4 +95,4 @@ def test_old_marks_and_their_upload_folder_outlive_a_rerun(stored):
     marks = [row[-1] for row in table("upload/marks.csv")[2:]]
     assert marks == ["10.00", "15" if was_overridden else "10.00"]
     pages = sorted(zipfile.ZipFile("upload/feedback.zip").namelist())
-    assert pages == ["firsta_1_101_feedback.html", "secondb_2_102_feedback.html"]
+    assert pages == ["firsta_1_101_feedback.html", "secondb_2_102_feedback.ipynb"]

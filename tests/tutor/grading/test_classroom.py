@@ -143,7 +143,7 @@ def test_canvas_there_and_back_and_again():
     again = [row["Lab (71)"] for row in table("up/marks.csv")]
     assert again == ["20.00", "20.00", "20.00", "", "EX", "0.00", "20.00"]
     changed = {*zipfile.ZipFile("up/feedback.zip").namelist()} ^ {*before}
-    assert changed == {"bob_2_103_feedback.html", "bob_2_109_feedback.html"}
+    assert changed == {"bob_2_103_feedback.zip", "bob_2_109_feedback.ipynb"}
 
 
 @pytest.mark.slow

@@ -182,7 +182,7 @@ def test_a_notebook_that_only_borrows_a_lessons_number_is_not_that_lesson(capsys
         ("reading.py", "total / len(values)", "list({str(x) for x in values})", "order of a set"),
         ("course.toml", "01_reading", "01_reeding", "there is no 01_reeding_a_list.ipynb"),
         ("course.toml", "week.txt", "../lists.txt", "lessons.1.files: there is no ../lists.txt"),
-        (ONE, "# BEGIN SOLUTION", "# BEGIN", "mean: it would be handed out already answered"),
+        (ONE, " SOLUTION", "", "mean: it would be handed out already answered"),
         (
             ONE,
             "total / len(values)",
