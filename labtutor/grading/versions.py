@@ -51,6 +51,8 @@ def in_place(
     """
     names = getattr(undecorated(version.function), "__globals__", {})
     with patch.dict(notebook.names, version.names):
+        for later in notebook.read_later - version.names.keys():  # It could hide Python's own.
+            notebook.names.pop(later, None)
         used = {name: each for name, each in helpers.items() if name in names or name in own}
         with patch.dict(names, used):
             yield
