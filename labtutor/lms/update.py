@@ -51,6 +51,7 @@ class Updater:
     regrade: bool
     marked: Work = field(default_factory=dict)  # all that this run has entered
     conflicts: list[Conflict] = field(default_factory=list)  # all that it has saved
+    added: set[str] = field(default_factory=set)  # the entries whose rows it has added
     in_memory: Ledger = field(default_factory=new_ledger)  # for a run that keeps no marks
 
     def opened(self) -> AbstractContextManager[Store]:
@@ -111,7 +112,7 @@ class Updater:
     def save(self, views: Views, entered: Work) -> None:
         """Save the ledger first, so that no edit is lost if the table then cannot be written."""
         if views.marks:
-            views.marks.fill({*self.marked, *entered})
+            views.marks.fill({*self.marked, *entered}, self.added)
         views.store.save()
         self.marked |= entered
         self.conflicts += views.conflicts

@@ -143,14 +143,28 @@ class MarksFile:
         newest = max(revisions, default=self.ledger.revision)
         absent = self.ledger.entries.keys() - self.ids.values()
         entries = (self.ledger.entries[id] for id in absent)
-        new = [e for e in entries if e.id in marked or not e.shown or max(e.shown) > newest]
-        return sorted(new, key=lambda each: (each.student, each.file, each.lesson or 0))
+        return [e for e in entries if e.id in marked or not e.shown or max(e.shown) > newest]
 
-    def fill(self, marked: set[str]) -> None:
-        """Bring the table up to date with the ledger, and note there what each row now shows."""
+    def put_in_order(self, ids: set[str]) -> None:
+        """Sort these entries' rows among themselves, whichever was marked first."""
+        places = [place for place in sorted(self.ids) if self.ids[place] in ids]
+        rows = {self.ids[place]: self.table.rows[place] for place in places}
+        entries = map(self.ledger.entries.__getitem__, rows)
+        in_order = sorted(entries, key=lambda each: (each.student, each.file, each.lesson or 0))
+        for place, entry in zip(places, in_order, strict=True):
+            self.ids[place] = entry.id
+            self.table.rows[place] = rows[entry.id]
+
+    def fill(self, marked: set[str], added: set[str]) -> None:
+        """Bring the table up to date with the ledger, and note there what each row now shows.
+
+        `added` gathers the entries whose rows this run has added.
+        """
         for entry in self.rows_to_add(marked):
             self.ids[len(self.table.rows)] = entry.id
             self.table.add_row()
+            added.add(entry.id)
+        self.put_in_order(added)
         at = self.widened()
         grades = self.ledger.grades_by_entry()
         for place, id in self.ids.items():

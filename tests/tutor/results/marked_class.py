@@ -100,10 +100,11 @@ def grade(files, csv="m.csv", upload="up", grader=QuickGrader, regrade=False, in
     if upload and not Path("export.csv").exists():
         export()
     roster = read_roster(Path("export.csv"), None) if upload else None
+    jobs = more.pop("jobs", 1)
     paths = {"csv": csv, "upload": upload, **more}
     to = Outputs(**{name: Path(path) for name, path in paths.items() if path})
     said = io.StringIO()
     with redirect_stderr(said), redirect_stdout(said), warnings.catch_warnings(record=True) as seen:
         warnings.simplefilter("always")
-        GradingRun(grader(course(), 1, 10), [1], roster, regrade).grade(Path(into), 1, to)
+        GradingRun(grader(course(), 1, 10), [1], roster, regrade).grade(Path(into), jobs, to)
     return said.getvalue() + "\n".join(str(each.message) for each in seen)

@@ -28,6 +28,7 @@ from marked_class import (
 
 from labtutor.commands import grade as command
 from labtutor.errors import InputError
+from labtutor.grading.grader import Grader
 
 ANN = "ann_1_11_lab.ipynb"
 BO = "bo_2_12_lab.ipynb"
@@ -253,7 +254,7 @@ def test_finished_rows_and_pages_are_saved_while_the_run_goes_on(monkeypatch):
             time.sleep(0.01)
         EDITS["score"]()
 
-    monkeypatch.setattr(command, "SAVE_EVERY", 0)
+    monkeypatch.setattr(command, "BETWEEN_SAVES", 0)
     grade({ANN: 3, BO: 5}, grader=doing(edit_the_first_row, BO), regrade=True, pages="pages")
     assert scores() == ["3.5", "5"] and uploaded()[0] == "14.00"
     assert "3.5 of 5" in text_of("pages/ann_1_11_lab.html")
@@ -271,6 +272,17 @@ def test_an_override_in_a_file_that_was_saved_under_another_name_is_kept(copy, g
     for _ in range(2):
         grade({ANN: 3, BO: 5}, csv=given)
         assert scores(given) == ["4", "5"] and uploaded()[:2] == ["16.00", "20.00"]
+
+
+def test_new_rows_are_in_order_whichever_is_finished_first(monkeypatch):
+    def wait_for_the_other():
+        deadline = time.monotonic() + 30
+        while not Path("pages/bo_2_12_lab.html").exists() and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+    monkeypatch.setattr(command, "BETWEEN_SAVES", 0)
+    grade({ANN: 3, BO: 5}, grader=doing(wait_for_the_other, ANN), pages="pages", jobs=2)
+    assert scores() == ["3", "5"]
 
 
 def test_an_edit_in_a_copy_counts_once():
@@ -429,8 +441,7 @@ def test_an_upload_keeps_its_overrides_when_it_is_given_another_table():
 def test_the_grader_may_change_the_working_folder(tmp_path):
     Path("elsewhere").mkdir()
     grade({ANN: 3}, grader=doing(lambda: os.chdir("elsewhere"), ANN), **ALL_VIEWS)
-    assert not list(Path().iterdir())
-    os.chdir(tmp_path)
+    assert Path.cwd() == tmp_path and not list(Path("elsewhere").iterdir())
     assert scores() == ["3"] and "3 of 5" in text_of("pages/ann_1_11_lab.html")
 
 
@@ -460,9 +471,16 @@ def test_odd_feedback_on_one_submission_stops_no_output(odd):
 
 
 def test_a_grader_error_on_one_submission_takes_no_mark_away_and_stops_no_other():
+    class Failing(QuickGrader):
+        def mark(self, each):
+            return Grader.mark(self, each) if each.file == ANN else super().mark(each)
+
+        def mark_notebook(self, each, lesson):
+            raise KeyError("x")
+
     grade({ANN: 3})
     with pytest.raises(InputError, match="The grader failed on 1"):
-        grade({ANN: 5, BO: 5}, grader=doing(lambda: {}["x"], ANN), **ALL_VIEWS)
+        grade({ANN: 5, BO: 5}, grader=Failing, **ALL_VIEWS)
     assert scores() == ["3", "5"] and uploaded() == ["12.00", "20.00", ""]
     assert "because the grader failed" in text_of("report.html")
 
