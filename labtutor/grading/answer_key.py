@@ -51,7 +51,8 @@ def drawn(exercise: Exercise, seed: int | str) -> list[Case]:
         found |= {key: case for key, case in cases.items() if key not in seen}
         if len(found) >= ENOUGH:
             break
-    return sorted(found.values(), key=lambda case: case.size)
+    enough = Random(f"{seed}").sample(list(found.values()), min(len(found), ENOUGH))
+    return sorted(enough, key=lambda case: case.size)
 
 
 def has_a_result(exercise: Exercise, case: Case) -> bool:
