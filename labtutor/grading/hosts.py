@@ -83,7 +83,8 @@ class Hosts:
                 shutil.copytree(folder, home / folder.name, copy_function=shutil.copyfile)
             write_all(home, files)
             write_all(given / COURSE, course)
-            write_all(given, {f"{each.name}.py": redirect_to(each) for each in self.packages})
+            redirects = {f"{each.name}/__init__.py": redirect_to(each) for each in self.packages}
+            write_all(given, redirects)
             yield Host(
                 home,
                 self.environment(temporary, given),

@@ -117,7 +117,7 @@ def test_the_checks_work_from_what_the_answers_did(monkeypatch):
     assert checked(loop.replace("f(x) + 1", "None")).mistake == "none"
     assert checked("def far(p, q, a):\n    return a * p.doubled() + a * q.b")
     assert checked("def is_in(x, xs):\n    return x in xs")
-    assert checked("def is_in(x, xs):\n    return x in xs[1:]").call == "is_in(1, [1, 2])"
+    assert checked("def is_in(x, xs):\n    return x in xs[1:]").call == "is_in(1, [1, 3, 4])"
     assert checked("def is_in(x, xs):\n    return xs.count(x) > 0").mistake == "reads on"
     assert "A hint." in Lesson(1).hint("apply_all") and "no solutions" in Lesson(1).solution("far")
 
