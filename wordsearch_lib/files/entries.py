@@ -76,11 +76,13 @@ def starts_a_word(text: str, at: int) -> bool:
 
 
 def listing_of(lines: Iterable[Line], grid: Grid | None) -> Listing:
-    """The entries on these lines, less a heading."""
+    """The entries on these lines, less their headings."""
     listing = Listing()
     for line in lines:
         own = entries(line)
         if not own or (not listing.entries and is_heading(own, grid)):
+            continue
+        if line.heading and not holds(grid, line.heading):
             continue
         listing.entries += own
         listing.lines += 1

@@ -45,6 +45,8 @@ class Line:
     hollow: int = 0  # how many of those are rows of empty cells, such as ",,,"
     ruled: bool = False  # a rule stands above it
     section: str = ""  # what the latest label announced: a key of SECTIONS, or "other"
+    is_marked_row: bool = False  # Its marks stand for unused cells.
+    heading: str = ""  # its name, if marks set it off and it is no label
 
     @property
     def apart(self) -> bool:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from ..grid import MAX_SIDE
 from .fields import DASHED
+from .headings import with_headings
 from .lines import Line, classify
 from .text import MAX_LETTERS, Numbered, Problem
 
@@ -24,7 +25,7 @@ HYPHENATED = re.compile(rf"{DASHED.pattern}|[^\W_]+(-[^\W_]+)+")  # C-A-T, t-rex
 def classified_lines(lines: Iterator[Numbered], *, has_grid: bool) -> Iterator[Line]:
     """The lines that are not blank or rules, each knowing what stands above it."""
     longest = MAX_SIDE if has_grid else MAX_LETTERS
-    return within_limits(in_sections(with_gaps(lines, has_grid)), longest)
+    return within_limits(in_sections(with_headings(with_gaps(lines, has_grid))), longest)
 
 
 def with_gaps(lines: Iterator[Numbered], has_grid: bool) -> Iterator[Line]:
@@ -49,6 +50,7 @@ def with_gaps(lines: Iterator[Numbered], has_grid: bool) -> Iterator[Line]:
         line = (
             Line(number, raw, "token", raw.strip()) if is_row else classify(number, raw, may_head)
         )
+        line.is_marked_row = is_row
         line.gap = gap
         line.hollow = hollow
         line.ruled = ruled

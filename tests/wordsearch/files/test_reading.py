@@ -222,6 +222,39 @@ def test_a_label_that_is_in_the_grid_is_still_a_label():
     assert parse_puzzle("wordsx\nnamexx\n\nName: ____\nWords: cow, pig").words == ("cow", "pig")
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("grid", [JOINED, SPACED], ids=["joined", "spaced"])
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("--- WORDS ---", "== Word Bank ==", "[Words]", ":Word Bank:", "## Words", "**Words**"),
+        *("─── Words to find (3) ───", "★ Word List ★", "WORDS ------", "--- Words: ---"),
+    ],
+)
+def test_a_decorated_label_is_a_label(label, grid):
+    words = f"{label}\nplum\nfig\npear\n"
+    for text in grid + words, f"{grid}\n{words}", f"{words}\n[Grid]\n{grid}":
+        assert parse_puzzle(text) == Puzzle(Grid(ROWS), FRUIT)
+
+
+def test_any_other_heading_is_passed_over_and_named():
+    text = f"{SPACED}\n-- Soft --\nplum\nfig\n[Hard]\npear\n== Solution ==\nkiwi"
+    with pytest.warns(UserWarning, match="'Soft' on line 6, 'Hard' on line 9, 'Solution'"):
+        assert parse_puzzle(text).words == FRUIT
+
+
+@pytest.mark.parametrize(
+    "words", ["*grid* *solution* *board*", "plum **fig** pear", "plum C++ yam* pear", "plum *yam*"]
+)
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_word_with_marks_is_no_heading(words, gap):
+    assert parse_puzzle(f"{SPACED}\n{gap.join(words.split())}").words == tuple(words.split())
+
+
+def test_a_row_with_unused_cells_is_no_heading():
+    assert parse_puzzle("--grid--\n-letters\n-board--\nabcdefgh").grid.height == 4
+
+
 def test_a_row_that_spells_a_heading_is_still_a_row():
     rows = ("abcdefgh", "ijklmnop", "qrstuvwx", "SOLUTION", "yzabcdef")
     assert parse_puzzle("\n\n".join(map(" ".join, rows))).grid.rows == rows

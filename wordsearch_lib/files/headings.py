@@ -1,0 +1,65 @@
+"""Find the headings: lines such as "== Words ==", whose marks set them off from what follows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from .lines import HEADING, Line, classify
+
+MARKS = r"""(?:[^\w"'|,;.!?]|_)*+"""  # Quotes and bars belong to cells, and stops to a word.
+DECORATED = re.compile(rf"({MARKS})([^\W_][\w ']*?)(?: \([0-9]+\))?[!?]?({MARKS})")
+DOUBLED = re.compile(r"(\S)\1")
+BANNER = re.compile(r"\s*(\[|([^\w\s]|_)\2)")
+LABEL_NAME = re.compile(
+    rf"(the )?({HEADING.pattern}|words|grid|board|letters|solutions?|answers|answer key)", re.I
+)
+LONGEST = 200  # characters
+
+
+class Decorated(NamedTuple):
+    """A line cut into a name and the marks round it."""
+
+    name: str = ""
+    marks: frozenset[str] = frozenset()
+
+
+def decorated(line: Line | None) -> Decorated:
+    """Marks decorate a name if they stand on both sides or are doubled, as no bullet is."""
+    if not line or line.raw.isalpha() or line.kind == "row":
+        return Decorated()
+    found = len(line.raw) <= LONGEST and DECORATED.fullmatch(line.raw.strip(",; \t"))
+    if not found:
+        return Decorated()
+    before, name, after = found.groups()
+    if (before and after) or DOUBLED.search(before + after):
+        return Decorated(name, frozenset(before + after) - {" "})
+    return Decorated()
+
+
+def with_headings(lines: Iterator[Line]) -> Iterator[Line]:
+    """The lines, with each heading told as one. In a list of **cat** and **dog** there is none."""
+    above: Line | None = None
+    for line, below in pairwise(chain(lines, [None])):
+        assert line
+        name = decorated(line).name
+        neighbours = [below] if line.apart else [above, below]
+        is_heading = name and below and not any(is_like(line, each) for each in neighbours)
+        yield as_heading(line, name) if is_heading else line
+        above = line
+
+
+def is_like(line: Line, other: Line | None) -> bool:
+    """Whether both are rows with unused cells, or both have the same decoration."""
+    if other and line.is_marked_row and other.is_marked_row:
+        return True
+    return decorated(line).marks == decorated(other).marks
+
+
+def as_heading(line: Line, name: str) -> Line:
+    """A heading with a label's name is that label. Any other name needs marks that no word has."""
+    if not LABEL_NAME.fullmatch(name):
+        return replace(line, heading=name) if BANNER.match(line.raw) else line
+    label = classify(line.number, f"{name}:", may_head=True)
+    return replace(line, kind=label.kind, text="", section=label.section)
