@@ -22,6 +22,7 @@ from ..running.browser import IN_BROWSER
 from ..running.host import Host
 from ..running.java import Unbuilt
 from .diagnosis import FORMAT, TEXTS, Diagnosis, diagnose
+from .endless import why_endless
 from .feedback import Feedback
 from .several import has_answers, one_of_several
 from .shrinking import shrink
@@ -93,14 +94,22 @@ class Explainer:
         if check.rule:
             rule = f"{check.rule}\nIt printed: {trial.output[:MAX_QUOTED]!r}"
             return replace(feedback, difference=rule)
-        aside = "With its format put right:\n" if self.runs.misformatted else ""
-        return replace(feedback, difference=aside + first_difference(trial))
+        difference = first_difference(trial)
+        if difference != first_difference(replace(trial, got=trial.observation.printed)):
+            difference = f"{TEXTS['format']['tidied']}\n{difference}"
+        return replace(feedback, difference=difference)
+
+    @property
+    def cost(self) -> str:
+        """What the charged check's mistake has cost, in a sentence that the mark bears out."""
+        more = len(self.verdict.faulty)
+        return str(TEXTS["format"]["cost, and more" if more else "cost"].format(more))
 
     def on_convention(self, feedback: Feedback, convention: Convention) -> Feedback:
         return replace(
             feedback,
             mistake=convention.mistake.name,
-            advice=f"{convention.mistake.advice} {TEXTS['format']['cost']}",
+            advice=f"{convention.mistake.advice} {self.cost}",
             call=self.to_repeat(convention.shown_by),
             difference=first_difference(convention.shown_by),
         )
@@ -109,14 +118,19 @@ class Explainer:
         runs = self.runs
         all_errors = runs.format_errors(chain(*(runs.printed[name] for name in runs.exact)))
         habits = dict.fromkeys(chain(*(runs.format.tidied(trial).errors for trial in all_errors)))
-        said = [TEXTS["format"][key] for key in ["says", *habits, "cost"]]
-        mistake = replace(FORMAT, advice=" ".join(said))
-        trial = runs.format_errors(runs.printed[feedback.name])[0]
+        said = [TEXTS["format"][key] for key in ["says", *habits]]
+        mistake = replace(FORMAT, advice=" ".join([*said, self.cost]))
+        trial = first = runs.format_errors(runs.printed[feedback.name])[0]
         if trial.error:
             mistake = replace(mistake, name="crashes at the end")
         if is_debugged(trial):
             mistake = for_programs("debugger left in")
-        trial = shrink(trial, trial.again, lambda less: runs.format_errors([less]), MAX_SHRINKS)
+
+        def shows_it(less: Trial) -> bool:
+            """A case with nothing to print would not show the right format."""
+            return bool(runs.format_errors([less]) and (less.expected or not first.expected))
+
+        trial = shrink(trial, trial.again, shows_it, MAX_SHRINKS)
         return replace(
             feedback,
             mistake=mistake.name,
@@ -129,7 +143,7 @@ class Explainer:
     def smallest(self, check: Check, trial: Trial) -> tuple[Trial, Mistake | None]:
         """The smallest failure, and the mistake that all the runs which start alike show."""
         if trial.error and trial.error.stop:
-            return trial, None
+            return trial, why_endless(trial)
         alike = self.runs.started_by(check.start, self.runs.trials)
         outcome = type(trial.got)
         mistake = None

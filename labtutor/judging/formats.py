@@ -104,8 +104,6 @@ class Format:
         """What a run printed, with each line that says the right thing in the right format."""
         if not has_two_texts(trial) or trial.got == trial.expected:
             return Tidied(trial.got, ())
-        if trial.got.split() == trial.expected.split() and not is_line_for_line(trial):
-            return Tidied(trial.expected, (LINE_ENDS,))
         right = [line for line in output_lines(trial.expected) if line.strip()]
         printed = output_lines(trial.got)
         own = [line if line in right else self.unprompted(line) for line in printed]
@@ -114,9 +112,12 @@ class Format:
         lines = list(self.mended(worded, right, partial(what_it_says, trial)))
         errors = [PROMPT] * (own != printed) + [LINE] * (worded != own)
         errors += [error for line in lines for error in line.errors]
+        texts = [line.text for line in lines if line.text]
+        if is_on_other_lines(texts, right, trial):
+            errors += [LINE] * ("".join(texts).split() != trial.expected.split())
+            return Tidied(trial.expected, tuple(dict.fromkeys([LINE_ENDS, *errors])))
         if PROMPT not in errors and blanks_in(trial.got) != blanks_in(trial.expected):
             errors.append(BLANK)
-        texts = [line.text for line in lines if line.text]
         for at in blanks_in(trial.expected):
             texts.insert(at, "\n")
         return Tidied("".join(texts), tuple(dict.fromkeys(errors)))
@@ -154,9 +155,10 @@ def as_far_as_it_got(trial: Trial) -> Trial:
     return replace(trial, got=printed) if has_crashed and printed else trial
 
 
-def is_line_for_line(trial: Trial) -> bool:
-    texts = trial.got, trial.expected
-    return len({sum(bool(line.strip()) for line in output_lines(text)) for text in texts}) == 1
+def is_on_other_lines(lines: list[str], right: list[str], trial: Trial) -> bool:
+    """Whether these say all that the right lines say, in order, but on more lines or fewer."""
+    says_the_same = what_it_says(trial, "".join(lines)) == what_it_says(trial, "".join(right))
+    return says_the_same and len(lines) != len(right)
 
 
 def has_two_texts(trial: Trial) -> bool:

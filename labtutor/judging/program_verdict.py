@@ -121,6 +121,11 @@ class ProgramVerdict:
     def passed(self) -> list[str]:
         return [name for name in self.runs.right if name != self.charged]
 
+    @property
+    def faulty(self) -> list[str]:
+        """The checks that were run, and that fail for more than the charged one does."""
+        return [name for name, own in self.runs.trials.items() if own and not all_pass(own)]
+
 
 @contextmanager
 def judged(program: Program, given: Path | Sequence[str], host: Host) -> Iterator[ProgramVerdict]:

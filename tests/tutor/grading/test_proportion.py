@@ -1,6 +1,8 @@
 """Marks in proportion to what is wrong. The programs and notebooks are model-written."""
 
+import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -77,6 +79,53 @@ CHATTER = (
 def test_a_mistake_of_form_costs_one_check_and_is_named(number, changes, said):
     (only,) = lost(number, script(number, *changes))
     assert only.mistake == "wrong format" and said in only.advice and "differs" in only.difference
+
+
+AS_A_LIST = ("for word in scan_grid(rows, dictionary):\n        print(word)", "print(scan_grid(rows, dictionary))")  # fmt: skip
+
+
+def test_right_answers_that_are_printed_as_a_list_cost_one_check():
+    (only,) = lost(4, script(4, *AS_A_LIST))
+    assert only.mistake == "wrong format" and only.advice.endswith("This costs one check.")
+    assert re.search(r"expected  (\w+)↵\n +yours     \['\1'", only.difference)
+
+
+@slow
+def test_what_is_said_of_the_cost_is_what_was_lost():
+    charged, *others = lost(4, script(4, *AS_A_LIST, "letters.lower()", "letters"))
+    assert [each.name for each in others] == ["capitals in the grid"]
+    assert "costs one check" not in charged.advice and "differs too in 1 more" in charged.advice
+
+
+@slow
+def test_a_line_that_is_shown_as_it_was_printed_is_not_said_to_be_put_right():
+    first, *_ = (each for each in lost(4, script(4, *AS_A_LIST, "start + 3", "start + 2")) if each.call and each.mistake != "wrong format")  # fmt: skip
+    assert first.difference.startswith("Line 1") and "yours     [" in first.difference
+
+
+ASKS = "while True:\n    try:\n        open(input('File? '))\n        break\n    except Exception:\n        print('Try again.')"
+READS = "import sys\nwhile sys.stdin.readline().strip() != 'quit':\n    pass"
+
+
+@pytest.mark.parametrize(
+    ("source", "mistake", "said"),
+    [
+        (ASKS, "reads past its input", "line 3 asks for more"),
+        pytest.param(READS, "reads past its input", "line 2 asks for more", marks=slow),
+        pytest.param("import sys\nsys.stdin.read()\nwhile True: print('row', 1)", "endless output", "'row 1\\n'", marks=slow),
+    ],
+    ids=["asks", "reads", "prints"],
+)  # fmt: skip
+def test_a_program_that_never_ends_is_told_why(source, mistake, said):
+    Path("mine.py").write_text(source, encoding="utf-8")
+    first, *_ = lost(1, Path("mine.py"))
+    assert first.mistake == mistake and said in first.advice
+
+
+@slow
+def test_any_command_is_shown_what_it_asks_again_and_again():
+    first, *_ = lost(1, [sys.executable, "-c", ASKS])
+    assert "'File? Try again.\\n'" in first.advice and "when its input ends" in first.advice
 
 
 @slow
