@@ -16,10 +16,14 @@ def learner(lesson, *sources):
     names = {name: getattr(steps, name) for name in steps.__all__} | {"scratch_file": scratch_file}
     worked = [c.source for c in lesson_notebook(lesson).cells if "# BEGIN SOLUTION" in c.source]
     for source in [*worked, *sources]:
-        name = f"<cell {next(CELLS)}>"
-        linecache.cache[name] = (len(source), None, source.splitlines(True), name)
-        exec(compile(source, name, "exec"), names)
+        run_cell(source, names)
     return names
+
+
+def run_cell(source, names):
+    name = f"<cell {next(CELLS)}>"
+    linecache.cache[name] = (len(source), None, source.splitlines(True), name)
+    exec(compile(source, name, "exec"), names)
 
 
 def edited(source, *changes):
@@ -220,6 +224,20 @@ RIGHT = [
         "def is_listed(p, w):\n    for i in range(len(w)):\n        if w[i] == p:\n            return True\n    return False",
     ),
     (5, edited(WITH_SET, "{w for w in words}", "dict.fromkeys(words)")),
+    (5, edited(WITH_SET, "rows, {w for w in words}", "rows=rows, dictionary=set(words)")),
+    (5, edited(WITH_SET, "{w for w in words}", "frozenset(words)")),
+    (
+        5,
+        edited(
+            LINE + SCAN,
+            "words_in_line",
+            "in_line",
+            "scan_grid(rows, d):",
+            "scan_with_set(rows, w):\n    d = set(w)",
+        ),
+    ),
+    (5, edited(LISTED, "    return", "    assert isinstance(words, list)\n    return")),
+    (5, edited(FROM, "node.get(letter) is None", "not isinstance(node.get(letter), dict)")),
     (5, edited(PREFIXES, "n + 1]", "n]", "len(w))", "len(w) + 1)")),
     (5, edited(QUICK, "j = i + 1", "j = i + 3")),
     (5, edited(QUICK, "line[i:j] in prefixes", "{line[i:j]} & prefixes")),
@@ -259,6 +277,7 @@ RIGHT = [
     return search_this_way(puzzle, word, row, col, dr, dc, i + 1) if same else ""
 """,
     ),
+    (3, edited(WAY, "row", "top", "col", "left", "dr", "down", "dc", "across")),
     (3, edited(AT, "    out = []", "    out = []\n    if puzzle[row][col] != word[0]: return []")),
     (3, edited(WAY, "        r += dr", "        print('at', r, c)\n        r += dr") + MAIN),
 ]

@@ -2,8 +2,9 @@
 
 import operator
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import partial, partialmethod
+from inspect import signature
 from typing import Any
 
 from ..errors import InputError
@@ -72,6 +73,11 @@ class Counted:
         self.total.loops.append((len(self.real), loop := iter(self.real)))  # at full speed
         return loop
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> Any:
+        """To `isinstance`, it is what it stands for."""
+        return self.real.__class__
+
     def __len__(self) -> int:
         return len(self.real)
 
@@ -97,9 +103,12 @@ def work_of(function: Function, *args: Any, through: Function | None = None) -> 
     own = Work()
     inner = Work()
 
-    def counting(called: Function, total: Work, *args: Any) -> Any:
-        rest = (Counted(a, total) if isinstance(a, list | set | dict) else a for a in args[1:])
-        return called(*args[:1], *rest)
+    def counting(called: Function, total: Work, /, *args: Any, **named: Any) -> Any:
+        if named:  # Only the signature says which is the first.
+            call = signature(called).bind(*args, **named)
+            args, named = call.args, call.kwargs
+        rest = (Counted(a, total) if isinstance(a, list | Set | dict) else a for a in args[1:])
+        return called(*args[:1], *rest, **named)
 
     names = getattr(function, "__globals__", {})
     found = {name: value for name, value in names.items() if through and value is through}

@@ -331,6 +331,10 @@ def test_work_is_counted_through_a_function_that_is_given_a_new_set():
     names, words = learner(5), ["cat", "dog", "hen"]
     assert count_work(names["scan_with_set"], ["cats"], words) == 3
     assert count_work(names["scan_with_set"], ["cats"], words, through=names["scan_grid"]) == 6
+    by_name = learner(
+        5, "def by_name(r, w):\n    return scan_grid(dictionary=frozenset(w), rows=r)"
+    )
+    assert count_work(by_name["by_name"], ["cats"], words, through=by_name["scan_grid"]) == 6
     assert [count_work(names["is_listed"], piece, words) for piece in ("dog", "x")] == [2, 3]
 
 
