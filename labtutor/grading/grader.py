@@ -33,7 +33,7 @@ from .session import Session
 
 FEW_CHECKS = 0.25  # A program with no more than this share may have one fault that fails them all.
 MAX_BESIDE = 20_000_000  # bytes, of a file that is copied for a submission to use
-ONLY_WHAT_IT_SAW = "{} is right on the cases that the student saw, but not on fresh ones"
+ONLY_WHAT_IT_SAW = "{} is right on the cases that the lesson checks, but not on fresh ones"
 
 
 @dataclass(frozen=True)
@@ -86,12 +86,13 @@ class Grader:
             raise
         except Exception as error:  # No one submission may stop the rest of the class.
             each.failed = True
-            each.flag(f"not marked, because the grader failed: {str(error) or repr(error)}")
+            why = str(error) or repr(error)
+            each.flag(f"not marked, because the grader failed: {why}", tell=True)
             return each
         draw = self.course.subject.picture
         each.marks = {name: Result(**vars(said), _draw=draw) for name, said in found.items()}
         if any(mark.mistake == BORROWED for mark in each.marks.values()):
-            each.flag(f"no marks: it {BORROWED}")
+            each.flag(f"no marks: it {BORROWED}", tell=True)
         reasons = {mark.error for mark in each.marks.values() if not mark.tried}
         is_in_ruins = each.is_program and each.score <= FEW_CHECKS * each.out_of
         if reasons - {"", UNDEFINED} or is_in_ruins or each.held:
@@ -101,7 +102,9 @@ class Grader:
     def mark_notebook(self, each: Submission, lesson: int) -> dict[str, Feedback]:
         unit = self.course.lessons[lesson]
         new_host = partial(self.host_for, each, lesson)
-        with closing(Session(new_host, self.course.subject.views, each.note, each.flag)) as session:
+        note = partial(each.note, tell=True)
+        flag = partial(each.flag, tell=True)
+        with closing(Session(new_host, self.course.subject.views, note, flag)) as session:
             session.run_cells(read_code(each.path), shipped_cells(unit), self.seconds)
             marker = Marker(session, unit, self.prepared(lesson).keys)
             outcomes = {name: marker.best(name) for name in each.points}
@@ -109,9 +112,9 @@ class Grader:
                 if why := holds.on_function(name, outcome, marker.used.get(name, ()), session):
                     each.held[name] = why
                 elif outcome and outcome.passed_what_it_saw and not outcome.passed:
-                    each.flag(ONLY_WHAT_IT_SAW.format(name))
+                    each.flag(ONLY_WHAT_IT_SAW.format(name), tell=True)
             session.close()  # The marks are fixed. Feedback comes from a new worker.
-            explainer = Explainer(session, self.course, lesson, each.path)
+            explainer = Explainer(session, self.course, lesson, each.path, marker.failed)
             return {
                 name: held(name, each) if name in each.held else explainer.feedback(name, outcome)
                 for name, outcome in outcomes.items()

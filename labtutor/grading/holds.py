@@ -18,7 +18,7 @@ PARSE_SECONDS = 20
 MAX_CALL = 120  # characters
 MAX_PARSED = 10  # blocks that do not parse, for one exercise
 ONLY_WHAT_IT_SAW = (
-    "it is right on the cases that the student saw, but not on {}, which the grader made up"
+    "it is right on the cases that the lesson checks, but not on {}, which the grader made up"
 )
 LAST_ERROR = re.compile(r"(?m)^(\w+Error): (.*)\Z")
 

@@ -1,5 +1,6 @@
 """The feedback on a notebook whose marks are fixed. It is worked out in a second worker."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,11 +15,20 @@ from .connection import Ended
 from .hosts import course_in
 from .misplaced import Finder
 from .notebook_marks import Outcome, earlier_than
+from .observer import Choice
 from .session import Session
 
 # Why an exercise was not tried. Any reason but the first flags the work for review.
 UNDEFINED = "it is not defined"
 BORROWED = "it comes from the kit"
+WITH_HELPERS = (
+    "It was marked with a right {} in place of yours, so that no mistake costs twice. "
+    "With yours, its check in your notebook may fail."
+)
+EARLIER_VERSION = (
+    "It was marked as it stood after an earlier cell. "
+    "A later cell changes it, or something that it uses, and it then does not pass."
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,7 @@ class Explainer:
     course: Course
     lesson: int
     notebook: Path
+    failed: Collection[str]  # the exercises that did not pass
 
     @cached_property
     def finder(self) -> Finder:
@@ -37,7 +48,7 @@ class Explainer:
 
     def feedback(self, name: str, outcome: Outcome | None) -> Feedback:
         if outcome and outcome.passed:
-            return passing(name, len(self.course.lessons[self.lesson].exercises[name].cases_for(0)))
+            return self.on_pass(outcome.choice)
         if outcome and outcome.ended:
             return Feedback(name, False, advice=f"It {outcome.ended}.", error=f"it {outcome.ended}")
         if outcome and outcome.tried:
@@ -49,6 +60,18 @@ class Explainer:
         if outcome:
             return Feedback(name, False, tried=False, advice=to_write(name))
         return not_tried(name, UNDEFINED)
+
+    def on_pass(self, choice: Choice) -> Feedback:
+        """A pass, and each way in which what was marked is not the notebook as it ends."""
+        exercise = self.course.lessons[self.lesson].exercises[choice.name]
+        feedback = passing(choice.name, len(exercise.cases_for(0)))
+        said = [feedback.advice]
+        if choice.helpers:
+            wrong = [name for name in choice.helpers if name in self.failed]
+            said.append(WITH_HELPERS.format(" and ".join(wrong or choice.helpers)))
+        if choice.version:
+            said.append(EARLIER_VERSION)
+        return replace(feedback, advice=" ".join(said))
 
     def on_failure(self, name: str, outcome: Outcome) -> Feedback:
         """What the student's own check would say; or, failing that, what the judge saw."""

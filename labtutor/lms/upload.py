@@ -156,7 +156,9 @@ class Upload:
             self.comment_on(grade, regrade=False)
 
     def note_for(self, grade: Grade) -> str:
-        return combined(self.ledger.entries_of(grade), grade.lessons, self.course).note
+        """What a student is told of their work."""
+        entries = [each.as_told() for each in self.ledger.entries_of(grade)]
+        return combined(entries, grade.lessons, self.course).note
 
     def standing(self, grade: Grade) -> str:
         """All that a student is told of their grade."""
@@ -255,7 +257,7 @@ class Upload:
             texts = [text for about in [grade.id, *grade.entries] for text in said[about]]
             cells = rows.setdefault(grade.id, {"id": grade.id, "student": grade.name})
             cells["mark"] = grade.written.mark
-            cells["note"] = self.note_for(grade)
+            cells["note"] = combined(self.ledger.entries_of(grade), grade.lessons, self.course).note
             cells["conflict"] = "; ".join(texts)
         self.notes.save(list(rows.values()))
 

@@ -6,7 +6,7 @@ mark for an assignment, which comes from their entries, and is a row of the uplo
 
 import secrets
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..files.tables import number, same, to_number
 from ..submissions.digest import joined
@@ -59,6 +59,11 @@ class Entry:
     given: Cells = field(default_factory=dict)  # by the kit
     overrides: Cells = field(default_factory=dict)
     shown: dict[int, Shown] = field(default_factory=dict)  # by the revision that first had it
+    told: str | None = None  # the kit's note as the student sees it, if the ledger has kept that
+
+    def as_told(self) -> "Entry":
+        """The entry without what its note says to the instructor alone."""
+        return self if self.told is None else replace(self, given=self.given | {"note": self.told})
 
     def cell(self, column: str) -> str:
         """What a column says, with every override applied."""

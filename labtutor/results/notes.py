@@ -32,14 +32,14 @@ def judged(each: Submission) -> dict[str, Result]:
     return {name: mark for name, mark in each.marks.items() if name not in each.held}
 
 
-def note_on(each: Submission) -> str:
+def note_on(each: Submission, *, for_student: bool = False) -> str:
     """A submission's notes, and why it lost each mark."""
+    notes = each.told if for_student else each.notes
     try:
         why = {name: f"held for review ({text})" for name, text in each.held.items()}
         why |= {name: reason(mark) for name, mark in judged(each).items() if not mark}
         lost = [f"{name}: {text}" for name, text in why.items()]
-        notes = each.notes[:FIRST_NOTES] + each.notes[FIRST_NOTES:][-1:]
-        note = "; ".join(notes + lost)[:MAX_NOTE]
+        note = "; ".join(notes[:FIRST_NOTES] + notes[FIRST_NOTES:][-1:] + lost)[:MAX_NOTE]
     except Exception:  # Odd feedback on one submission must not stop the table for the class.
         return NO_NOTE
     # A student's error may hold a lone surrogate, which would stop the whole table from printing.

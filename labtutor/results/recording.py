@@ -23,6 +23,7 @@ def entry_for(each: Submission, id: str = "") -> Entry:
     lesson = "" if each.lesson is None else str(each.lesson)
     entry = Entry(id, each.student, each.file, each.is_program, each.work)
     entry.given = {"lesson": lesson, "note": as_text(note_on(each))}
+    entry.told = note_on(each, for_student=True)
     if each.failed:
         entry.given |= {EXERCISE + name: "" for name in each.points}
         return entry
@@ -116,9 +117,10 @@ def renewed(earlier: Entry, each: Submission, regrade: bool) -> tuple[Entry, lis
     entry = entry_for(each, earlier.id)
     was_marked = earlier.given.get("lesson") and (earlier.given.get("score") or earlier.points)
     if was_marked and not each.points:
-        each.flag(EARLIER_WORK)
+        each.flag(EARLIER_WORK, tell=True)
         given = earlier.given | {"note": as_text(note_on(each))}
-        entry = replace(earlier, student=each.student, given=given)
+        told = note_on(each, for_student=True)
+        entry = replace(earlier, student=each.student, given=given, told=told)
     entry.shown = earlier.shown
     entry.overrides = dict(earlier.overrides)
     said = []

@@ -59,14 +59,14 @@ def read(student: str, name: str, file: Entry, course: Course) -> Submission:
         cells = read_code(file.path)
     except UNREADABLE as error:
         why = f"{type(error).__name__}: {str(error)[:MAX_REASON]}"
-        found.flag(f"{file.name} is damaged, or not a notebook ({why})")
+        found.flag(f"{file.name} is damaged, or not a notebook ({why})", tell=True)
         found.failed = isinstance(error, OSError)
         return found
     code = "\n".join(cells)
     lesson = max(course.lessons, key=lambda number: likeness(cells, course, number))
     is_from_another_course = OWN_COURSE.search(code) and not course.file
     if likeness(cells, course, lesson) < LEAST_LIKENESS or is_from_another_course:
-        found.flag(f"{file.name}: it is not one of the lessons")
+        found.flag(f"{file.name}: it is not one of the lessons", tell=True)
     else:
         found.lesson = lesson
         found.points = course.points(lesson)

@@ -19,7 +19,8 @@ class Submission:
     path: Path
     lesson: int | None = None
     points: Mapping[str, float] = field(default_factory=dict)  # for each exercise or named check
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for the instructor
+    told: list[str] = field(default_factory=list)  # those that are for the student too
     beside: dict[str, Path] = field(default_factory=dict)  # the files that it may use
     marks: dict[str, Result] = field(default_factory=dict)
     held: dict[str, str] = field(default_factory=dict)  # why each of these gets no mark yet
@@ -49,11 +50,13 @@ class Submission:
     def program_report(self) -> Note:
         return Note(program_report(list(self.marks.values())))
 
-    def note(self, note: str) -> None:
+    def note(self, note: str, *, tell: bool = False) -> None:
+        """Add a note. Only the instructor sees it, unless it is one to `tell` the student."""
         if note not in self.notes:
             self.notes.append(note)
+            self.told += [note] * tell
 
-    def flag(self, note: str) -> None:
+    def flag(self, note: str, *, tell: bool = False) -> None:
         """Add a note, and flag the work for review."""
-        self.note(note)
+        self.note(note, tell=tell)
         self.doubtful = True

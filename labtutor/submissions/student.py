@@ -49,19 +49,20 @@ def handed_in(
     found = [read(file.student, file.name, file.entry, course) for file in notebooks]
     if lesson is not None and course.lessons[lesson].program:
         found += as_programs(programs, course, lesson)
-        notes = problems(roles)
-    else:
-        notes = [needs_a_lesson(file, course) for file in programs] + problems(roles)
+        programs = []
+    faults = problems(roles)
     if not found:
-        return [nothing_to_mark(files, notes)]
+        row = Submission(files[0].student, "", files[0].entry.path)
+        flag_unmarked(row, programs, faults if faults or programs else [no_notebook(files)], course)
+        return [row]
     for each in found:
         each.beside = files_beside(each, files, near)
         if needs_its_name(each, found, files):
             each.notes.insert(0, f"file {each.file}")
-    for note in notes:
-        found[0].flag(note)
+            each.told.insert(0, each.notes[0])
+    flag_unmarked(found[0], programs, faults, course)
     if others := students_without_code(roles):
-        found[0].notes.append(f"not marked: {', '.join(others)}")
+        found[0].note(f"not marked: {', '.join(others)}")
     return found
 
 
@@ -137,6 +138,14 @@ def as_programs(files: list[File], course: Course, lesson: int) -> list[Submissi
     return [Submission(file.student, file.name, file.entry.path, lesson, points) for file in files]
 
 
+def flag_unmarked(row: Submission, programs: list[File], faults: list[str], course: Course) -> None:
+    """Note the programs that have no lesson, and tell the student of the `faults` in files."""
+    for file in programs:
+        row.flag(needs_a_lesson(file, course))
+    for fault in faults:
+        row.flag(fault, tell=True)
+
+
 def needs_a_lesson(program: File, course: Course) -> str:
     """The note on a program, when no lesson that has one was chosen."""
     lessons = course.with_programs
@@ -152,14 +161,11 @@ def problems(roles: Roles) -> list[str]:
     return [f"{f.name or f.entry.name} {f.entry.problem}" for f in work if f.entry.problem]
 
 
-def nothing_to_mark(files: list[File], notes: list[str]) -> Submission:
-    """The row of a student who handed in nothing that can be marked."""
-    row = Submission(files[0].student, "", files[0].entry.path)
+def no_notebook(files: list[File]) -> str:
+    """The note on a student who handed in nothing that can be marked."""
     names = [own_name(file.name) or file.name for file in files[:MAX_NAMED] if file.name]
     only = f", only {', '.join(names)}" if names else ""
-    for note in notes or [f"the folder holds no notebook{only}"]:
-        row.flag(note)
-    return row
+    return f"the folder holds no notebook{only}"
 
 
 def files_beside(each: Submission, files: list[File], near: Mapping[str, Entry]) -> dict[str, Path]:

@@ -99,7 +99,7 @@ def results(course: Course, lessons: list[int], found: list[Submission]) -> byte
     for lesson in lessons:
         files = [each for each in found if each.lesson == lesson]
         rows += lesson_rows(course, lesson, files, f"Lesson {lesson}: " if lessons[1:] else "")
-    notes = [f"{each.file}: {note}".removeprefix(": ") for each in found for note in each.notes]
+    notes = [f"{each.file}: {note}".removeprefix(": ") for each in found for note in each.told]
     notes += [HELD] if any(each.held for each in found) else []
     notes += [
         f"{each.file} is lesson {each.lesson}, which is no part of this assignment."

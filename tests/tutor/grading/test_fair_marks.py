@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 from kit import execute, text_of
-from programs import learner
-from submitted import bare, save
+from programs import NAME, WAY, learner
+from submitted import FLIPPED, bare, save
 
 from labtutor.course.course_file import read_course
 from labtutor.grading.answer_key import answer_key
@@ -249,3 +249,21 @@ def test_a_script_is_exported_with_annotations_that_it_could_not_work_out():
         1, f"from __future__ import annotations\nfrom wordsearch_lib import Grid\n{source}"
     )
     assert "Wrote" in lesson.export(names["main"]) and ":(" not in lesson.check_program()
+
+
+@pytest.mark.parametrize(
+    ("cells", "said"),
+    [
+        ((NAME, WAY), "cases."),
+        ((FLIPPED, WAY), "With yours, its check in your notebook may fail."),
+        ((NAME, WAY, WAY.replace("+=", "-=")), "and it then does not pass."),
+    ],
+    ids=["as it is", "with a right helper", "an earlier version"],
+)
+def test_a_pass_says_how_it_was_marked(cells, said, tmp_path):
+    save(path := tmp_path / "lab.ipynb", bare(*cells))
+    points = {"direction_name": 1, "search_this_way": 1}
+    with Grader(the_course(), 1, 10) as grader:
+        mark = grader.mark(Submission("ann", path.name, path, 3, points)).marks["search_this_way"]
+    assert mark.passed and mark.advice.endswith(said)
+    assert ("a right direction_name" in mark.advice) == (FLIPPED in cells)

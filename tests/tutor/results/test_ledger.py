@@ -493,3 +493,11 @@ def test_names_and_overrides_stay_text_in_every_view():
     assert column("m.csv", "student")[0] == "'=1+1&lt" and len(list(Path("pages").iterdir())) == 2
     for path in "pages/=1+1&lt.html", "report.html":
         assert "&lt;b&gt;late" in text_of(path) and "=1+1&amp;lt" in text_of(path)
+
+
+def test_a_note_for_the_instructor_is_on_no_page():
+    other = b'{"cells": [{"cell_type": "code", "source": "lesson = Lesson(9, course=mine)"}]}'
+    grade({ANN: 3, "ann_1_12_other.ipynb": other}, **ALL_VIEWS)
+    assert "give --course" in text_of("m.csv") and "give --course" in text_of("up/notes.csv")
+    for page in text_of("pages/ann_1_12_other.html"), page_in_zip("ann_1_11"):
+        assert "not one of the lessons" in page and "--course" not in page
