@@ -1,6 +1,8 @@
 """The line and the change for wrong answers: python benchmarks/slips.py FILE [OPTION ...]
 
 Each entry has a wrong answer, a teacher's right one, and the lines that a teacher could point at.
+Where there are two mistakes, it also makes the teacher's change at the blamed line alone, and counts
+the cases shown whose result that changes.
 A reader must judge whether a change is good to learn from:
 --read prints each one that differs from the teacher's.
 --recorded checks as a handout of an instructor's course does, with no answers.
@@ -13,13 +15,16 @@ import tempfile
 import time
 import tomllib
 from collections import Counter
-from difflib import ndiff
+from contextlib import suppress
+from difflib import SequenceMatcher, ndiff
 from pathlib import Path
 
 from cells import run_cell
 
 from labtutor.course.course_file import read_course
 from labtutor.course.student_files import student_files
+from labtutor.explaining.function import check
+from labtutor.judging.trial import attempt
 from wordsearch_lib import steps
 from wordsearch_lib.cli import the_course
 from wordsearch_lib.course import Lesson
@@ -52,6 +57,31 @@ def changed(old, new):
     return [f"{line[0]} {line[1:].strip()}" for line in lines if line[0] in "+-"]
 
 
+def mended_at(entry, line):
+    """The wrong answer with only the teacher's change at this line, if there is one beside others."""
+    wrong, right = (entry[key].splitlines(True) for key in ("wrong", "right"))
+    hunks = []
+    for tag, start, end, first, last in SequenceMatcher(None, wrong, right).get_opcodes():
+        if tag == "replace" and end - start == last - first:
+            hunks += [(start + n, start + n + 1, [right[first + n]]) for n in range(end - start)]
+        elif tag != "equal":
+            hunks.append((start, end, right[first:last]))
+    for start, end, new in hunks if len(hunks) > 1 else ():
+        if start < line <= end:
+            with suppress(SyntaxError):
+                ast.parse(source := "".join([*wrong[:start], *new, *wrong[end:]]))
+                return source
+    return None
+
+
+def is_about_the_line(entry, source, trial):
+    """Whether the half-mended `source` does something else on the case that was shown."""
+    function = learner(entry["lesson"], source)[trial.exercise.name]
+    after = attempt(trial.exercise, function, trial.case)
+    seen = [(t.got, t.fails, t.error and t.error.message) for t in (trial, after)]
+    return seen[0] != seen[1]
+
+
 def read(number, entry, result, verdict, seconds):
     print(f"{number}: {verdict} ({result.line}), {seconds:.2f} s, {entry['mistakes']}")
     if result.repair and not statements(result.repair) <= statements(entry["right"]):
@@ -71,13 +101,18 @@ if __name__ == "__main__":
     times = []
     for number in chosen:
         entry = entries[number]
-        lesson = Lesson(entry["lesson"], course=course)
+        exercises = Lesson(entry["lesson"], course=course)._in_reach
         function = learner(entry["lesson"], entry["wrong"])[entry["exercise"]]
         began = time.thread_time()
-        result = lesson.check(function)
+        result, trial = check(exercises, entry["exercise"], function)
         times.append(time.thread_time() - began)
         verdict = "faulty" if result.line in entry["lines"] else "innocent" if result.line else "no"
         tally[f"With {len(entry['mistakes'])} wrong, {verdict} line"] += 1
+        half = verdict == "faulty" and len(entry["mistakes"]) > 1 and mended_at(entry, result.line)
+        if half and trial:
+            about = "that line" if is_about_the_line(entry, half, trial) else "another line"
+            tally[f"With 2 wrong, the case is about {about}"] += 1
+            verdict += "" if about == "that line" else ", another line's case"
         tally["A mistake named"] += bool(result.mistake)
         tally["A change shown"] += bool(result.repair)
         matches_the_label = bool(result.repair) and statements(result.repair) <= statements(

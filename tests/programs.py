@@ -409,6 +409,15 @@ WRONG = {
     "starts afresh in the loop": [
         (2, edited(FIRST, "        for c", "        out = []\n        for c")),
     ],
+    "changes only the loop's variable": [
+        (4, "def read_dictionary(text):\n    words = text.split()\n    for w in words:\n        w = w.lower()\n    return set(words)"),
+        (4, "def read_grid(text):\n    rows = text.splitlines()[2:]\n    for row in rows:\n        row = ''.join(row.split())\n        row = row.lower()\n    return [r for r in rows if r]"),
+    ],
+    "made outside the function": [
+        (5, "words = ['cat']\nknown = set(words)\ndef scan_with_set(rows, words):\n    return scan_grid(rows, known)"),
+        (5, "known = {'cat', 'dog'}\ndef scan_with_set(rows, words):\n    return scan_grid(rows, known)"),
+    ],
+    "empty result": [(1, "def format_puzzle(p):\n    return ''")],
     "counts from 0": [
         (2, edited(FIRST, "((r, c))", "((r - 1, c - 1))")),
         (3, edited(WAY, "{row},{col}", "{row - 1},{col - 1}")),

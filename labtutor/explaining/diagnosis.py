@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +22,7 @@ from ..running.source import undecorated
 TEXTS = tomllib.loads(Path(__file__).with_name("advice.toml").read_text(encoding="utf-8"))
 # As Python prints them, and as `trial.label` does.
 UNCALLED = re.compile(r"<(built-in |bound )?(function|method) \w")
+UNFILLED = re.compile(r"{[^\W\d]\w*}")
 UNLISTED = re.compile(
     r"<(generator|map|filter|zip|range|reversed|enumerate|dict_\w+|\w+iterator) obj"
 )
@@ -32,10 +34,29 @@ def when(name: str, sign: Sign | None = None) -> Mistake:
 
 
 def prints_the_answer(trial: Trial) -> bool:
-    """It returns nothing of use, and what it should have returned is in its output."""
+    """It returns nothing of use, and prints what it should have returned: whole, or in pieces."""
     wanted = "|".join(trial.says(trial.expected))
     said = "|".join(trial.says(trial.output))
-    return bool(not trial.got and trial.output and f"|{wanted}" in f"|{said}")
+    return bool(not trial.got and wanted and (f"|{wanted}" in f"|{said}" or prints_each(trial)))
+
+
+def prints_each(trial: Trial) -> bool:
+    """Each item that it should return is on a line of its output, and each line has one."""
+    wanted = {tuple(trial.says(item)) for item in items(trial.expected)}
+    lines = trial.lines_in(trial.output)
+    are_printed = all(any(holds(line, item) for line in lines) for item in wanted)
+    return are_printed and all(any(holds(line, item) for item in wanted) for line in lines)
+
+
+def holds(line: Sequence[str], item: Sequence[str]) -> bool:
+    """Whether the parts of an item are in a line in their order, perhaps among other words."""
+    rest = iter(line)
+    return all(part in rest for part in item)
+
+
+def has_nothing_to_show(trial: Trial) -> bool:
+    """It gives None where there is nothing to find, or with nothing printed."""
+    return trial.got is None and not (trial.output and trial.says(trial.expected))
 
 
 def has_the_content(trial: Trial) -> bool:
@@ -129,9 +150,11 @@ NO_CALL = when("function not called", shows(UNCALLED))
 KIND = when("wrong kind of value", in_another_kind)
 FORMAT = when("wrong format", in_another_form)
 ORDER = when("wrong order", in_another_order)
-NO_F = when("f missing", lambda t: any(re.search(r"{\w+}", str(each)) for each in items(t.got)))
+NO_F = when("f missing", shows(UNFILLED))
 EARLY = when("returns too early", bool)
 AFRESH = when("starts afresh in the loop", bool)
+LOOP_VARIABLE = when("changes only the loop's variable", bool)
+MADE_OUTSIDE = when("made outside the function", bool)
 
 
 def breaking(rule: Rule) -> Mistake:
@@ -159,8 +182,11 @@ def diagnose(trials: list[Trial], failed: list[Trial], line: str = "") -> Diagno
     ]:  # One case is proof of these.
         if mistake.when and any(map(mistake.when, failed)):
             return Diagnosis(mistake, mistake.when)
+    shown = [trial for trial in failed if not has_nothing_to_show(trial)]
+    if shown and all(map(prints_the_answer, shown)):
+        return Diagnosis(told(PRINTS, line), prints_the_answer)
     masking = exercise.subject.masking(trials)
-    candidates = [COPIES, PRINTS, EARLY, AFRESH, NONE, SILENT]
+    candidates = [COPIES, EARLY, AFRESH, LOOP_VARIABLE, MADE_OUTSIDE, NONE, SILENT]
     # A sign would take the label that stands for an object to be the learner's own text.
     results = (trial.got for trial in failed if not isinstance(trial.expected, Raised))
     is_readable = not masking and not any(map(holds_other, results))
@@ -193,7 +219,12 @@ def last_resort(masking: Mistake | None, failed: list[Trial], line: str) -> Diag
         return Diagnosis(masking, masking.when)
     if NONE.when and NONE.when(failed[0]):  # It speaks only of the case that is shown.
         return Diagnosis(told(NONE, line), NONE.when)
-    return Diagnosis(None, lambda trial: trial.error == failed[0].error)
+    return unnamed(failed[0])
+
+
+def unnamed(first: Trial) -> Diagnosis:
+    """No mistake is named, and a smaller case need only fail as this one does."""
+    return Diagnosis(None, lambda trial: trial.error == first.error)
 
 
 def proof_of(mistake: Mistake, trials: list[Trial], failed: list[Trial], line: str) -> Sign | None:

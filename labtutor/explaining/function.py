@@ -22,8 +22,9 @@ from ..running.data_tables import table_above
 from ..running.errors import LOOPS, explain, fault, function_name, not_tried, stop_reason
 from ..running.kit import is_learner_code
 from ..running.source import definition, name_of, names_in, signature_of, undecorated, variables_of
+from .bearing import bearing, ends, ends_the_state, most_borne_on
 from .blame import blamed
-from .diagnosis import diagnose, when
+from .diagnosis import Diagnosis, borne_out, diagnose, unnamed, when
 from .feedback import Feedback, passing
 from .repair.blamed_line import BlamedLine, blamed_line
 from .shrinking import shrink
@@ -130,15 +131,29 @@ def with_cause(
     blame = search(trials, {*others} - {feedback.name})
     if pair:
         earlier, trial = pair
+        blame = blame if blame and ends_the_state(blame, earlier, trial) else None
         feedback = replace(feedback, call=call_text(feedback.name, earlier) + "\n")
         return described(pointing(feedback, blame, trial), trial, when("state left over"))
-    # A line that no failing case has run bears out no cause.
-    is_reached = any(reaches(trial, blame) for trial in failed)
-    evidence = blamed(blame, failed[0])[1] if is_reached else ""
-    mistake, shows_it = diagnose(trials, failed, evidence)
+    first, borne = most_borne_on(blame, failed)
+    blame = blame if borne.changes else None
+    mistake, shows_it = cause(trials, failed, blame, first)
     smallest = best_to_show(failed, shows_it, blame, try_case)
     feedback = replace(feedback, outside=outside_variables(function))
     return described(pointing(feedback, blame, smallest, passed), smallest, mistake)
+
+
+def cause(
+    trials: list[Trial], failed: list[Trial], blame: BlamedLine | None, first: Trial
+) -> Diagnosis:
+    """The mistake, unless it is another line's. The blamed line bears most on the `first`."""
+    # A line that no failing case has run bears out no cause.
+    evidence = blamed(blame, first)[1] if bearing(blame, first).reaches else ""
+    found = diagnose(trials, sorted(failed, key=lambda trial: trial is not first), evidence)
+    if found.mistake and (
+        borne_out(found.mistake, evidence) or ends(blame, found.shows_it, failed)
+    ):
+        return found
+    return unnamed(first)
 
 
 def never_finishes(
@@ -148,7 +163,8 @@ def never_finishes(
     last = trials[-1]
     loop = fault(last.run)
     blame = search(trials, {*others} - {feedback.name, loop and function_name(loop[0].f_code)})
-    if blame and not blame.changed:  # The loop itself is surer than half a cure.
+    # The loop itself is surer than half a cure, and nearer than another mistake.
+    if blame and not (blame.changed and bearing(blame, last).changes):
         blame = None
     return described(pointing(feedback, blame, last), last, Mistake("never finishes", ""))
 
@@ -156,11 +172,9 @@ def never_finishes(
 def best_to_show(
     failed: list[Trial], shows_it: Sign, blame: BlamedLine | None, try_case: Callable[[Case], Trial]
 ) -> Trial:
-    """The smallest failure that shows the mistake and, if any does, reaches the blamed line."""
-    shown = [trial for trial in failed if shows_it(trial)] or failed
-    first = next((trial for trial in shown if reaches(trial, blame)), shown[0])
-    far = reaches(first, blame)
-    return shrink(first, try_case, lambda trial: shows_it(trial) and reaches(trial, blame) >= far)
+    """The smallest failure that shows the mistake, of those that the line bears most on."""
+    first, most = most_borne_on(blame, [trial for trial in failed if shows_it(trial)] or failed)
+    return shrink(first, try_case, lambda trial: shows_it(trial) and bearing(blame, trial) >= most)
 
 
 def pointing(
@@ -169,14 +183,6 @@ def pointing(
     """`feedback` with the line to look at, and the hints that lead on from it."""
     feedback = replace(feedback, **blamed(blame, trial, sound)[0])
     return replace(feedback, hinted=trial.exercise.name) if feedback.clues else feedback
-
-
-def reaches(trial: Trial, blame: BlamedLine | None) -> bool:
-    """Whether the trial ran the blamed line."""
-    code = blame and blame.where.code
-    if not blame or not code:
-        return True
-    return code.co_firstlineno + blame.edit.line - 1 in trial.run.called.get(code, ())
 
 
 def described(feedback: Feedback, trial: Trial, mistake: Mistake | None) -> Finding:

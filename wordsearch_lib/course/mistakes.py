@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -44,8 +45,23 @@ def finds_nothing(trials: list[Trial]) -> Mistake | None:
     with_real_words = [trial for trial in trials if len({*trial.case.get("word", "ab")}) > 1]
     finds = [trial for trial in with_real_words if not is_nothing(trial.expected)]
     is_blind = finds and all(is_nothing(trial.got) for trial in finds)
-    return NOTHING if is_blind and not trials[0].exercise.contract.prints else None
+    if not is_blind or trials[0].exercise.contract.prints:
+        return None
+    if not is_a_search(trials):
+        return EMPTY if not any(trial.got for trial in trials) else None
+    return NO_REAL_WORD if any(map(finds_something, trials)) else NOTHING
+
+
+def finds_something(trial: Trial) -> bool:
+    return not trial.error and not is_nothing(trial.got) and trial.got is not None
+
+
+def is_a_search(trials: list[Trial]) -> bool:
+    """Whether the exercise looks for one thing in another, and may rightly come back with none."""
+    return len(trials[0].case.values) > 1 and any(is_nothing(trial.expected) for trial in trials)
 
 
 SQUARE = when("assumes a square", not_square)
 NOTHING = when("finds nothing", lambda trial: is_nothing(trial.got))
+NO_REAL_WORD = replace(NOTHING, advice=TEXTS["finds nothing"]["of_real_words"])
+EMPTY = when("empty result", lambda trial: not trial.got)

@@ -15,15 +15,15 @@ from ...running.data_tables import with_tables
 from ...running.source import Definition
 from .budget import Budget, Spent
 from .copies import Copies, Unsafe
-from .drafts import Draft, Step, progress
+from .drafts import Draft, Step, progress, with_text
 from .edits import Edit
 from .model import Model
 from .scoring import Scorer
 from .search import Findings, Search
-from .texts import changes
+from .texts import applied, changes, line_by_line
 
 EMPTY = ("0", "[]", "()", "''", "{}", "set()", "True", "False")  # results to try returning
-IN_TWO_PLACES = {"twice", "swap", "swap loops", "overwrites", "count"}  # kinds of edit
+IN_TWO_PLACES = {"twice", "swap", "swap loops", "overwrites", "count", "gather"}  # kinds of edit
 CURE = 0.35  # the progress that an edit must make, to be a cure
 NEARER = 0.45  # the same, if it only brings the results nearer
 CHEAP = 2  # A dearer edit may do better by luck.
@@ -38,6 +38,7 @@ class BlamedLine:
     edit: Edit
     alone: bool = False  # whether a change to it is all that is needed
     changed: list[tuple[Definition, str]] = field(default_factory=list)  # by a fit repair
+    partly_mended: Function | None = None  # with only this line mended, if that is not enough
 
 
 def blamed_line(
@@ -84,12 +85,25 @@ def chosen(search: Search) -> BlamedLine | None:
         step = first_mistake(found, found.best)
         pairs = zip(definitions, found.best.texts, strict=True)
         changed = [(own, text) for own, text in pairs if text != own.text]
-        return BlamedLine(
-            definitions[step.at], step.edit, is_alone(found.start, found.best), changed
-        )
+        alone = is_alone(found.start, found.best)
+        partly = None if alone else mended_at(search, step)
+        return BlamedLine(definitions[step.at], step.edit, alone, changed, partly)
     likely = [draft for draft in found.unfit if len(draft.steps) == 1 and draft.cost <= CHEAP]
     draft = min(likely, key=lambda each: each.price) if likely else cure(search)
-    return BlamedLine(definitions[draft.steps[0].at], draft.steps[0].edit) if draft else None
+    if not draft:
+        return None
+    step = draft.steps[0]
+    return BlamedLine(definitions[step.at], step.edit, partly_mended=mended_at(search, step))
+
+
+def mended_at(search: Search, step: Step) -> Function | None:
+    """The function after one step. A change that is made on several lines is made on the first."""
+    old = search.original[step.at]
+    new = step.edit.text
+    if step.edit.kind == "twice":
+        new = applied(old, line_by_line(old, new)[:1])
+    search.scorer.budget.use_the_reserve()
+    return search.scorer.made(with_text(search.original, step.at, new))
 
 
 def is_alone(start: Draft, draft: Draft) -> bool:
@@ -110,7 +124,8 @@ def first_mistake(found: Findings, repair: Draft) -> Step:
 
     if len(repair.steps) == 1:
         return repair.steps[0]
-    helps = (d for d in found.better if len(d.steps) == 1 and progress(found.start, d) >= 0)
+    singles = (d for d in found.better if len(d.steps) == 1 and d.results != found.start.results)
+    helps = (draft for draft in singles if progress(found.start, draft) >= 0)
     parts = [draft.steps[0] for draft in helps if is_part(draft.steps[0])]
     return min(parts or repair.steps[:1], key=lambda step: (step.at, step.edit.line))
 
@@ -149,6 +164,7 @@ def is_cure(start: Draft, draft: Draft, dodged: Collection[int]) -> bool:
     if crashed and crashed <= crashes(draft):  # To dodge a crash in some cases does not cure it.
         mended = [old for old in mended if not old.run.error]
     is_nearer = made >= NEARER and not crashed  # Any edit that does less may end a crash.
+    is_nearer = is_nearer and any(trial.got for trial in draft.trials)  # and not merely empty
     return is_likely and (is_nearer or (bool(mended) and made >= CURE))
 
 

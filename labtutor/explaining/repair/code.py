@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -23,9 +23,14 @@ class Code:
     """The text of one function, and all that is worked out from it once."""
 
     def __init__(
-        self, text: str, model: Model, types: Types, typos: Sequence[Typo], tables: Sequence[str]
+        self,
+        text: str,
+        model: Model,
+        types: Types,
+        typos: Sequence[Typo],
+        tables: Mapping[str, str],
     ) -> None:
-        """`tables` names the learner's data outside their functions."""
+        """`tables` has the learner's data outside their functions, with its source if known."""
         self.tables = tables
         self.text = text
         self.model = model

@@ -26,7 +26,7 @@ HARMFUL = re.compile(
 BARRED = {name for name in [*dir(builtins), "get_ipython"] if HARMFUL.fullmatch(name)}
 
 
-TABLE_LINES = 20_000  # that making a table may run
+TABLE_LINES = 20_000  # that making a table may run, and one more for each byte of data
 HUGE = r"\d{7}"  # One operation on such a number can take for ever, or all the memory.
 HUGE_AS_A_POWER = r"\d{4}"
 
@@ -58,7 +58,7 @@ class Copies:
         if BARRED & (names_read(definitions) - {*data}):
             raise Unsafe
         self.data = pickled(data)
-        self.tables = [*(each.name for each in definitions if not each.code), *data]
+        self.tables = dict.fromkeys(data, "") | {d.name: d.text for d in definitions if not d.code}
 
     def made(self, texts: Sequence[str | CodeType], **more: Any) -> Any:
         """The function, among fresh copies of all that it uses. `more` adds or replaces names."""
@@ -70,7 +70,7 @@ class Copies:
             code = self.compiled(text) if isinstance(text, str) else text
             if own.code:
                 exec(code, names)
-            elif error := run(exec, [code, names], lines=TABLE_LINES).error:
+            elif error := run(exec, [code, names], lines=TABLE_LINES + len(self.data)).error:
                 raise ValueError from error
         names |= {alias: names[name] for alias, name in self.aliases.items()}
         return names[self.definitions[-1].name]

@@ -73,6 +73,11 @@ class Draft:
         return sum(map(penalty, self.trials))
 
     @cached_property
+    def results(self) -> list[str]:
+        """What it gives on the sample, as a learner would see that."""
+        return [f"{in_full(t.got)} {t.fails} {t.error and t.error.message}" for t in self.trials]
+
+    @cached_property
     def behaviour(self) -> tuple[object, ...]:
         """What it does. Of two drafts that do the same, only the cheaper is worth going on from."""
         results = ((in_full(t.got), t.fails, t.run.error and t.run.lines) for t in self.trials)

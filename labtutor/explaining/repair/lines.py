@@ -7,14 +7,19 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
-from .code import Spot
+from .code import Code, Spot
 from .conditions import used_here, usual_tests
+from .expression_flaws import INDEX_NAMES
 from .model import quoted
-from .seen import could_be
-from .trees import JUMPS, LOOPS, is_docstring
+from .names import with_names
+from .seen import could_be, types_of
+from .statements import unused_name
+from .trees import JUMPS, LOOPS, is_docstring, reads
 
 STARTS: list[object] = [0, [], False, True, "", (), set()]  # first values for a variable
 NEIGHBOURS = 2
+GATHERING = {"[]": "append", "set()": "add"}  # by the empty value that it starts from
+RESULT_NAMES = ("found", "result")
 MIRRORS = {"<": ">", ">": "<", "== -": "== ", "== ": "== -"}
 
 
@@ -149,6 +154,85 @@ def convert_at_next_use(statement: Statement) -> Rewrites:
             below = "".join(statement.lines[statement.end :])
             below = re.sub(rf"\b{name}\b", f"{function}({name})", below, count=1)
             yield Rewrite(statement.line, "".join([*statement.lines[: statement.top], kept, below]))
+
+
+def gather_for_print(statement: Statement) -> Rewrites:
+    """What a loop prints is gathered, without its fixed words, and returned at the end."""
+    code = statement.code
+    returns = any(isinstance(node, ast.Return) for node in code.slots)
+    match statement.node:
+        case ast.Expr(ast.Call(ast.Name("print"), printed)) if (
+            statement.spot.in_loop and not code.model.prints and not returns
+        ):
+            values = [code.of(value) for value in printed if not isinstance(value, ast.Constant)]
+            item = values[0] if len(values) == 1 else f"({', '.join(values)})"
+            for empty, method in GATHERING.items():
+                own = re.search(rf"(\w+) = {re.escape(empty)}", code.text)
+                name = own[1] if own else unused_name(statement.spot, RESULT_NAMES)
+                text = statement.replaced(f"{statement.indent}{name}.{method}({item})\n").text
+                text = text if own else at_the_top(code, text, f"{name} = {empty}\n")
+                yield Rewrite(statement.line, f"{text}{indent_of_body(code)}return {name}\n")
+
+
+def store_the_item(statement: Statement) -> Rewrites:
+    """`for item in items: item = new` leaves the items as they were."""
+    of = statement.code.of
+    loop = next((each for each in statement.spot.holders if isinstance(each, LOOPS)), None)
+    match loop, statement.node:
+        case (
+            ast.For(ast.Name(item), ast.Name(items)) as loop,
+            ast.Assign([ast.Name(target)], value) | ast.AugAssign(ast.Name(target), _, value),
+        ) if target == item and not statement.later:
+            above = "".join(statement.lines[: loop.lineno - 1])
+            below = "".join(statement.lines[loop.end_lineno :])
+            head = above + statement.lines[loop.lineno - 1][: loop.col_offset]
+            if loop.body == [statement.node] and isinstance(statement.node, ast.Assign):
+                each = f"{of(value)} for {item} in {items}"
+                made = (
+                    f"{{{each}}}"
+                    if set in types_of(loop.iter, statement.code.types)
+                    else f"[{each}]"
+                )
+                yield Rewrite(statement.line, f"{head}{items} = {made}\n{below}")
+            index = unused_name(statement.spot, INDEX_NAMES)
+            body = "".join(statement.lines[loop.lineno : loop.end_lineno])
+            body = with_names(body, {item: f"{items}[{index}]"})
+            yield Rewrite(
+                statement.line, f"{head}for {index} in range(len({items})):\n{body}{below}"
+            )
+
+
+def make_it_inside(statement: Statement) -> Rewrites:
+    """A value that was made from a sample is made at each call, from a parameter that lay idle."""
+    code = statement.code
+    if statement.spot.role == "block":
+        used = reads(getattr(statement.node, "test", getattr(statement.node, "iter", ast.Pass())))
+    else:
+        used = reads(statement.node)
+    idle = [name for name in code.given if name not in reads(code.tree)]
+    for name, given in product(sorted(used & {*code.tables} & {*code.unset}), idle):
+        source = code.tables[name]
+        samples = sorted(reads(ast.parse(source)) & {*code.tables} - {name})
+        made = [with_names(source, {sample: given}) for sample in samples]
+        for new in [*made, *(f"{name} = {kind}({given})\n" for kind in ("set", "list"))]:
+            yield Rewrite(statement.line, at_the_top(code, code.text, new))
+
+
+def at_the_top(code: Code, text: str, new: str) -> str:
+    """A text of the function, with new lines before its first statement."""
+    at = first_statement(code).lineno - 1
+    lines = text.splitlines(True)
+    return "".join([*lines[:at], textwrap.indent(new, indent_of_body(code)), *lines[at:]])
+
+
+def first_statement(code: Code) -> ast.stmt:
+    body: list[ast.stmt] = getattr(code.tree.body[0], "body", code.tree.body)
+    return next(each for each in body if not is_docstring(each))
+
+
+def indent_of_body(code: Code) -> str:
+    first = first_statement(code)
+    return code.lines[first.lineno - 1][: first.col_offset]
 
 
 def put_under(statement: Statement, tests: Iterable[str]) -> Rewrites:
