@@ -1,8 +1,8 @@
 """The line and the change for wrong answers: python benchmarks/slips.py FILE [OPTION ...]
 
 Each entry has a wrong answer, a teacher's right one, and the lines that a teacher could point at.
-Where there are two mistakes, it also makes the teacher's change at the blamed line alone, and counts
-the cases shown whose result that changes.
+With two mistakes, the case shown is about the blamed line if the teacher's change to that line
+alone changes its result.
 A reader must judge whether a change is good to learn from:
 --read prints each one that differs from the teacher's.
 --recorded checks as a handout of an instructor's course does, with no answers.
@@ -58,7 +58,7 @@ def changed(old, new):
 
 
 def mended_at(entry, line):
-    """The wrong answer with only the teacher's change at this line, if there is one beside others."""
+    """The wrong answer with only the teacher's change at this line, if there are others too."""
     wrong, right = (entry[key].splitlines(True) for key in ("wrong", "right"))
     hunks = []
     for tag, start, end, first, last in SequenceMatcher(None, wrong, right).get_opcodes():

@@ -415,6 +415,7 @@ WRONG = {
     ],
     "made outside the function": [
         (5, "words = ['cat']\nknown = set(words)\ndef scan_with_set(rows, words):\n    return scan_grid(rows, known)"),
+        (5, "words = ['cat']\nknown = set()\nfor w in words:\n    known.add(w)\ndef scan_with_set(rows, words):\n    return scan_grid(rows, known)"),
         (5, "known = {'cat', 'dog'}\ndef scan_with_set(rows, words):\n    return scan_grid(rows, known)"),
     ],
     "empty result": [(1, "def format_puzzle(p):\n    return ''")],

@@ -72,7 +72,13 @@ def with_tables(
 
     for user, name in list(uses(functions, others)):
         visit(name, user, frozenset([name]))
-    return in_order([*tables.values(), *functions], functions[-1:]), others
+    # A loop that fills a table also makes its own variable, and is no second table for that.
+    whole = [own for text, own in tables.items() if not any(is_part(text, each) for each in tables)]
+    return in_order([*whole, *functions], functions[-1:]), others
+
+
+def is_part(lines: str, whole: str) -> bool:
+    return lines != whole and f"\n{lines}" in f"\n{whole}"
 
 
 def names_of(definition: Definition) -> frozenset[str]:

@@ -13,10 +13,12 @@ from asttokens import ASTText
 
 from .flaws import flaws_in
 from .texts import applied, assigned_by, changes, code_lines, hunks, line_by_line, shared, tokens
-from .trees import LOOPS, Slot, slots
+from .trees import LOOPS, Slot, reads, slots, variables
 
 MAX_LINES = 4  # that a repair changes
 COMMON = {"len", "range", "append"}  # calls that say nothing about what a line is for
+# A function may well return one of these from two places.
+FIXED_RESULT = re.compile(r"return\b(\W|\d|True|False|None)*")
 
 
 def is_small(olds: tuple[str, ...], news: tuple[str, ...]) -> bool:
@@ -117,6 +119,32 @@ def with_less(old: str, new: str) -> Iterator[str]:
     yield from without_each(new, pieces_in_doubt(old, new))
     yield from without_each(new, passed_by_a_move(old, new))
     yield from without_each(new, outer_loops(new))
+    yield from with_a_bare_variable(old, new)
+
+
+def with_a_bare_variable(old: str, new: str) -> Iterator[str]:
+    """`new` with a value that it changes cut down to one variable. The rest did nothing."""
+    marked = ASTText(new)
+    kept = set(map(ast.unparse, ast.walk(ast.parse(old))))
+    for slot in slots(ast.parse(new)):
+        is_worked_out = slot.role == "value" and isinstance(slot.node, ast.Call | ast.Subscript)
+        if is_worked_out and ast.unparse(slot.node) not in kept:
+            start, end = marked.get_text_range(slot.node, padded=False)
+            names = sorted(reads(slot.node) & {*variables(marked.tree)})
+            yield from (new[:start] + name + new[end:] for name in names)
+
+
+def with_only_the_lent_line(old: str, new: str) -> Iterator[str]:
+    """If it adds a line and changes another: `new` without the one that it changes."""
+    made = line_by_line(old, new)
+    lines = new.splitlines(True)
+    is_added = [hunk.start == hunk.end for hunk in made]
+    if sorted(is_added) == [False, True]:
+        rewritten = made[is_added.index(False)].new
+        statements = (slot for slot in slots(ast.parse(new)) if slot.role == "statement")
+        yield from without_each(
+            new, (s for s in statements if lines[s.node.lineno - 1] in rewritten)
+        )
 
 
 def outer_loops(text: str) -> Iterator[Slot]:
@@ -160,8 +188,9 @@ def pieces_in_doubt(old: str, new: str) -> Iterator[Slot]:
     changed = changed_lines(old, new)
     added = marks("\n".join(code_lines(new))) - marks("\n".join(code_lines(old)))
     lines = [line.strip() for line in new.splitlines()]
-    # A function may well return the same from two places.
-    copies = {lines[number - 1] for number in changed if not lines[number - 1].startswith("return")}
+    copies = {
+        lines[number - 1] for number in changed if not FIXED_RESULT.fullmatch(lines[number - 1])
+    }
     is_longer = joins(new) > joins(old)
     for slot in slots(ast.parse(new)):
         line = slot.node.lineno

@@ -21,7 +21,7 @@ class Flaw(NamedTuple):
 def flaws_in(text: str) -> list[Flaw]:
     tree = ast.parse(text)
     found = [*unread(tree), *leaked(tree), *never_filled(tree), *second_names(tree)]
-    found += asked_twice(tree)
+    found += [*asked_twice(tree), *converted_twice(tree)]
     for node in ast.walk(tree):
         for test in TESTS.get(type(node), ()):
             found += [Flaw(test.__name__, "", getattr(node, "lineno", 0))] if test(node) else []
@@ -85,12 +85,17 @@ def is_new_container(node: ast.expr) -> bool:
 
 
 def second_names(tree: ast.Module) -> Iterator[Flaw]:
-    """Variables that are never anything but another name for one variable."""
+    """Variables that are only another name for one variable, or for its next value."""
     times_set = Counter(name.id for name in names_under(tree) if isinstance(name.ctx, ast.Store))
+    times_read = Counter(name.id for name in names_under(tree)) - times_set
+    made_from: dict[str, set[str]] = defaultdict(set)
     for node in ast.walk(tree):
         match node:
+            case ast.Assign([ast.Name(name)], ast.BinOp() as value):
+                made_from[name] |= reads(value)
             case ast.Assign([ast.Name(name)], ast.Name(other)):
-                if times_set[name] == 1 and times_set[other] <= 1:
+                is_a_detour = times_read[other] == 1 and name in made_from[other]
+                if is_a_detour or (times_set[name] == 1 and times_set[other] <= 1):
                     yield Flaw("second name", name, node.lineno)
 
 
@@ -102,6 +107,21 @@ def asked_twice(tree: ast.Module) -> Iterator[Flaw]:
         if (test := ast.unparse(node.test)) in asked:
             yield Flaw("asked twice", "", node.lineno)
         asked.add(test)
+
+
+def converted_twice(tree: ast.Module) -> Iterator[Flaw]:
+    """`int(n)`, of a variable that only ever holds what `int` gave."""
+    made_by: dict[str, set[str]] = defaultdict(set)
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([ast.Name(name)], value):
+                is_afresh = isinstance(value, ast.Call) and name not in reads(value)
+                made_by[name].add(ast.unparse(value).partition("(")[0] if is_afresh else "")
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Name("int" | "float" | "str" as kind), [ast.Name(name)]):
+                if made_by[name] == {kind}:
+                    yield Flaw("converted twice", name, node.lineno)
 
 
 def leaked(tree: ast.Module) -> Iterator[Flaw]:

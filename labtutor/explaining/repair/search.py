@@ -259,6 +259,12 @@ class Search:
             for i, old, new in self.changed(texts)
         )
 
+    def does_as_before(self, texts: Texts) -> bool:
+        """Whether it gives just the results that the learner's code did, and not empty ones."""
+        draft = Draft(texts, (), self.scorer.survey(texts))
+        is_telling = any(trial.got and not trial.error for trial in draft.trials)
+        return is_telling and draft.results == self.found.start.results
+
     def mends_their_lines(self, texts: Texts, trials: list[Trial]) -> bool:
         """Whether each line that ran still runs, and no piece that matters could be taken away."""
         earlier = list(self.scorer.first.values())
@@ -270,6 +276,9 @@ class Search:
                 return False
             if working_lines(self.definitions[i], earlier) & {*lines} - alive:
                 return False
+            for text in fitness.with_only_the_lent_line(old, new):
+                if self.does_as_before(with_text(texts, i, text)):  # Their line was right.
+                    return False
         return not self.passing_with_less(texts, fitness.with_less)
 
 

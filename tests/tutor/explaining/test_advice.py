@@ -44,6 +44,21 @@ def test_the_change_is_the_teachers_where_a_lesser_one_passes_too(number):
     assert mended <= {ast.unparse(each) for each in ast.parse(MORE[number]["right"]).body}
 
 
+@pytest.mark.parametrize(
+    ("number", "unfit"),
+    [
+        (583, "int(values[0])"),  # The learner's own conversions would have nothing left to do.
+        (616, "        return compass\n    return compass"),  # nor would their return
+        (648, "new_words = found +"),
+        pytest.param(609, "word.split()[0]", marks=pytest.mark.slow),  # It is the word itself.
+        pytest.param(641, "lines + columns", marks=pytest.mark.slow),  # Their last loop is right.
+    ],
+)
+def test_a_change_leaves_the_learners_code_its_purpose(number, unfit):
+    result = checked(MORE[number]["lesson"], MORE[number]["wrong"])
+    assert not result.passed and unfit not in (result.repair or "")
+
+
 ANYWHERE_AHEAD = """def search_this_way(puzzle, word, row, col, dr, dc):
     ahead = ""
     while puzzle[row + len(ahead) * dr][col + len(ahead) * dc] != "=":

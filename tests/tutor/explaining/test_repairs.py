@@ -104,6 +104,33 @@ def test_the_case_that_is_shown_reaches_the_blamed_line():
     assert (result.mistake, result.line, result.got) == ("returns too early", 6, "False")
 
 
+SWAPPED = edited(FIND, "w, r, c", "w, c, r")
+
+
+@pytest.mark.parametrize(
+    ("source", "mended"),
+    [
+        (edited(SWAPPED, '[w + " not found"]', 'w + " not found"'), ("w, c, r", "w, r, c")),
+        (edited(FIRST, "len(p) - 1", "len(p) - 2", "((r, c))", "([r, c])"), ("- 2", "- 1")),
+        (edited(FIRST, "(1, len(p[0])", "(2, len(p[0])", "return out", "p.pop()\n    return out"), ("(2,", "(1,")),
+    ],
+    ids=range(3),
+)  # fmt: skip
+def test_with_two_mistakes_the_case_and_the_cause_are_the_blamed_lines(source, mended):
+    result = checked(2, source)
+    assert mended[0] in source.splitlines()[result.line - 1]
+    before, after = (eval(result.call, learner(2, s)) for s in (source, edited(source, *mended)))
+    assert before != after
+    assert result.mistake not in ("wrong kind of value", "changes its input")
+
+
+@pytest.mark.parametrize("printed", ["r, c", "(r, c)", "'Found at row', r, 'and column', c"])
+def test_a_function_that_prints_each_find_is_shown_how_to_gather_them(printed):
+    source = edited(FIRST, "out.append((r, c))", f"print({printed})", "    return out\n", "")
+    result = checked(2, source)
+    assert (result.mistake, result.line, result.repair) == ("prints instead of returns", 6, FIRST)
+
+
 def test_a_crash_leads_with_its_error_and_its_line():
     lines = str(checked(*SEEN[3][:2])).splitlines()
     assert "TypeError" in lines[1] and "line 6" in lines[2] and "'2' is a string" in lines[5]

@@ -71,6 +71,31 @@ def test_what_was_returned_is_named(value, got, mistake):
     assert (result.got, result.mistake) == (got, mistake)
 
 
+def test_what_is_printed_to_debug_is_not_called_the_answer():
+    source = edited(
+        FIRST, "            if", "            print(r, c)\n            if", "return out", ""
+    )
+    assert Lesson(2).check(learner(2, source)["first_letters"]).mistake == "returns None"
+
+
+def test_only_a_search_is_said_to_find_nothing():
+    def mistake(number, name):
+        return Lesson(number).check(lambda *values: [], name).mistake
+
+    lessons = the_course().lessons.items()
+    told = {k for n, unit in lessons for k in unit.exercises if mistake(n, k) == "finds nothing"}
+    assert told == {
+        *("first_letters", "search_at", "find_word", "search_this_way"),
+        *("words_in_line", "scan_grid", "scan_with_set", "words_from"),
+    }
+
+
+def test_a_function_that_finds_a_single_letter_is_not_said_to_find_nothing_at_all():
+    source = edited(WAY, "        r += dr\n        c += dc\n", "")
+    advice = Lesson(3).check(learner(3, source)["search_this_way"]).advice
+    assert advice.startswith("It never finds a word that has two different letters")
+
+
 def test_a_function_that_yields_is_told_what_to_do_in_its_place():
     result = first_letters("yield 1, 1")
     assert "It yields, and should return a list." in str(result) and "iterator" not in str(result)
