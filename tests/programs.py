@@ -506,7 +506,7 @@ WRONG = {
         (5, edited(QUICK, "    out = []", f"    out = []\n    prefixes = {copy}"))
         for copy in ("set(prefixes)", "prefixes.copy()", "prefixes | words")
     ],
-    "tries every piece": [(5, edited(LINE, "(line, words):", "(line, words, prefixes):\n    words = words.copy()"))],
+    "tries every piece": [(5, edited(QUICK, "    out = []", "    out = []\n    pieces = [line[i:j] for j in range(len(line)) for i in range(j)]"))],
     "whole set read on every call": [
         (5, edited(QUICK, "    out = []", "    out = []\n    prefixes = all_prefixes(words)")),
         (5, edited(QUICK, "    out = []", "    out = []\n    prefixes = all_prefixes(words.copy())")),

@@ -44,7 +44,7 @@ def most_borne_on(blame: BlamedLine | None, failed: list[Trial]) -> tuple[Trial,
     return best
 
 
-def ends(blame: BlamedLine | None, sign: Sign, failed: list[Trial]) -> bool:
+def ends(blame: BlamedLine | None, failed: list[Trial], sign: Sign) -> bool:
     """Whether mending the line ends the sign of a mistake, in some failure that shows it."""
     if not blame or not blame.partly_mended:
         return True

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -169,11 +169,24 @@ class Diagnosis(NamedTuple):
     shows_it: Sign
 
 
-def diagnose(trials: list[Trial], failed: list[Trial], line: str = "") -> Diagnosis:
-    """What the failures and the blamed `line` show."""
+def diagnose(
+    trials: list[Trial],
+    failed: list[Trial],
+    line: str = "",
+    is_of_the_line: Callable[[Sign], bool] = lambda sign: True,
+) -> Diagnosis:
+    """The surest mistake that the failures show, and that is not another line's."""
+    for found in diagnoses(trials, failed, line):
+        if (found.mistake and borne_out(found.mistake, line)) or is_of_the_line(found.shows_it):
+            return found
+    return Diagnosis(None, lambda trial: trial.error == failed[0].error)
+
+
+def diagnoses(trials: list[Trial], failed: list[Trial], line: str) -> Iterator[Diagnosis]:
+    """Each mistake that the failures and the blamed `line` show, the surest first."""
     exercise = trials[0].exercise
     if any(map(yields, failed)):
-        return Diagnosis(replace(YIELDS, advice=YIELDS.advice.format(task(trials))), yields)
+        yield Diagnosis(replace(YIELDS, advice=YIELDS.advice.format(task(trials))), yields)
     for mistake in [
         CHANGES,
         *map(breaking, exercise.rules),
@@ -181,10 +194,10 @@ def diagnose(trials: list[Trial], failed: list[Trial], line: str = "") -> Diagno
         LAZY,
     ]:  # One case is proof of these.
         if mistake.when and any(map(mistake.when, failed)):
-            return Diagnosis(mistake, mistake.when)
+            yield Diagnosis(mistake, mistake.when)
     shown = [trial for trial in failed if not has_nothing_to_show(trial)]
     if shown and all(map(prints_the_answer, shown)):
-        return Diagnosis(told(PRINTS, line), prints_the_answer)
+        yield Diagnosis(told(PRINTS, line), prints_the_answer)
     masking = exercise.subject.masking(trials)
     candidates = [COPIES, EARLY, AFRESH, LOOP_VARIABLE, MADE_OUTSIDE, NONE, SILENT]
     # A sign would take the label that stands for an object to be the learner's own text.
@@ -194,13 +207,16 @@ def diagnose(trials: list[Trial], failed: list[Trial], line: str = "") -> Diagno
         candidates += [*exercise.mistakes, NO_F, KIND, FORMAT, ORDER, *exercise.subject.mistakes]
     for mistake in candidates:
         if sign := proof_of(mistake, trials, failed, line):
-            return Diagnosis(told(mistake, line), sign)
+            yield Diagnosis(told(mistake, line), sign)
     if is_readable and all(map(has_the_items, failed)) and any(map(in_another_order, failed)):
-        return Diagnosis(ORDER, in_another_order)  # Its form may be wrong as well.
+        yield Diagnosis(ORDER, in_another_order)  # Its form may be wrong as well.
     telling = [trial for trial in failed if not is_empty_too(trial)]
     if is_readable and telling and all(map(in_another_kind, telling)):
-        return Diagnosis(KIND, in_another_kind)
-    return last_resort(masking, failed, line)
+        yield Diagnosis(KIND, in_another_kind)
+    if masking and masking.when:
+        yield Diagnosis(masking, masking.when)
+    if NONE.when and NONE.when(failed[0]):  # It speaks only of the case that is shown.
+        yield Diagnosis(told(NONE, line), NONE.when)
 
 
 def task(trials: list[Trial]) -> str:
@@ -211,20 +227,6 @@ def task(trials: list[Trial]) -> str:
         return "print"
     results = (trial.expected for trial in trials if not isinstance(trial.expected, Raised))
     return f"return {kind_name(next(results, None))}"
-
-
-def last_resort(masking: Mistake | None, failed: list[Trial], line: str) -> Diagnosis:
-    """What can be said when no mistake explains every failure."""
-    if masking and masking.when:
-        return Diagnosis(masking, masking.when)
-    if NONE.when and NONE.when(failed[0]):  # It speaks only of the case that is shown.
-        return Diagnosis(told(NONE, line), NONE.when)
-    return unnamed(failed[0])
-
-
-def unnamed(first: Trial) -> Diagnosis:
-    """No mistake is named, and a smaller case need only fail as this one does."""
-    return Diagnosis(None, lambda trial: trial.error == first.error)
 
 
 def proof_of(mistake: Mistake, trials: list[Trial], failed: list[Trial], line: str) -> Sign | None:

@@ -24,7 +24,7 @@ from ..running.kit import is_learner_code
 from ..running.source import definition, name_of, names_in, signature_of, undecorated, variables_of
 from .bearing import bearing, ends, ends_the_state, most_borne_on
 from .blame import blamed
-from .diagnosis import Diagnosis, borne_out, diagnose, unnamed, when
+from .diagnosis import diagnose, when
 from .feedback import Feedback, passing
 from .repair.blamed_line import BlamedLine, blamed_line
 from .shrinking import shrink
@@ -136,24 +136,13 @@ def with_cause(
         return described(pointing(feedback, blame, trial), trial, when("state left over"))
     first, borne = most_borne_on(blame, failed)
     blame = blame if borne.changes else None
-    mistake, shows_it = cause(trials, failed, blame, first)
+    failed.sort(key=lambda trial: trial is not first)
+    # A line that no failing case has run bears out no cause.
+    evidence = blamed(blame, first)[1] if borne.reaches else ""
+    mistake, shows_it = diagnose(trials, failed, evidence, partial(ends, blame, failed))
     smallest = best_to_show(failed, shows_it, blame, try_case)
     feedback = replace(feedback, outside=outside_variables(function))
     return described(pointing(feedback, blame, smallest, passed), smallest, mistake)
-
-
-def cause(
-    trials: list[Trial], failed: list[Trial], blame: BlamedLine | None, first: Trial
-) -> Diagnosis:
-    """The mistake, unless it is another line's. The blamed line bears most on the `first`."""
-    # A line that no failing case has run bears out no cause.
-    evidence = blamed(blame, first)[1] if bearing(blame, first).reaches else ""
-    found = diagnose(trials, sorted(failed, key=lambda trial: trial is not first), evidence)
-    if found.mistake and (
-        borne_out(found.mistake, evidence) or ends(blame, found.shows_it, failed)
-    ):
-        return found
-    return unnamed(first)
 
 
 def never_finishes(

@@ -15,7 +15,7 @@ from ...running.data_tables import with_tables
 from ...running.source import Definition
 from .budget import Budget, Spent
 from .copies import Copies, Unsafe
-from .drafts import Draft, Step, progress, with_text
+from .drafts import ADDING, Draft, Step, progress, with_text
 from .edits import Edit
 from .model import Model
 from .scoring import Scorer
@@ -97,13 +97,17 @@ def chosen(search: Search) -> BlamedLine | None:
 
 
 def mended_at(search: Search, step: Step) -> Function | None:
-    """The function after one step. A change that is made on several lines is made on the first."""
-    old = search.original[step.at]
-    new = step.edit.text
-    if step.edit.kind == "twice":
-        new = applied(old, line_by_line(old, new)[:1])
+    """The function after one step. Of two like changes, it has the first alone if that tells."""
     search.scorer.budget.use_the_reserve()
-    return search.scorer.made(with_text(search.original, step.at, new))
+    old = search.original[step.at]
+    texts = with_text(search.original, step.at, step.edit.text)
+    if step.edit.kind == "twice":
+        half = with_text(texts, step.at, applied(old, line_by_line(old, step.edit.text)[:1]))
+        with suppress(Spent):
+            if Draft(half, (), search.scorer.survey(half)).results != search.found.start.results:
+                texts = half
+        search.scorer.budget.use_the_reserve()
+    return search.scorer.made(texts)
 
 
 def is_alone(start: Draft, draft: Draft) -> bool:
@@ -111,7 +115,9 @@ def is_alone(start: Draft, draft: Draft) -> bool:
     made = [hunk for pair in zip(start.texts, draft.texts, strict=True) for hunk in changes(*pair)]
     places = {(step.at, step.edit.line) for step in draft.steps}
     kinds = {step.edit.kind for step in draft.steps}
-    return sum(hunk.size for hunk in made) == 1 or (len(places) == 1 and not kinds & IN_TWO_PLACES)
+    adds_a_line_too = len(draft.steps) > 1 and kinds & {*ADDING}
+    is_one_place = len(places) == 1 and not kinds & IN_TWO_PLACES and not adds_a_line_too
+    return sum(hunk.size for hunk in made) == 1 or is_one_place
 
 
 def first_mistake(found: Findings, repair: Draft) -> Step:

@@ -184,7 +184,7 @@ def without_each(text: str, pieces: Iterable[Slot]) -> Iterator[str]:
 
 
 def pieces_in_doubt(old: str, new: str) -> Iterator[Slot]:
-    """The changed statements, the learner's with the same purpose, and a longer test's parts."""
+    """The changed statements, other pieces with their purpose, and a longer test's parts."""
     changed = changed_lines(old, new)
     added = marks("\n".join(code_lines(new))) - marks("\n".join(code_lines(old)))
     lines = [line.strip() for line in new.splitlines()]
@@ -201,8 +201,9 @@ def pieces_in_doubt(old: str, new: str) -> Iterator[Slot]:
                 or marks(ast.unparse(slot.node)) & added
             ):
                 yield slot
-        elif line in changed and is_longer and isinstance(slot.parent, ast.BoolOp):
-            yield slot
+        elif isinstance(slot.parent, ast.BoolOp):
+            if (line in changed and is_longer) or marks(ast.unparse(slot.node)) & added:
+                yield slot
 
 
 def passed_by_a_move(old: str, new: str) -> Iterator[Slot]:
