@@ -34,14 +34,14 @@ def bearing(blame: BlamedLine | None, trial: Trial) -> Bearing:
     return Bearing(outcome(after) != outcome(trial), reaches(blame, trial), not after.fails)
 
 
-def most_borne_on(blame: BlamedLine | None, failed: list[Trial]) -> tuple[Trial, Bearing]:
+def most_borne_on(blame: BlamedLine | None, failed: list[Trial]) -> Trial:
     """The first of the failures that the line has most to do with."""
-    best = failed[0], bearing(blame, failed[0])
-    for trial in failed[1:]:
-        if best[1] == FULL:
+    bearings = []
+    for trial in failed:
+        bearings.append(bearing(blame, trial))
+        if bearings[-1] == FULL:
             break
-        best = max(best, (trial, bearing(blame, trial)), key=lambda pair: pair[1])
-    return best
+    return failed[bearings.index(max(bearings))]
 
 
 def ends(blame: BlamedLine | None, failed: list[Trial], sign: Sign) -> bool:

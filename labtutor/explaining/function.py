@@ -134,7 +134,8 @@ def with_cause(
         blame = blame if blame and ends_the_state(blame, earlier, trial) else None
         feedback = replace(feedback, call=call_text(feedback.name, earlier) + "\n")
         return described(pointing(feedback, blame, trial), trial, when("state left over"))
-    first, borne = most_borne_on(blame, failed)
+    first = most_borne_on(blame, failed)
+    borne = bearing(blame, first)
     blame = blame if borne.changes else None
     failed.sort(key=lambda trial: trial is not first)
     # A line that no failing case has run bears out no cause.
@@ -162,7 +163,8 @@ def best_to_show(
     failed: list[Trial], shows_it: Sign, blame: BlamedLine | None, try_case: Callable[[Case], Trial]
 ) -> Trial:
     """The smallest failure that shows the mistake, of those that the line bears most on."""
-    first, most = most_borne_on(blame, [trial for trial in failed if shows_it(trial)] or failed)
+    first = most_borne_on(blame, [trial for trial in failed if shows_it(trial)] or failed)
+    most = bearing(blame, first)
     return shrink(first, try_case, lambda trial: shows_it(trial) and bearing(blame, trial) >= most)
 
 
