@@ -124,8 +124,8 @@ def with_cause(
     lines = 50_000 + 5 * max(trial.run.lines for trial in trials)  # A smaller case needs no more.
     try_case = partial(attempt, exercise, function, quiet=others, lines=lines, since=memory_used())
     # A wrong result comes before a broken rule.
-    failed = [trial for trial in trials if trial.fails]
-    failed = [trial for trial in failed if trial.changed or trial.got != trial.expected] or failed
+    every = [trial for trial in trials if trial.fails]
+    failed = [trial for trial in every if trial.changed or trial.got != trial.expected] or every
     pair = left_over_state(try_case, trials, failed, go_back)
     go_back()
     blame = search(trials, {*others} - {feedback.name})
@@ -135,6 +135,9 @@ def with_cause(
         feedback = replace(feedback, call=call_text(feedback.name, earlier) + "\n")
         return described(pointing(feedback, blame, trial), trial, when("state left over"))
     first = most_borne_on(blame, failed)
+    if len(failed) < len(every) and not bearing(blame, first).changes:  # It may be a rule's line.
+        failed = every
+        first = most_borne_on(blame, failed)
     borne = bearing(blame, first)
     blame = blame if borne.changes else None
     failed.sort(key=lambda trial: trial is not first)

@@ -104,7 +104,7 @@ def mended_at(search: Search, step: Step) -> Function | None:
     if step.edit.kind == "twice":
         half = with_text(texts, step.at, applied(old, line_by_line(old, step.edit.text)[:1]))
         with suppress(Spent):
-            if Draft(half, (), search.scorer.survey(half)).results != search.found.start.results:
+            if not Draft(half, (), search.scorer.survey(half)).acts_as(search.found.start):
                 texts = half
         search.scorer.budget.use_the_reserve()
     return search.scorer.made(texts)
@@ -130,7 +130,7 @@ def first_mistake(found: Findings, repair: Draft) -> Step:
 
     if len(repair.steps) == 1:
         return repair.steps[0]
-    singles = (d for d in found.better if len(d.steps) == 1 and d.results != found.start.results)
+    singles = (d for d in found.better if len(d.steps) == 1 and not d.acts_as(found.start))
     helps = (draft for draft in singles if progress(found.start, draft) >= 0)
     parts = [draft.steps[0] for draft in helps if is_part(draft.steps[0])]
     return min(parts or repair.steps[:1], key=lambda step: (step.at, step.edit.line))

@@ -1,6 +1,7 @@
 """A draft is the learner's code after some edits. This orders the edits that could come next."""
 
 import builtins
+import operator
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -76,6 +77,10 @@ class Draft:
     def results(self) -> list[str]:
         """What it gives on the sample, as a learner would see that."""
         return [f"{in_full(t.got)} {t.fails} {t.error and t.error.message}" for t in self.trials]
+
+    def acts_as(self, other: "Draft") -> bool:
+        """Whether the two give the same on the cases that both were tried on."""
+        return all(map(operator.eq, self.results, other.results))
 
     @cached_property
     def behaviour(self) -> tuple[object, ...]:

@@ -263,7 +263,7 @@ class Search:
         """Whether it gives just the results that the learner's code did, and not empty ones."""
         draft = Draft(texts, (), self.scorer.survey(texts))
         is_telling = any(trial.got and not trial.error for trial in draft.trials)
-        return is_telling and draft.results == self.found.start.results
+        return is_telling and draft.acts_as(self.found.start)
 
     def mends_their_lines(self, texts: Texts, trials: list[Trial]) -> bool:
         """Whether each line that ran still runs, and no piece that matters could be taken away."""

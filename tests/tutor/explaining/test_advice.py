@@ -35,7 +35,8 @@ def test_the_change_is_the_teachers(number):
     [35, 106, 132, 136, 141, 142, 171, 201, 203, 217, 219, 248]
     + [pytest.param(n, marks=pytest.mark.slow) for n in (119, 134, 145, 228, 264, 267, 275)]
     + [pytest.param(n, marks=pytest.mark.slow) for n in (285, 291, 304, 312, 317, 332, 339)]
-    + [pytest.param(n, marks=pytest.mark.slow) for n in (359, 361, 363, 377, 396, 432, 455, 456)],
+    + [pytest.param(n, marks=pytest.mark.slow) for n in (359, 361, 363, 377, 396, 432, 455, 456)]
+    + [pytest.param(n, marks=pytest.mark.slow) for n in (628, 655)],
 )
 def test_the_change_is_the_teachers_where_a_lesser_one_passes_too(number):
     result = checked(MORE[number]["lesson"], MORE[number]["wrong"])
