@@ -1,0 +1,132 @@
+"""Edits for a bracket or a quote that lacks its partner."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .habits import SAYS
+from .text import CLOSERS, HIDDEN, Edit, Line, Text, places, still_open
+
+OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
+VALUE_ENDS = rf"[\w{HIDDEN})\]}}](?=\s*(?:$|[-+*/%<>=!,:.)\]}}]|(?:and|or|for|if|in|as|not)\b))"
+EMPTY_ENDS = r"[(\[{,](?=\s*:?$)"
+VALUE_STARTS = r"(?:[-+*/%=(\[,:]|\b(?:if|elif|while|in|return|and|or|not)\b) *(?=[^\s=])"
+NAME_ENDS = rf"[A-Za-z]\b(?= *[\w{HIDDEN})])"
+STRING_ENDS = r"""(?=[,)\]}]|:(?:$| *\S)|\.\w+\(| *[+*%] | *[=!]=| (?:and|or|in|if|else) |$)"""
+STRING_STARTS = r"(?:[(\[{,=+:]|\b(?:return|in)\b) *(?=[^\s=\"'])"
+LONGEST_STATEMENT = 20  # lines
+IN_MID_LINE = 1.2  # Its cost is so near to that of the end that only odd code decides.
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """One bracket, and where it is."""
+
+    sign: str
+    line: Line
+    column: int
+
+    def replaced_by(self, new: str) -> dict[int, str]:
+        return {self.line.number: self.line.spliced(self.column, self.column + 1, new)}
+
+
+def bracket_edits(text: Text) -> Iterator[Edit]:
+    """Those for the first bracket that is out of place."""
+    opened: list[Bracket] = []
+    for line in text.lines:
+        for found in re.finditer(r"[][(){}]", line.code):
+            bracket = Bracket(found[0], line, found.start())
+            if bracket.sign in CLOSERS:
+                opened.append(bracket)
+            elif opened and CLOSERS[opened[-1].sign] == bracket.sign:
+                opened.pop()
+            else:
+                yield from unopened(bracket)
+                yield from mismatched(opened[-1], bracket, text) if opened else ()
+                return
+    for bracket in opened:
+        yield from unclosed(bracket, text)
+    for line in text.suspects:  # Another mistake further down may have closed it.
+        if left := still_open(line.code):
+            yield from unclosed(Bracket(left[-1], line, line.code.index(left[-1])), text)
+
+
+def unclosed(opener: Bracket, text: Text) -> Iterator[Edit]:
+    closer = CLOSERS[opener.sign]
+    for line in [opener.line, *text.below(opener.line.number)[:LONGEST_STATEMENT]]:
+        is_own = line is opener.line
+        end = len(line.code.rstrip(":, " if line.inside else ": "))
+        for at in places(f"{VALUE_ENDS}|{EMPTY_ENDS}", line.code):
+            if (at > opener.column or not is_own) and line.bracket_at(at) == opener.sign:
+                words = SAYS["unclosed" if still_open(line.code[:at]) else "unclosed above"]
+                says = words.format(opener.sign, closer, opener.line.number)
+                cost = 1 if at >= end else IN_MID_LINE
+                yield Edit({line.number: line.spliced(at, at, closer)}, says, cost)
+        if is_own and len(left := still_open(line.code)) > 1:
+            closers = "".join(CLOSERS[each] for each in reversed(left))
+            yield Edit(
+                {line.number: line.spliced(end, end, closers)}, SAYS["several unclosed"], 1.7
+            )
+    if re.search(r"[(\[{] *$", opener.line.code[: opener.column]):
+        says = SAYS["unclosed"].format(opener.sign, closer)
+        yield Edit(opener.replaced_by(""), says, IN_MID_LINE)
+
+
+def unopened(closer: Bracket) -> Iterator[Edit]:
+    line = closer.line
+    opener = OPENERS[closer.sign]
+    says = SAYS["unopened"].format(opener, closer.sign)
+    for at in places(re.escape(closer.sign), line.code[: closer.column + 1]):
+        cost = 0.7 if at >= len(line.code.removesuffix(":")) else IN_MID_LINE
+        cost += 0 if closer.sign == ")" or line.code.count(opener) else 1
+        cost -= 0.2 * line.code[:at].endswith(closer.sign * 2)
+        yield Edit({line.number: line.spliced(at - 1, at, "")}, says, cost)
+    for at in places(f"{VALUE_STARTS}|{NAME_ENDS}", line.code[: closer.column + 1]):
+        spaced = line.text[:at] + opener + line.text[at:].lstrip()
+        is_usual = opener == "(" or line.code[:at].rstrip().endswith("=")
+        yield Edit({line.number: spaced}, says, IN_MID_LINE if is_usual else 1.8)
+
+
+def mismatched(opener: Bracket, closer: Bracket, text: Text) -> Iterator[Edit]:
+    says = SAYS["mismatched"].format(opener.sign, closer.sign, CLOSERS[opener.sign])
+    yield Edit(closer.replaced_by(CLOSERS[opener.sign]), says)
+    yield Edit(opener.replaced_by(OPENERS[closer.sign]), says, 1.6)
+    code = closer.line.code
+    if code[closer.column + 1 :].startswith(CLOSERS[opener.sign]):
+        swapped = code[closer.column + 1] + closer.sign
+        yield Edit(
+            {closer.line.number: closer.line.spliced(closer.column, closer.column + 2, swapped)},
+            SAYS["crossed"],
+        )
+    yield from unclosed(opener, text)
+
+
+def quote_edits(text: Text) -> Iterator[Edit]:
+    for line in text.lines:
+        for quote in "\"'":
+            yield from long_strings(line, quote)
+    for line in text.suspects:
+        if lone := re.search("[\"']", line.code):
+            yield from short_strings(line, lone[0])
+
+
+def long_strings(line: Line, quote: str) -> Iterator[Edit]:
+    three = quote * 3
+    if line.text.count(three) == 1 and (words := line.text.strip().strip("\"'")):
+        if line.text.lstrip()[0] in "\"'":
+            whole = line.text[: line.indent] + three + words + three
+            yield Edit({line.number: whole}, SAYS["unclosed docstring"].format(three), 1.1)
+
+
+def short_strings(line: Line, quote: str) -> Iterator[Edit]:
+    says = SAYS["lone quote"].format(quote)
+    end = len(line.text.rstrip())
+    last = len(line.text.rstrip().rstrip(":").rstrip(")]}"))
+    for at in places(STRING_ENDS, line.text):
+        cost = 1 if at >= last or at == end else IN_MID_LINE
+        cost += line.text[at - 1 : at] == quote  # It would only add an empty string.
+        yield Edit({line.number: line.spliced(at, at, quote)}, says, cost)
+    for at in places(STRING_STARTS, line.text):
+        yield Edit({line.number: line.spliced(at, at, quote)}, says, IN_MID_LINE)
+    for at in places(quote, line.text):
+        yield Edit({line.number: line.spliced(at - 1, at, "")}, says, 1.7)

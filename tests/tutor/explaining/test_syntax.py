@@ -1,0 +1,84 @@
+import random
+import tomllib
+
+import pytest
+from kit import ROOT
+
+from labtutor.explaining.syntax.search import faults_in
+
+DOCSTRINGS = 'def f():\n    """One.\n    return 1\n\ndef g():\n    """Two."""\n    return 2'
+CORRECTED = [
+    ('if word = "cat":\n    pass', 1, 'if word == "cat":', "`==`"),
+    ("if row:\n    pass\nelse row == 0:\n    pass", 3, "elif row == 0:", "takes no test"),
+    ("for i in range(3)  # rows\n    pass", 1, "for i in range(3):  # rows", "colon"),
+    ('print "hi"', 1, 'print("hi")', "round brackets"),
+    ("if a && b:\n    pass", 1, "if a and b:", "`and`"),
+    ("count++", 1, "count += 1", "no `++`"),
+    ("def f(x): return 2x", 1, "def f(x): return 2 * x", "multiply"),
+    ("row + 1 = row", 1, "row = row + 1", "on the left"),
+    ("xs = [1,\n  2,\n  3\ny = 4\nprint(y)", 3, "  3]", "`[` on line 1"),
+    ("n = max(len(word), 2\n\n\nprint(n)", 1, "n = max(len(word), 2)", "never closed"),
+    (DOCSTRINGS, 2, '    """One."""', "both of its ends"),
+    ('print("Hi" word "!")', 1, 'print("Hi", word, "!")', "comma"),
+    ('s = "Hi " word', 1, 's = "Hi " + word', "`+`"),
+    ("print(“hi”)", 1, 'print("hi")', "straight quote"),
+    ("if a:\n    a = 1\n\tb = 2", 3, "    b = 2", "a tab"),
+    ("def f():\nreturn 1", 2, "    return 1", "must be indented"),
+    ("class = 3", 1, "my_class = 3", "Python's own words"),
+    ("if a:\n    pass\nelse if b:\n    pass", 3, "elif b:", "`elif`"),
+    ("print(3)\npie not found here", 2, "# pie not found here", "not code"),
+    ("= = = =\n= a b =", 1, "# = = = =", "not code"),
+    ("%%time\ndef f():\n    retrun 1", 3, "    return 1", "`return`"),
+    ("print('It's here')", 1, 'print("It\'s here")', "apostrophe"),
+    ('if word == "a = b" && a:\n    pass', 1, 'if word == "a = b" and a:', "`and`"),
+]
+KNOWN = ["word", "row", "a", "b", "count"]
+
+
+@pytest.mark.parametrize(("source", "line", "corrected", "words"), CORRECTED)
+def test_the_line_the_words_and_the_correction(source, line, corrected, words):
+    (fault,) = faults_in(source, KNOWN)
+    assert (fault.line, fault.corrected) == (line, corrected) and words in fault.says
+
+
+def test_a_cell_may_have_several():
+    found = faults_in("for i in range(3)\n    If i = 1:\n        print(i", KNOWN)
+    assert [each.corrected for each in found] == [
+        "for i in range(3):",
+        "    if i == 1:",
+        "        print(i)",
+    ]
+
+
+def test_no_line_is_given_where_two_are_as_likely():
+    (fault,) = faults_in("for a in b:\n    if a:\n        a = 1\n      b = 2", KNOWN)
+    assert (fault.line, fault.corrected) == (4, "") and "indentation" in fault.says
+
+
+def test_an_edit_that_parses_but_makes_no_sense_is_not_told():
+    (fault,) = faults_in("word.sort()c", KNOWN)
+    assert not fault.corrected and "comma" not in fault.says
+
+
+@pytest.mark.parametrize("source", ["", "%matplotlib inline\nawait f()", "x = 1  # if a = b"])
+def test_sound_code_has_no_fault(source):
+    assert faults_in(source) == []
+
+
+@pytest.mark.parametrize("source", ["\0", ")", '"', "(" * 500, "a b " * 9000, "\r\nelse\r\n", "\\"])
+def test_any_text_gets_a_line_that_it_has(source):
+    found = faults_in(source)
+    assert found and all(1 <= each.line <= source.count("\n") + 1 for each in found)
+
+
+def test_no_correction_of_a_dropped_sign_is_of_another_line():
+    rng = random.Random(1)
+    cells = tomllib.loads((ROOT / "benchmarks/errors/syntax-1.toml").read_text("utf-8"))["cell"]
+    right = []
+    for source in (each["meant"] for each in cells):
+        signs = [at for at, sign in enumerate(source) if sign in ':)]"']
+        at = rng.choice(signs or [0])
+        found = faults_in(source[:at] + source[at + 1 :])
+        line = source.count("\n", 0, at) + 1
+        right += [each.line == line for each in found if each.corrected]
+    assert len(right) > 30 and all(right)
