@@ -19,6 +19,7 @@ dependencies:
   - numpy>=1.26.4
   - pillow>=10.4.0
   - psutil>=6.0.0
+  - pure_eval>=0.2.3
   - tomli-w>=1.0.0
   - tqdm>=4.66.5
   - wheel>=0.45.1

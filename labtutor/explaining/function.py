@@ -19,11 +19,12 @@ from ..observing.cases import Case, Function, Shape
 from ..phrases import count
 from ..running.browser import memory_used, work_time
 from ..running.data_tables import table_above
-from ..running.errors import LOOPS, explain, fault, function_name, not_tried, stop_reason
+from ..running.errors import LOOPS, fault, function_name, not_tried, stop_reason
 from ..running.kit import is_learner_code
 from ..running.source import definition, name_of, names_in, signature_of, undecorated, variables_of
 from .bearing import bearing, ends, ends_the_state, most_borne_on
 from .blame import blamed
+from .crashes.causes import explain
 from .diagnosis import diagnose, when
 from .feedback import Feedback, passing
 from .repair.blamed_line import BlamedLine, blamed_line

@@ -9,13 +9,14 @@ from typing import Any
 
 from ..course.course import Unit
 from ..errors import InputError
+from ..explaining.crashes.causes import explain
 from ..files.save import add_file, kept_names, replace_file
 from ..judging.exercise import Exercise
 from ..judging.trial import attempt
 from ..observing.bookmark import bookmark
 from ..observing.cases import Function
 from ..running.bindings import names_made
-from ..running.errors import explain, not_tried
+from ..running.errors import not_tried
 from ..running.guard import run
 from .result import Note, Offer, Refusal
 from .script import Obstacle, Script

@@ -1,13 +1,10 @@
-"""Put an exception into a beginner's words: their own line, and the values that matter there."""
+"""What ended a call, and at which of the learner's lines."""
 
 import ast
-import re
 import reprlib
 import traceback
-from collections.abc import Mapping
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any
 
 from ..files.scratch import unscratched
 from .guard import MAX_PRINTED, Run, Stop
@@ -33,8 +30,6 @@ STOPPING_ERRORS: dict[type, str] = {
     MemoryError: "memory",
 }
 LOOPS = ("endless", "printing", "memory", "recursion")
-KINDS = (r"\bstr\b", r"\bint(egers?)?\b")
-MIXED = "That mixes up strings and numbers. To Python, '2' is a string, and 2 is a number."
 
 
 class Brief(reprlib.Repr):
@@ -74,33 +69,9 @@ def fault(run: Run) -> tuple[FrameType, int] | None:
     return frames[-1] if frames else None
 
 
-def explain(run: Run) -> str:
-    """What ended the call, where, and with which values."""
-    error = run.error
-    reason = stop_reason(run)
-    assert error is not None
-    if isinstance(error, NotImplementedError):
-        return not_tried(run)
-    what = STOPS[reason] if reason else f"It stopped with {describe(error)}"
-    if not (found := fault(run)):
-        return what
-    frame, number = found
-    lines = [what, place(frame, number)]
-    if not reason:
-        values = run.at_error.get(frame) or dict(frame.f_locals)
-        if isinstance(error, IndexError):
-            lines += bad_indexes(frame, number, values)
-        lines += values_there(frame, number, values)
-    if type(error) is TypeError and all(re.search(kind, str(error)) for kind in KINDS):
-        lines.append(MIXED)
-    if type(error) is NameError:
-        lines.append("Is the name spelt rightly, and has the cell that makes it been run?")
-    return "\n".join([*lines, *called_from(frame, error)])
-
-
 def function_name(code: CodeType) -> str:
     """The function that `code` is, or that it lies in if it is a comprehension or a lambda."""
-    if not code.co_name.startswith("<"):
+    if not code.co_name.startswith("<") or code.co_name == "<module>":
         return code.co_name
     parts = code.co_qualname.split(".")
     if named := [part for part in parts if not part.startswith("<")]:
@@ -160,48 +131,3 @@ def endless_loop(run: Run, frames: list[tuple[FrameType, int]]) -> tuple[FrameTy
                     if max(*busy, number) <= (node.end_lineno or 0):
                         return frame, node.lineno
     return frames[-1]
-
-
-def bad_indexes(frame: FrameType, number: int, values: dict[str, Any]) -> list[str]:
-    """The index on this line that is out of range: "row is 12; the last row is 11."."""
-    for node in reversed(nodes(frame)):
-        if not isinstance(node, ast.Subscript) or node.lineno != number:
-            continue
-        if any(isinstance(n, ast.Call) and ast.unparse(n.func) != "len" for n in ast.walk(node)):
-            continue  # Working it out again could run the learner's code.
-        source = ast.unparse(node.slice)
-        name = ast.unparse(node.value)
-        try:
-            items, index = eval(f"{name}, {source}", frame.f_globals, values)
-            if not isinstance(items, list | tuple | str) or -len(items) <= index < len(items):
-                continue
-        except Exception:
-            continue
-        if not items:
-            return [f"{name} is empty, so it has no index {index}."]
-        noun = f"index of {name}"
-        if isinstance(items[0], list):
-            noun = "row"
-        elif isinstance(items, list) and isinstance(node.value, ast.Subscript):
-            noun = "column"
-        limit = f"the last {noun} is {len(items) - 1}" if index > 0 else f"the first {noun} is 0"
-        return [f"{'The index' if source == str(index) else source} is {index}; {limit}."]
-    return []
-
-
-def variables(values: Mapping[str, Any]) -> dict[str, str]:
-    """A frame's plain variables in brief, leaving out lists of lists."""
-    return {
-        name: BRIEF.repr(unscratched(value) if isinstance(value, str) else value)
-        for name, value in values.items()
-        if name.isidentifier()
-        and isinstance(value, int | float | str | tuple | list | None)
-        and not (isinstance(value, list) and value and isinstance(list.__getitem__(value, 0), list))
-    }
-
-
-def values_there(frame: FrameType, number: int, values: dict[str, Any]) -> list[str]:
-    """The variables that this line uses, or all of them if its source is not to be had."""
-    used = {n.id for n in nodes(frame) if isinstance(n, ast.Name) and n.lineno == number}
-    shown = [f"{k} is {v}" for k, v in variables(values).items() if k in used or not used]
-    return [f"There, {', '.join(shown)}."] if shown else []

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
-from .errors import explain, fault
+from .errors import fault
 from .guard import MAX_LINES, MAX_SECONDS, Printed, Run, run
 from .kit import is_learner_code
-from .snapshot import brief, snapshot
+from .snapshot import snapshot
 from .source import cell_of, definition
 
 MAX_STEPS = 2000  # that are kept; and as many events
@@ -87,7 +87,6 @@ class Recording:
     blamed: Step | None  # the first on the blamed line
     skips_blamed: bool  # The blamed line is a statement of a function that ran, yet it did not run.
     has_all_events: bool
-    ending: str  # what was returned, or the error
 
     @property
     def is_unwritten(self) -> bool:
@@ -126,7 +125,6 @@ class Recorder:
             blamed=blamed,
             skips_blamed=not blamed and any(self.blamed_lines.values()),
             has_all_events=self.noted <= MAX_STEPS,
-            ending=explain(result) if result.error else f"It returned {brief(result.value)}.",
         )
 
     def on_line(self, frame: FrameType) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 
 import ipywidgets
 
-from labtutor.running.errors import BRIEF, explain
+from labtutor.explaining.crashes.causes import explain
+from labtutor.running.errors import BRIEF
 from labtutor.running.guard import run
 from labtutor.running.source import latest
 from labtutor.show.controls import NARROW

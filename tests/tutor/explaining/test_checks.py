@@ -217,7 +217,10 @@ def test_the_picture_has_the_expected_arrow_beside_the_learners():
 
 def test_an_exception_is_shown_at_the_learners_line():
     text = str(checked(2, edited(FIRST, "range(1, len(p) - 1)", "range(1, len(p) + 1)")))
-    assert "line 5:\n        if p[r][c] == w[0]:\n    r is 3; the last row is 2." in text
+    assert (
+        "line 5:\n        if p[r][c] == w[0]:\n    `r` is 3, and `p` has 3 rows, numbered 0 to 2."
+        in text
+    )
     assert "wordsearch_lib" not in text and "Traceback" not in text
 
 
@@ -396,4 +399,4 @@ def test_an_annotation_may_name_what_was_never_imported(test):
 @pytest.mark.parametrize("before", ["", "c = 77\n    "])
 def test_a_crash_in_a_comprehension_gives_its_own_variables(before):
     source = f"def first_letters(p, w):\n    {before}return [c for c in range(99) if p[1][c] == w]"
-    assert "c is 3; the last column is 2." in str(checked(2, source))
+    assert "`c` is 3, and `p[1]` has 3 items, numbered 0 to 2." in str(checked(2, source))

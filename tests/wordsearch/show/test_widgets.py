@@ -62,7 +62,7 @@ def test_an_exception_in_a_finder_is_a_message(thanksgiving):
         return puzzle[row]
 
     widget = explore(thanksgiving, finder=find_word, words="pie")
-    assert "IndexError" in html(widget) and "row is 12; the last row is 11" in html(widget)
+    assert "IndexError" in html(widget) and "is 12, and `puzzle` has 12 rows" in html(widget)
 
 
 def test_words_stay_text():

@@ -1,0 +1,142 @@
+"""A value of the right type that holds the wrong thing; a missing file or module."""
+
+import ast
+import re
+import sys
+from itertools import islice
+from pathlib import Path
+
+from ...files.scratch import unscratched
+from ...phrases import count
+from ..spelling import likeliest
+from .crash import Crash, quoted
+from .names import attributes_of, did_you_mean
+from .operations import operands
+from .values import INERT, NUMBERS, SEQUENCES, UNKNOWN, is_numeral
+
+MAX_FILES = 2000  # that are looked at
+DEPTHS = ("*", "*/*", "*/*/*", "../*")
+MEANINGS = {  # of messages that need no values
+    "closed file": "The file is closed by now. A `with` closes it at the end of its block.",
+    "not writable": 'The file was opened for reading. To write, open it with `"w"` or `"a"`.',
+    "not readable": 'The file was opened for writing. To read it, close it and open it with `"r"`.',
+    "changed size during": "The loop adds or removes items of the very thing that it goes through. "
+    "Go through a copy, made with `list(...)`.",
+    "math domain|expected a (nonnegative|positive)": "That function has no result for this number.",
+    "(arg|argument) is (an )?empty": "It was given no items, so none is the largest or least.",
+    "Unknown format code|Cannot specify ','": "The format after `:` is for another type of value. "
+    "A number that is still a string must be converted first.",
+    "empty separator": "`split` cannot split at nothing. For a list of letters, use `list(...)`.",
+    "Replacement index": "The string has more `{}` than `format` has values.",
+    "unhashable": "A list, a set or a dictionary cannot be a key, or be in a set. A tuple can.",
+    "returned non-string": "`__str__` must return its text, and not print it.",
+    "EOF when reading": "`input` asked for a line, and there were no more.",
+}
+
+
+def by_its_message(crash: Crash) -> str:
+    found = (says for pattern, says in MEANINGS.items() if re.search(pattern, crash.message))
+    meaning = next(found, "")
+    return f"{meaning} {crash.values_there()}".strip() if meaning else ""
+
+
+def bad_value(crash: Crash) -> str:
+    if found := re.match(
+        r"(?:invalid literal for (int)|could not convert string to (float)).*?: (.*)", crash.message
+    ):
+        return not_a_number(found[1] or found[2], found[3])
+    if "values to unpack" in crash.message:
+        return uneven_unpacking(crash)
+    match crash.node:
+        case ast.Call(
+            ast.Attribute(_, "sqrt" | "log") | ast.Name("sqrt" | "log") as function, [given]
+        ):
+            if type(value := crash.value_of(given)) in NUMBERS:
+                return f"{quoted(given)} is {value}, for which {quoted(function)} has no result."
+        case ast.Call(ast.Attribute(holder, "remove" | "index"), [wanted, *_]):
+            items = crash.value_of(holder)
+            value = crash.value_of(wanted)
+            if type(items) in SEQUENCES and value is not UNKNOWN:
+                return (
+                    f"`{INERT.repr(value)}` is not in {quoted(holder)}, which is "
+                    f"`{INERT.repr(items)}`. You can test that first, with `in`."
+                )
+    return ""
+
+
+def not_a_number(function: str, literal: str) -> str:
+    """`literal` is how Python's message quotes the string."""
+    text = literal[1:-1].removesuffix("\\n")
+    if not text.strip():
+        return f"`{function}` was given {literal}, which has no digits at all."
+    if is_numeral(text):
+        return f"{literal} has a decimal point, and `int` reads only whole numbers. Use `float`."
+    others = dict.fromkeys(re.findall(r"[^\d.-]", text.strip()))
+    if others and re.search(r"\d", text):
+        first = repr(next(iter(others)))
+        return f"`{function}` reads one number and nothing else, and {literal} has `{first}` in it."
+    return (
+        f"`{function}` reads only digits, and it was given {literal}. Text that is no number, such "
+        "as a heading or a word that means stop, must be dealt with before you convert."
+    )
+
+
+def uneven_unpacking(crash: Crash) -> str:
+    targets = crash.node
+    sources = operands(crash)
+    if not isinstance(targets, ast.Tuple | ast.List) or not sources:
+        return ""
+    amount = "more" if "too many" in crash.message else "fewer"
+    wanted = f"{quoted(targets)} needs exactly {count(len(targets.elts), 'value')}"
+    value = crash.value_of(sources[0])
+    if not isinstance(crash.around[0], ast.Assign):
+        keys = " A loop over a dictionary gives its keys. For pairs, use `.items()`."
+        fact = f"{wanted}, and an item of {quoted(sources[0])} has {amount}."
+        return fact + (keys if type(value) is dict else "")
+    gives = len(value) if type(value) in SEQUENCES else amount
+    return f"{wanted}, and {quoted(sources[0])} gives {gives}. {crash.values_there()}".strip()
+
+
+def missing_file(crash: Crash) -> str:
+    name = getattr(crash.error, "filename", None)
+    if not isinstance(name, str):
+        return ""
+    path = Path(name)
+    fact = f"There is no file `{unscratched(repr(name))}`."
+    if re.search(r"[\a\b\f\n\r\t\v]", name.strip()):
+        return f"{fact} In a string, `\\` starts a special character. Write `/` in a path."
+    nearby = [each for depth in DEPTHS for each in islice(Path().glob(depth), MAX_FILES)]
+    wanted = path.name.strip().lower()
+    same = [each for each in nearby if wanted in (each.name.lower(), each.stem.lower())]
+    near = likeliest(path.name, [each.name for each in nearby])
+    same = same or [each for each in nearby if each.name in near or each.stem == path.stem]
+    if files := [each.as_posix() for each in same if each.is_file()]:
+        return (
+            f"{fact} But there is `{files[0]!r}`. A path starts from the folder that you work in."
+        )
+    if not path.parent.is_dir():
+        return f"{fact} There is no folder `{path.parent.as_posix()!r}` either."
+    return f"{fact} Python looks for it from the folder that you work in. Is it there?"
+
+
+def missing_import(crash: Crash) -> str:
+    node = crash.node
+    module = getattr(crash.error, "name", None)
+    if not isinstance(node, ast.Import | ast.ImportFrom) or not module:
+        return ""
+    if isinstance(crash.error, ModuleNotFoundError):
+        if re.search(r"\.py\b", ast.unparse(node)):
+            return "A module is imported by its name alone, with no `.py`."
+        owner, _, part = module.rpartition(".")
+        if owner in sys.modules and part in attributes_of(sys.modules[owner]):
+            return f"`{part}` is not a module. Write `from {owner} import {part}`."
+        own = [each.stem for each in islice(Path().glob("*.py"), MAX_FILES)]
+        near = likeliest(module, [*own, *sorted(sys.stdlib_module_names), "numpy", "matplotlib"])
+        advice = did_you_mean(near) if near else "It is misspelt, or it is not installed here."
+        return f"There is no module `{module}`. {advice}"
+    has = attributes_of(sys.modules[module]) if module in sys.modules else []
+    for name in (each.name for each in node.names if has and each.name not in has):
+        near = likeliest(name, has)
+        listed = f"After `import {module}`, `dir({module})` lists what it has."
+        return f"The module `{module}` has no `{name}`. {did_you_mean(near) if near else listed}"
+    return ""

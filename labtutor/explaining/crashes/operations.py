@@ -1,0 +1,243 @@
+"""An operator, an index or a loop that is given a value which it cannot use."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...phrases import count
+from ..spelling import likeliest
+from .crash import Crash, quoted
+from .names import did_you_mean, uncalled
+from .origins import gives_none, hiding, set_by, why_none
+from .values import INERT, NUMBERS, SEQUENCES, UNKNOWN, converter, is_function, is_numeral, kind_of
+
+LOOPS = ast.For | ast.comprehension
+
+
+def operands(crash: Crash) -> list[ast.expr]:
+    """The values that the failing part works on."""
+    node = crash.node
+    if re.search("not iterable|non-iterable|to unpack", crash.message):
+        if isinstance(node, ast.Compare):
+            return node.comparators
+        holders = [node, *crash.around[:1]]
+        for each in holders:
+            if isinstance(each, ast.Assign):
+                return [each.value]
+            if isinstance(each, LOOPS):
+                return [each.iter]
+        if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+            return [node.generators[0].iter]
+    match node:
+        case ast.BinOp(left, _, right) | ast.Compare(left, _, [right]):
+            return [left, right]
+        case ast.AugAssign(target, _, right):
+            return [ast.parse(ast.unparse(target), mode="eval").body, right]
+        case ast.Compare(left, _, rest):
+            return [left, *rest]
+        case ast.Subscript(left, right):
+            return [left, right]
+        case ast.UnaryOp(_, operand):
+            return [operand]
+    return []
+
+
+def wrong_operand(crash: Crash) -> str:
+    return next(reasons(crash, operands(crash)), "") if crash.is_direct else ""
+
+
+def reasons(crash: Crash, parts: list[ast.expr]) -> Iterator[str]:
+    values = {each: crash.value_of(each) for each in parts}
+    unknown = [each for each in parts if values[each] is UNKNOWN]
+    if "NoneType" in crash.message:
+        suspects = [each for each in parts if values[each] is None] or unknown
+        calls = [
+            each for each in suspects if isinstance(each, ast.Call) and gives_none(crash, each)
+        ]
+        if suspects and (values[suspects[0]] is None or len(suspects) == 1):
+            yield why_none(crash, suspects[0])
+        if len(calls) == 1:
+            yield why_none(crash, calls[0])
+    if isinstance(crash.node, ast.Subscript) and "iterable" not in crash.message:
+        yield from wrong_subscript(crash, crash.node)
+    for each in parts:
+        if is_function(values[each]):
+            yield uncalled(each)
+    facts = ", and ".join(crash.what_is(each) for each in parts if each not in unknown)
+    if re.search("not iterable|non-iterable", crash.message) and facts:
+        yield from nothing_to_go_through(crash, parts[0], facts)
+    elif parts[1:]:
+        yield " ".join(filter(None, [facts and f"{facts}.", mixing(crash, values)]))
+
+
+def nothing_to_go_through(crash: Crash, node: ast.expr, fact: str) -> Iterator[str]:
+    value = crash.value_of(node)
+    is_loop = any(
+        isinstance(each, LOOPS | ast.ListComp) for each in [crash.node, *crash.around[:1]]
+    )
+    if "unpack" in crash.message:
+        what = "Each item is one value" if is_loop else "That is one value"
+        yield f"{fact}. {what}, so it cannot be shared out between several variables."
+    if type(value) is int and is_loop:
+        yield f"{fact}, so it has no items. To repeat that often, use `range({ast.unparse(node)})`."
+    yield f"{fact}, so it has no items to go through."
+
+
+def mixing(crash: Crash, values: dict[ast.expr, Any]) -> str:
+    """What to do about two types that do not go together. The message names both."""
+    kinds = set(re.findall(r"\b(?:str|int|float|list|dict|tuple)\b", crash.message))
+    kinds |= {type(each).__name__ for each in values.values() if each is not UNKNOWN}
+    operator = getattr(crash.node, "op", None)
+    numerals = [node for node, value in values.items() if is_numeral(value)]
+    has_number = kinds & {"int", "float"}
+    if "str" in kinds and numerals and (has_number or kinds == {"str"}):
+        if isinstance(numerals[0], ast.Call):
+            return "A string of digits is still text. Convert the values to numbers first."
+        made = f"`{converter(values[numerals[0]])}({ast.unparse(numerals[0])})`"
+        return f"A string of digits is still text. To use it as a number, convert it: {made}."
+    if "str" in kinds and kinds & {"int", "float", "list"} and isinstance(operator, ast.Add):
+        texts = [type(value) is str and value for value in values.values()]
+        if any(text and not text.strip().isalpha() or text and has_number for text in texts):
+            return "`+` joins a string only to a string. For text, use `str(...)` or an f-string."
+    if "str" in kinds and has_number:
+        return "That mixes strings and numbers. To Python, `'2'` is text, and `2` is a number."
+    if "list" in kinds and isinstance(operator, ast.Add):
+        return "`+` joins a list only to a list. To add one item to it, use `append`."
+    if "tuple" in kinds and has_number:
+        return "Values with commas between them make a tuple, and that is not one number."
+    if kinds & {"list", "dict", "tuple"} and len(kinds) > 1:
+        return "This cannot be done between a whole collection and a value of another type."
+    if isinstance(operator, ast.BitXor):
+        return "`^` is not a power in Python. That is `**`."
+    return "This operation cannot be done on such values."
+
+
+def wrong_subscript(crash: Crash, node: ast.Subscript) -> Iterator[str]:
+    items = crash.value_of(node.value)
+    index = crash.value_of(node.slice)
+    if hidden := "not subscriptable" in crash.message and hiding(crash, node.value):
+        yield hidden
+    if is_function(items) or "method' object is not sub" in crash.message:
+        yield f"{quoted(node.value)} is a function. Call it with round brackets, not square ones."
+    if items is UNKNOWN:
+        return
+    if "item assignment" in crash.message and type(items) in (str, tuple):
+        yield f"{crash.what_is(node.value)}, which cannot be changed. Make a new one, or use a list."
+    if re.search("not subscriptable|not support item", crash.message):
+        digits = " For a number's digits, make it a string first." if type(items) is int else ""
+        yield f"{crash.what_is(node.value)}, so `[ ]` cannot pick an item from it.{digits}"
+    if "unhashable" in crash.message and index is not UNKNOWN:
+        yield f"{crash.what_is(node.slice)}, which cannot be a key. A string or a tuple can."
+    bounds = [node.slice] if index is not UNKNOWN else list(ast.iter_child_nodes(node.slice))
+    for bound in bounds if type(items) in SEQUENCES else ():
+        if (value := crash.value_of(bound)) is not UNKNOWN and type(value) is not int:
+            fact = f"{quoted(node.value)} is {kind_of(items)}, so its index must be a whole number"
+            yield f"{fact}, but {crash.what_is(bound)}. {for_an_index(crash, bound, value)}".strip()
+
+
+def for_an_index(crash: Crash, node: ast.AST, value: Any) -> str:
+    if loop := loop_that_sets(crash, node):
+        return f"The loop gives it each item of {quoted(loop.iter)}, and not that item's index."
+    items = crash.value_of(getattr(crash.node, "value", None))
+    if type(items) is list and items and type(items[0]) is dict and type(value) is str:
+        return "Its items are dictionaries, so pick one of them before you give a key."
+    if type(value) is float:
+        return "`/` always gives a float, and `//` keeps whole numbers whole."
+    if type(value) is tuple:
+        return "For a row and a column write `[row][col]`, and for a slice use a colon."
+    return f"Convert it, with `int({ast.unparse(node)})`." if is_numeral(value) else ""
+
+
+def loop_that_sets(crash: Crash, node: ast.AST) -> ast.For | None:
+    """The loop that gives this variable the items of a sequence."""
+    loops = (each for each in crash.around if isinstance(each, ast.For))
+    for loop in loops if isinstance(node, ast.Name) else ():
+        is_over_items = type(crash.value_of(loop.iter)) in (list, tuple, str)
+        if ast.unparse(loop.target) == ast.unparse(node) and is_over_items:
+            return loop
+    return None
+
+
+def bad_index(crash: Crash) -> str:
+    match crash.node:
+        case ast.Subscript(holder, place) | ast.Call(ast.Attribute(holder, "pop"), [place]):
+            items = crash.value_of(holder)
+            index = crash.value_of(place)
+        case ast.Call(ast.Attribute(holder, "pop"), []) if "empty" in crash.message:
+            return f"{quoted(holder)} is empty by now, so there is nothing to take from it."
+        case _:
+            return ""
+    if type(items) not in SEQUENCES or (type(index) is int and -len(items) <= index < len(items)):
+        return ""
+    is_set = "assignment" in crash.message
+    advice = " Setting an item cannot make a list longer. `append` does." if is_set else ""
+    if not items:
+        return f"{quoted(holder)} is empty, so it has no item at any index.{advice}"
+    noun = "character" if type(items) is str else "row" if type(items[0]) is list else "item"
+    numbers = f"numbered 0 to {len(items) - 1}" if items[1:] else "numbered 0"
+    size = f"{quoted(holder)} has {count(len(items), noun)}, {numbers}."
+    if loop := loop_that_sets(crash, place):
+        advice = f" The loop gives it each item of {quoted(loop.iter)}, and not that item's index."
+    elif not is_set and type(items[0]) is not list:
+        advice = f" It is `{INERT.repr(items)}`."
+    if type(index) is not int:
+        return f"{size}{advice}"
+    subject = "The index" if ast.unparse(place) == str(index) else quoted(place)
+    return f"{subject} is {index}, and {size}{advice}"
+
+
+def missing_key(crash: Crash) -> str:
+    match crash.node:
+        case ast.Subscript(holder) | ast.Call(ast.Attribute(holder)) if crash.is_direct:
+            table = crash.value_of(holder)
+        case _:
+            return ""
+    if type(table) not in (dict, set) or not crash.error.args:
+        return ""
+    key = crash.error.args[0]
+    fact = (
+        f"{quoted(holder)} has no {'key' if type(table) is dict else 'item'} `{INERT.repr(key)}`."
+    )
+    plain = {str(each).strip(): each for each in table if type(each) in (str, *NUMBERS)}
+    if (
+        type(key) in (str, *NUMBERS)
+        and (twin := plain.get(str(key).strip(), UNKNOWN)) is not UNKNOWN
+    ):
+        if type(twin) is type(key):
+            return f"{fact} It has `{INERT.repr(twin)}`. Spaces and line ends count: see `strip`."
+        return f"{fact} It has `{twin!r}`, which is {kind_of(twin)}, and so a different key."
+    statement = next((each for each in crash.around if isinstance(each, ast.stmt)), None)
+    targets = [
+        *getattr(statement, "targets", []),
+        *filter(None, [getattr(statement, "target", None)]),
+    ]
+    is_updated = not isinstance(statement, ast.Delete) and ast.unparse(crash.node) in map(
+        ast.unparse, targets
+    )
+    if is_updated or ast.unparse(crash.around[0]).endswith(".append"):
+        return f"{fact} This line uses the key's old value. Give a new key its first value before."
+    if (
+        near := likeliest(key, [each for each in table if type(each) is str])
+        if type(key) is str
+        else []
+    ):
+        return f"{fact} {did_you_mean(map(repr, near))}"
+    listed = f"It has only `{INERT.repr(list(table))}`." if table else "It is empty."
+    is_place = type(key) is int and table and not any(type(each) is int for each in table)
+    return (
+        f"{fact} {listed}{' A dictionary is looked up by key, not by place.' if is_place else ''}"
+    )
+
+
+def division_by_zero(crash: Crash) -> str:
+    if not crash.is_direct or not isinstance(crash.node, ast.BinOp | ast.AugAssign):
+        return ""
+    match divisor := operands(crash)[1]:
+        case ast.Call(ast.Name("len"), [items]):
+            return (
+                f"{quoted(items)} is empty, so {quoted(divisor)} is 0. Nothing can be divided by 0."
+            )
+    is_dividing = isinstance(crash.node.op, ast.Div | ast.FloorDiv | ast.Mod)
+    fact = f"This line divides by {quoted(divisor)}, which is 0 here."
+    return f"{fact} {set_by(crash, divisor)}".strip() if is_dividing else ""

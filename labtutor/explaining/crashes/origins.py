@@ -1,0 +1,146 @@
+"""Where a variable got a value that it should not have: None, or one that hides a function."""
+
+import ast
+import builtins
+from collections.abc import Iterator
+
+from ..syntax.oddness import names_made_by
+from .crash import Crash, in_scope, parsed, quoted, start_of
+from .values import UNKNOWN, in_full, is_function
+
+IN_PLACE = "append extend insert remove sort reverse clear add update discard shuffle".split()  # noqa: SIM905
+
+
+def assignments(crash: Crash, name: str) -> list[ast.Assign]:
+    """Those to this variable in the function or, for one of the notebook's, in its latest cell."""
+    is_local = crash.function and name in crash.own
+    for scope in [crash.function] if crash.function and is_local else crash.trees:
+        found = [
+            each
+            for each in in_scope(scope)
+            if isinstance(each, ast.Assign) and name in map(ast.unparse, each.targets)
+        ]
+        if scope is (crash.function or crash.tree) and crash.node:
+            is_looping = any(isinstance(each, ast.For | ast.While) for each in crash.around)
+            found = [each for each in found if is_looping or each.lineno < start_of(crash.node)[0]]
+        if found:
+            return found
+    return []
+
+
+def set_by(crash: Crash, node: ast.expr) -> str:
+    """The statement that gave a variable its value, if the code leaves no doubt of that."""
+    name = ast.unparse(node)
+    for scope in [crash.function] if crash.function and name in crash.own else crash.trees:
+        parts = list(in_scope(scope))
+        makers = [each for each in parts if name in names_made_by(each)]
+        loops = [each for each in parts if isinstance(each, ast.For) and each.target in makers[-1:]]
+        if loops and (loops[0] in crash.around or scope is not crash.tree or not makers[1:]):
+            return f"It got that value from the loop `for {name} in {ast.unparse(loops[0].iter)}`."
+        if len(makers) == 1 and (found := assignments(crash, name)):
+            return f"It was set by {quoted(found[0])}, and no line changes it."
+        if makers:
+            break
+    return ""
+
+
+def why_none(crash: Crash, node: ast.expr) -> str:
+    """That an expression is None and, if the code shows it, why."""
+    fact = f"{quoted(node)} is `None`."
+    if isinstance(node, ast.Call):
+        return f"{fact} {gives_none(crash, node)}".strip()
+    if reasons := set(none_from(crash, ast.unparse(node))):
+        return f"{fact} {reasons.pop()}" if len(reasons) == 1 else fact
+    if isinstance(node, ast.Name) and crash.function:
+        if node.id in [each.arg for each in crash.function.args.args]:
+            return f"{fact} It is a parameter, so look at what the call passed for it."
+    return f"{fact} Look at where it got its value."
+
+
+def none_from(crash: Crash, name: str) -> Iterator[str]:
+    for each in assignments(crash, name):
+        if isinstance(each.value, ast.Call) and (why := gives_none(crash, each.value)):
+            yield f"It was set by {quoted(each)}. {why}"
+        elif isinstance(each.value, ast.Constant) and each.value.value is None:
+            yield f"It was set by {quoted(each)}, and no line has given it another value since."
+
+
+def gives_none(crash: Crash, call: ast.Call) -> str:
+    """Why a call would give None, if its function is known to."""
+    function = crash.value_of(call.func)
+    name = ast.unparse(call.func).rpartition(".")[2]
+    if function is print:
+        return "`print` shows its text, and returns `None`."
+    if own := definition_of(crash, name):
+        return without_return(own)
+    if name in IN_PLACE and isinstance(call.func, ast.Attribute):
+        return (
+            f"`{name}` changes its list or collection in place, and returns `None`. Call it on "
+            "a line of its own, and do not use its result."
+        )
+    if name == "get" and len(call.args) == 1:
+        return "`get` returns `None` for a key that is not there."
+    return ""
+
+
+def definition_of(crash: Crash, name: str) -> ast.FunctionDef | None:
+    nodes = (each for tree in crash.trees for each in ast.walk(tree))
+    return next((n for n in nodes if isinstance(n, ast.FunctionDef) and n.name == name), None)
+
+
+def without_return(function: ast.FunctionDef) -> str:
+    parts = list(in_scope(function))
+    returns = [each for each in parts if isinstance(each, ast.Return) and each.value]
+    calls = [ast.unparse(each.func) for each in parts if isinstance(each, ast.Call)]
+    if not returns and "print" in calls:
+        return (
+            f"`{function.name}` prints, but has no `return`, so it gives back `None`. To use "
+            "a result, return it."
+        )
+    if not returns:
+        return f"`{function.name}` returns no value, so it gives back `None`. Add a `return`."
+    for each in returns:
+        if isinstance(each.value, ast.Call) and isinstance(each.value.func, ast.Attribute):
+            if each.value.func.attr in IN_PLACE:
+                return f"`{function.name}` has {quoted(each)}, and that method returns `None`."
+    if may_run_off(function.body):
+        return f"`{function.name}` gives `None` if it reaches its end without meeting a `return`."
+    return f"So `{function.name}` returned `None`." if len(returns) else ""
+
+
+def may_run_off(body: list[ast.stmt]) -> bool:
+    match body[-1:]:
+        case [ast.Return() | ast.Raise()]:
+            return False
+        case [ast.If(body=then, orelse=otherwise)]:
+            return may_run_off(then) or may_run_off(otherwise)
+    return True
+
+
+def hiding(crash: Crash, node: ast.AST) -> str:
+    """That this name is a variable, which hides a function or a module of the same name."""
+    if not isinstance(node, ast.Name) or (value := crash.value_of(node)) is UNKNOWN:
+        return ""
+    name = node.id
+    if is_function(value) or isinstance(value, type | type(builtins)):
+        return ""
+    fact = f"`{name}` is now {in_full(value)}."
+    if name in vars(builtins):
+        is_notebooks = crash.cells.run and not (crash.function and name in crash.own)
+        then = f" Then run `del {name}`, since the kernel still has the old one."
+        advice = f"A variable of that name hides Python's own `{name}`. Give it another name."
+        return f"{fact} {advice}{then if is_notebooks else ''}"
+    made = (each for source in crash.cells.run for each in parsed(source).body)
+    imports = (each for each in [*crash.tree.body, *made] if isinstance(each, ast.Import))
+    is_module = any(name == (part.asname or part.name) for each in imports for part in each.names)
+    is_own = any(
+        isinstance(each, ast.FunctionDef) and each.name == name
+        for tree in crash.trees
+        for each in tree.body
+    )
+    if is_module or is_own:
+        return (
+            f"{fact} A variable has taken the name of the {'function' if is_own else 'module'}. "
+            f"Give it another name, and run the `{'def' if is_own else 'import'}` again."
+        )
+    return ""
