@@ -1,16 +1,16 @@
-"""Say why a whole program had to be stopped."""
+"""Say why a whole program crashed, or had to be stopped."""
 
 import re
 from dataclasses import replace
 
 from ..judging.mistakes import Mistake
 from ..judging.trial import Trial
-from ..running import past_the_end
 from ..running.programs import PYTHON
 from ..running.ran import FLOODED
+from . import watched_script
 from .diagnosis import TEXTS
 
-READS_ON = re.compile(rf"{past_the_end.READS_ON}(\d+)")
+READS_ON = re.compile(rf"{watched_script.READS_ON}(\d+)")
 MAX_PIECE = 200  # characters, that are printed over and over
 TAIL = 20 * MAX_PIECE  # characters at the end of an output, which must hold nothing else
 
@@ -26,14 +26,24 @@ def why_endless(trial: Trial) -> Mistake | None:
     return None
 
 
-def line_that_reads_on(trial: Trial) -> int | None:
-    """A Python program is run once more, with its reads counted."""
+def watched(trial: Trial) -> str:
+    """What is said on standard error when the program, if it is Python, is run under watch."""
     *start, program = trial.work.words
     if start != PYTHON:
-        return None
-    watched = replace(trial.work, words=[*PYTHON, past_the_end.__file__, program], done={})
-    found = READS_ON.search(watched.run(trial.case).errors)
+        return ""
+    command = replace(trial.work, words=[*PYTHON, watched_script.__file__, program], done={})
+    return str(command.run(trial.case).errors)
+
+
+def line_that_reads_on(trial: Trial) -> int | None:
+    found = READS_ON.search(watched(trial))
     return int(found[1]) if found else None
+
+
+def why_crashed(trial: Trial) -> str:
+    """The words that a notebook would give for the same crash."""
+    has_crashed = trial.error and not trial.error.stop
+    return watched(trial).partition(watched_script.REASON)[2].strip() if has_crashed else ""
 
 
 def repeated(output: str) -> str:

@@ -12,6 +12,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from ..files.read import read_text
 from ..judging.mistakes import Mistake, Sign
 from ..judging.program import Check, Program
 from ..judging.program_verdict import BORROWED, Convention, ProgramVerdict, Runs, judged
@@ -22,10 +23,11 @@ from ..running.browser import IN_BROWSER
 from ..running.host import Host
 from ..running.java import Unbuilt
 from .diagnosis import FORMAT, TEXTS, Diagnosis, diagnose
-from .endless import why_endless
+from .endless import why_crashed, why_endless
 from .feedback import Feedback
 from .several import has_answers, one_of_several
 from .shrinking import shrink
+from .syntax.search import in_words
 
 MAX_SHRINKS = 40
 ERROR_LINES = 8
@@ -40,7 +42,7 @@ def check_program(program: Program, given: Path | Sequence[str]) -> list[Feedbac
         with judged(program, given, Host()) as verdict:
             return Explainer(program, verdict, as_typed(given)).on_each_check()
     except Unbuilt as error:
-        return none_run(program, error)
+        return none_run(program, error, given)
 
 
 def as_typed(given: Path | Sequence[str]) -> Sequence[str]:
@@ -50,9 +52,12 @@ def as_typed(given: Path | Sequence[str]) -> Sequence[str]:
     return given
 
 
-def none_run(program: Program, error: Unbuilt) -> list[Feedback]:
+def none_run(program: Program, error: Unbuilt, given: Path | Sequence[str]) -> list[Feedback]:
     why, said = error.args
-    said = TEXTS["programs"][BORROWED] if why == BORROWED else said
+    if why == BORROWED:
+        said = TEXTS["programs"][BORROWED]
+    elif isinstance(given, Path) and given.suffix.lower() == ".py":
+        said = f"{said}\n{in_words(read_text(given))}".strip()
     return [Feedback(name, False, why, error=said) for name in program.checks]
 
 
@@ -90,7 +95,8 @@ class Explainer:
             if mistake:
                 feedback = replace(feedback, mistake=mistake.name, advice=mistake.advice)
         if error := last_words(trial):
-            return replace(feedback, error=error)
+            why = why_crashed(trial) if in_full else ""
+            return replace(feedback, error=f"{error}\n{why}".strip())
         if check.rule:
             rule = f"{check.rule}\nIt printed: {trial.output[:MAX_QUOTED]!r}"
             return replace(feedback, difference=rule)
@@ -136,7 +142,7 @@ class Explainer:
             mistake=mistake.name,
             advice=mistake.advice,
             call=self.to_repeat(trial),
-            error=last_words(trial),
+            error=f"{last_words(trial)}\n{why_crashed(trial)}".strip(),
             difference="" if trial.error else first_difference(trial),
         )
 

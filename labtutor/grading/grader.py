@@ -131,7 +131,7 @@ class Grader:
                 is_python = each.path.suffix.lower() == ".py"
                 is_newer = is_python and holds.is_for_a_newer_python(read_text(each.path), host)
                 why = NEWER_SYNTAX if is_newer else ""
-                checks = none_run(program, error)
+                checks = none_run(program, error, each.path)
         each.held = {check.name: why for check in checks if why and not check}
         return {
             check.name: held(check.name, each) if check.name in each.held else check

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 
-from ..course.cells import Cell, functions_in, read_cells
+from ..course.cells import Cell, functions_in, read_cells, read_code
+from ..explaining.syntax.search import in_words
 from .cell_parts import CellError
 
 STUB = "raise NotImplementedError"
@@ -30,16 +31,26 @@ class Finder:
         self.taken = {*taken, *(name for cell in given for name in defined_in(cell))}
         self.given_lines = {line.strip() for source in sources for line in source.splitlines()}
         self.errors = errors
+        self.code = read_code(notebook)
 
     def whereabouts(self, name: str) -> str:
         """What became of the answer, if there is any sign of one."""
         return next(self.signs(name), "")
 
-    def signs(self, name: str) -> Iterator[str]:
+    def errors_in(self, name: str) -> Iterator[tuple[int, CellError]]:
+        """The syntax errors in the answer, each after the number of its cell."""
+        starts = re.compile(rf"(?i)\s*(def\w*[ \t]+)?{name}\b")
         for number, errors in self.errors.items():
-            for error in errors:
-                if re.match(rf"(?i)\s*(def\w*[ \t]+)?{name}\b", error.text):
-                    yield f"code cell {number} has it, with a {error}"
+            yield from ((number, error) for error in errors if starts.match(error.text))
+
+    def syntax_of(self, name: str) -> str:
+        """What the student's own notebook would say of the answer's cell, if it does not parse."""
+        numbers = [number for number, _ in self.errors_in(name)]
+        return in_words(self.code[numbers[0] - 1]) if numbers else ""
+
+    def signs(self, name: str) -> Iterator[str]:
+        for number, error in self.errors_in(name):
+            yield f"code cell {number} has it, with a {error}"
         for cell in self.cells:
             yield from hiding_places(name, cell)
             if name in defined_in(cell):

@@ -56,7 +56,8 @@ class Explainer:
         if outcome and outcome.is_borrowed:
             return not_tried(name, BORROWED)
         if whereabouts := self.finder.whereabouts(name):
-            return not_tried(name, whereabouts)
+            said = not_tried(name, whereabouts)
+            return replace(said, advice=f"{said.advice}\n{self.finder.syntax_of(name)}".strip())
         if outcome:
             return Feedback(name, False, tried=False, advice=to_write(name))
         return not_tried(name, UNDEFINED)

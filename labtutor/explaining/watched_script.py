@@ -1,4 +1,4 @@
-"""Run a Python program, and say which line goes on reading once standard input has ended.
+"""Run a Python program, and say why it crashes, or which line reads on once the input has ended.
 
 This file is started as a script, with the program and its arguments after it.
 """
@@ -12,6 +12,7 @@ from typing import Any
 
 MAX_READS = 500  # that find nothing. A right program may make a few.
 READS_ON = "It reads past its input at line "
+REASON = "\nWhy it stopped: "
 
 
 class Input(io.BytesIO):
@@ -33,8 +34,24 @@ class Input(io.BytesIO):
     read1 = read
 
 
-if __name__ == "__main__":
+def say_why(error: Exception) -> None:
+    sys.path[0] = str(Path(__file__).parents[2])  # A learner's file could be named like Python's.
+    from labtutor.explaining.crashes.causes import cause_of, crash_in
+    from labtutor.running.guard import Run
+
+    if (crash := crash_in(Run(error=error))) and (cause := cause_of(crash)):
+        print(REASON + cause, file=sys.stderr)
+
+
+def main() -> None:
     del sys.argv[0]
     sys.path[0] = str(Path(sys.argv[0]).parent)
     sys.stdin = io.TextIOWrapper(Input(sys.stdin.buffer.read(), sys.argv[0]), "utf-8")
-    runpy.run_path(sys.argv[0], run_name="__main__")
+    try:
+        runpy.run_path(sys.argv[0], run_name="__main__")
+    except Exception as error:
+        say_why(error)
+
+
+if __name__ == "__main__":
+    main()
