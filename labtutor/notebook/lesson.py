@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from ..course.course import COURSE_FILE, Course
 from ..course.course_file import read_course
 from ..errors import InputError
+from ..explaining.crashes.causes import explain
 from ..explaining.function import check
 from ..explaining.program import check_program
 from ..judging.exercise import Exercise
@@ -26,10 +27,12 @@ from ..running.errors import function_name, learner_frames, not_tried
 from ..running.guard import Run
 from ..running.host import Host
 from ..running.programs import PYTHON, ran
-from ..running.source import name_of, undecorated
+from ..running.source import gathered, name_of, undecorated
 from .calls import Call, chosen_call, failing_call
 from .export import behind, export
+from .kernel import watching
 from .progress import Progress
+from .replaced import why_outdated
 from .result import Note, Refusal, Result, program_report
 
 T = TypeVar("T")
@@ -41,6 +44,7 @@ RUN_AGAIN = "Run this cell again for one more."
 PRESS_AGAIN = "Press Hint again for one more."
 REFUSED = "Not tried yet: there is no {} here, because the export above said:"
 WHY = {
+    "run it again": " (its latest version has not run)",
     "check again": " (changed since it passed)",
     "not made": " (run lesson.export(main))",
     "not checked": " (run lesson.check_program())",
@@ -76,6 +80,7 @@ class Lesson:
         self._progress = Progress(course, Path.cwd())
         self._names = sys._getframe(1).f_globals  # the notebook's variables
         cap_what_cells_print()
+        self._watch = watching(Path(self._unit.notebook.name))
         if IN_BROWSER:
             allow_each_cell(self._unit.seconds)
         self._hints: Counter[str] = Counter()
@@ -87,7 +92,12 @@ class Lesson:
         """Try `function` as the exercise of its own name, or as the exercise `name`."""
         require_function(function, "check")
         exercise = self._exercise(name or function)
+        if why := why_outdated(function, self._watch):
+            self._last = Result(name_of(function), False, tried=False, advice=f"Not checked: {why}")
+            return self._last
         feedback, trial = check(self._in_reach, exercise.name, function)
+        if self._watch and trial and trial.run.error and feedback.error:
+            feedback = replace(feedback, error=explain(trial.run, self._watch.cells()))
         if not self._solutions:
             feedback = replace(feedback, repair=None, clues=feedback.clues[:-1])
         subject = self._course.subject
@@ -96,6 +106,7 @@ class Lesson:
             _replay=partial(stepper, failing_call(trial, feedback)) if trial else None,
             _hint=partial(self._hint, feedback.hinted, PRESS_AGAIN) if feedback.hinted else None,
             _draw=subject.picture,
+            _judged=[own.name for own in gathered(function)[0]] if self._watch else (),
         )
         if self._clues.get(hinted := feedback.helper or exercise.name, []) != feedback.clues:
             self._clues[hinted] = feedback.clues
@@ -141,6 +152,9 @@ class Lesson:
         progress = self._progress
         progress.read()
         states = {name: progress.state(self._number, name, self._names) for name in self._exercises}
+        for name in states.keys() & self._names.keys():
+            if states[name] == "passed" and why_outdated(self._names[name], self._watch):
+                states[name] = "run it again"
         if script := progress.script_of(self._number):
             states[script] = progress.script_state(self._number)
             if states[script] != "not made" and behind(self._unit, self._names):
@@ -185,6 +199,8 @@ class Lesson:
         self._script()
         if (name := name_of(main)) != "main" and name in self._in_reach:
             raise InputError(f"{name} is only a part of the program. Run lesson.export(main).")
+        if why := why_outdated(main, self._watch):
+            return Refusal(f"Not exported: {why}")
         said = export(self._unit, main, keep_copy)
         self._refusal = said if isinstance(said, Refusal) else None
         return said

@@ -6,6 +6,7 @@ A pass belongs to the code that earned it, so each is kept with a digest of its 
 import ast
 import hashlib
 import json
+import re
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -21,6 +22,8 @@ from ..running.source import Definition, cell_of, definition, gathered, names_in
 FILE = ".wordsearch-progress.json"  # Learners have files of this name, so it stays.
 VERSION = 1
 TABLES = "tables of {}"
+UNPARSED = "unparsed"  # in place of the digest of a function whose cell has a syntax error
+MAGICS = re.compile(r"^[%!].*", re.M)
 DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
@@ -29,9 +32,10 @@ def digests(source: str) -> dict[str, str]:
 
     The statements beside it that make what it reads have one too, under `TABLES`.
     """
-    found = {}
+    found = dict.fromkeys(re.findall(r"(?m)^def +(\w+)", source), UNPARSED)
     with suppress(SyntaxError, ValueError):
-        body = ast.parse(source).body
+        body = ast.parse(MAGICS.sub("", source)).body
+        found.clear()
         for function in (node for node in body if isinstance(node, ast.FunctionDef)):
             text = ast.unparse(function)
             found[function.name] = digest(text)

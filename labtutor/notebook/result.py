@@ -81,9 +81,17 @@ class Offer(Refusal):
         display(Accept("Export again, and keep a copy", accept)._repr_mimebundle_(), raw=True)
 
 
-def bundle_of(card: "Note | Result") -> dict[str, str]:
+def bundle_of(card: Any) -> dict[str, str]:
     """A card as text and as HTML, for a notebook to choose from."""
     return {"text/plain": repr(card), "text/html": card._repr_html_()}
+
+
+def unless_edited(bundle: dict[str, str], functions: Sequence[str]) -> dict[str, str]:
+    """A card that gives way to a note if the page has one of these functions edited and not run."""
+    from ..show.markup import html
+
+    guarded = html(TEMPLATE, "unless_edited", bundle["text/html"], functions)
+    return bundle | {"text/html": guarded} if functions else bundle
 
 
 def pointed_at(listing: list[list[Any]], line: int) -> str:
@@ -164,6 +172,7 @@ class Result(Feedback):
     _replay: Callable[[], Any] | None = field(default=None, compare=False)
     _hint: Callable[[], str] | None = field(default=None, compare=False)
     _draw: Callable[[dict[str, Any]], Any] = field(default=Subject.picture, compare=False)
+    _judged: Sequence[str] = field(default=(), compare=False)  # the functions that were tried
 
     def __repr__(self) -> str:
         if self.passed or not self.tried:
@@ -211,7 +220,7 @@ class Result(Feedback):
         from .buttons import Buttons
 
         # The card is plain HTML, so that it is still there when the kernel is not.
-        display(bundle_of(self), raw=True)
+        display(unless_edited(bundle_of(self), self._judged), raw=True)
         if self._hint or self._replay:
             display(Buttons(self._hint, self._replay)._repr_mimebundle_(), raw=True)
 

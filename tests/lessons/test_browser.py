@@ -184,3 +184,20 @@ def test_paste_and_upload_in_the_playground(lab):
     expect(cell).to_contain_text("2 words: Word · ice cream")
     cell.get_by_role("button", name="Split at spaces").click()
     expect(cell).to_contain_text("3 words: Word · ice · cream")
+
+
+def test_an_error_has_a_card_and_an_edit_that_was_not_run_is_not_checked(lab):
+    lab.open_and_run_once("00_start_here.ipynb")
+    cell = lab.run("word = words[0]", 'words = ["pie"]\nword = words[2]')
+    expect(cell).to_contain_text("The index is 2, and words has 1 item, numbered 0.")
+    expect(cell).to_contain_text("IndexError: list index out of range")
+    right = "def count_letters(rows, cols):\n    return rows * cols"
+    check = "lesson.check(count_letters)"
+    lab.run("def count_letters", right)
+    expect(lab.run(check)).to_contain_text("Passed")
+    lab.cell("def count_letters").locator(".cm-line").last.click()
+    lab.page.keyboard.press("End")
+    lab.page.keyboard.type(" + 1")
+    expect(lab.run(check)).to_contain_text("Not checked: you have edited")
+    lab.run("def count_letters", right)
+    expect(lab.run(check)).to_contain_text("Passed")

@@ -74,6 +74,19 @@ def test_endless_loops_are_stopped_before_any_lesson_is_made(page, address):
     shows(cell.locator(".jp-OutputArea"), "In spin, line 5:")
 
 
+def test_an_error_has_its_card_and_a_function_that_did_not_run_is_not_checked(page, address):
+    lab = open_lesson(page, address, "00_start_here.ipynb")
+    lab.run("Lesson(0)")
+    cell = lab.run("word = words[0]", 'words = ["pie"]\nword = words[2]')
+    shows(cell, "The index is 2, and words has 1 item, numbered 0.")
+    shows(cell, "IndexError: list index out of range")
+    right = "def count_letters(rows, cols):\n    return rows * cols"
+    lab.run("def count_letters", right)
+    shows(lab.run("lesson.check(count_letters)"), "Passed")
+    shows(lab.run("def count_letters", right.replace(":", "")), "must end with a colon")
+    shows(lab.run("lesson.check(count_letters)"), "Not checked: the latest version")
+
+
 def test_a_lesson_from_a_wrong_answer_to_its_delivery(page, address):
     lab = open_lesson(page, address, LESSON)
     lab.finish("notebook:run-all-cells")

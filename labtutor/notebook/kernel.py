@@ -1,0 +1,102 @@
+"""Watch a kernel's cells: explain each error, and note the functions that it leaves outdated."""
+
+import re
+import sys
+import time
+import traceback
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..course.cells import read_code
+from ..explaining.crashes.crash import Cells
+from .error_card import ErrorCard, on_crash, on_syntax
+from .result import bundle_of
+
+RED = "\x1b[31m{}\x1b[39m:{}"
+DEFINED = re.compile(r"^(?:def\w*|\w{2,3}) +(\w+)|^(\w+) *(?:\(.*\) *:|= *lambda\b)", re.I | re.M)
+
+
+class Cellwatch:
+    """One for each kernel."""
+
+    def __init__(self, shell: Any) -> None:
+        self.shell = shell
+        self.notebook = Path()  # as it is saved
+        self.typed: str | None = None  # in the cell that is running
+        self.before: dict[str, Any] = {}  # what the names of that cell's functions stood for
+        self.outdated: dict[str, Any] = {}  # functions whose latest cell failed to replace them
+        self.ran_at: dict[str, float] = {}  # for each function's name
+        self.explained: BaseException | None = None
+        self.show_traceback = shell._showtraceback
+        shell._showtraceback = self.show_error  # IPython's place for sending one elsewhere
+        shell.events.register("pre_run_cell", self.before_cell)
+        shell.events.register("post_run_cell", self.after_cell)
+
+    def before_cell(self, info: Any) -> None:
+        self.typed = info.raw_cell or ""
+        self.before = {name: self.shell.user_ns.get(name) for name in functions_in(self.typed)}
+        self.ran_at |= dict.fromkeys(self.before, time.time())
+
+    def after_cell(self, result: Any) -> None:
+        self.typed = None
+        for name, old in self.before.items():
+            if (
+                callable(old)
+                and self.shell.user_ns.get(name) is old
+                and result
+                and not result.success
+            ):
+                self.outdated[name] = old
+        self.before = {}
+
+    def saved_cells(self) -> list[str]:
+        with suppress(OSError, ValueError):
+            return read_code(self.notebook)
+        return []
+
+    def cells(self) -> Cells:
+        return Cells(self.shell.history_manager.input_hist_raw[1:], self.saved_cells())
+
+    def show_error(self, kind: type, error: BaseException, lines: list[str]) -> None:
+        """The card, and then Python's own words. Asked again, as by `%tb`, it gives them whole."""
+        card = None
+        if isinstance(error, Exception) and error is not self.explained:
+            with suppress(Exception):  # The error itself must still be shown.
+                card = self.card_for(error)
+        self.explained = error
+        if card:
+            self.shell.display_pub.publish(bundle_of(card))
+        if card and not isinstance(error, SyntaxError):
+            name, _, message = "".join(traceback.format_exception_only(error)).partition(":")
+            lines = [RED.format(name, message.rstrip()) if message else name.rstrip()]
+        self.show_traceback(kind, error, lines)
+
+    def card_for(self, error: Exception) -> ErrorCard | None:
+        if self.typed is None:  # It is a widget's, with no cell to put a card under.
+            return None
+        if isinstance(error, SyntaxError):
+            return on_syntax(self.typed, self.shell.user_ns)
+        return on_crash(error, self.cells())
+
+
+def functions_in(cell: str) -> set[str]:
+    """The functions that a cell defines, or is meant to, though it may not parse."""
+    return {found[1] or found[2] for found in DEFINED.finditer(cell)}
+
+
+@cache
+def watch_of(shell: Any) -> Cellwatch:
+    return Cellwatch(shell)
+
+
+def watching(usual: Path) -> Cellwatch | None:
+    """The watch on this kernel, if this is one. Its notebook is the `usual` one, unless it says."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if not shell or not hasattr(shell, "kernel"):
+        return None
+    watch = watch_of(shell)
+    own = Path(Path(shell.user_ns.get("__session__", "")).name)
+    watch.notebook = (own if own.suffix == ".ipynb" else usual).resolve()
+    return watch

@@ -1,0 +1,116 @@
+import linecache
+from pathlib import Path
+
+import pytest
+
+from labtutor.explaining.crashes.crash import Cells
+from labtutor.explaining.program import check_program
+from labtutor.notebook.error_card import on_crash
+from labtutor.notebook.result import program_report
+from wordsearch_lib.cli import the_course
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def card_for(*cells, unrun=(), names=None):
+    names = {"__name__": "__main__"} if names is None else names
+    with pytest.raises(Exception) as raised:  # noqa: B017
+        for cell in cells:
+            place = f"<cell {hash(cell)}>"
+            linecache.cache[place] = (0, None, cell.splitlines(True), place)
+            exec(compile(cell, place, "exec"), names)
+    error = raised.value.with_traceback(raised.tb.tb_next)
+    return on_crash(error, Cells(cells, [*unrun, *cells]))
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        (["puzzle = [[1]] * 5\nrow = 5\npuzzle[row][0]"], "`row` is 5, and `puzzle` has 5 rows, numbered 0 to 4."),
+        (["total = 1", "print(totl)"], "Did you mean `total`?"),
+        (["xs = []\nxs = xs.append(1)", "xs[0]"], "set by `xs = xs.append(1)`. `append` changes"),
+        (["def f():\n    print(1)", "f() + 1"], "`f` prints, but has no `return`"),
+        (["age = '17'\nage + 1"], "convert it: `int(age)`"),
+        (["n = 3\n'n is ' + n"], "use `str(...)`"),
+        (["xs = [1]\nxs(0)"], "write `xs[0]`"),
+        (["list = [1]", "list('ab')"], "hides Python's own `list`"),
+        (["print = 3", "print(1)"], "`del print`"),
+        (["ages = {'Ann': 1}\nages['ann']"], "Did you mean `'Ann'`?"),
+        (["def f(a, b):\n    pass", "f(1)"], "2 parameters: `a, b`. This call gives it 1 value."),
+        (["def f(n):\n    return f(n - 1)\nf(2)"], "`f(2)`, then `f(1)`, then `f(0)`"),
+        (["n = 0\ndef f():\n    n += 1\nf()"], "has a `n` of its own"),
+        (["for i in 3:\n    pass"], "`range(3)`"),
+        (["xs = []\n1 / len(xs)"], "`xs` is empty"),
+        (["from random import random\nrandom.randint(1, 2)"], "Write `import random`"),
+        (["xs = [1]\ni = 0\nys = [xs[i] for i in range(3)]"], "`xs` has 1 item"),
+    ],
+)  # fmt: skip
+def test_the_cause_is_in_the_learners_own_values(cells, words):
+    assert words in repr(card_for(*cells))
+
+
+def test_a_variable_that_a_comprehension_hid_is_not_taken_for_its_own():
+    assert "is 0" not in repr(card_for("xs = [1]\ni = 0\nys = [xs[i] for i in range(3)]"))
+
+
+def test_a_cell_that_has_not_been_run_is_named():
+    card = card_for("print(rows)", unrun=["a = 1", "rows = 10\ncols = 8"])
+    assert "Code cell 2 makes it: the one that starts `rows = 10`" in repr(card)
+
+
+def test_a_file_in_another_folder_is_found():
+    Path("data").mkdir()
+    Path("data/words.txt").touch()
+    assert "But there is `'data/words.txt'`" in repr(card_for("open('words.txt')"))
+
+
+def test_only_the_learners_frames_are_named_and_each_rightly():
+    card = card_for("import json\ndef f():\n    json.loads('')\n\nf()")
+    assert (card.head, card.callers) == (
+        "This cell stopped at line 3 of `f`.",
+        "It was called from line 5.",
+    )
+    assert "decoder.py" in card.whole and "decoder.py" not in repr(card)
+
+
+SPY = """
+calls = []
+def spy(*args):
+    calls.append(args)
+    return 5
+class Odd:
+    __repr__ = __len__ = __dir__ = __lt__ = __bool__ = spy
+    size = property(spy)
+odd = Odd()
+"""
+
+
+@pytest.mark.parametrize(
+    ("cell", "made"),
+    [("[1][spy()]", 1), ("[1][odd.size]", 1), ("odd.sise", 0), ("odd + 1", 0), ("[odd][2]", 0),
+     ("{odd: 1, Odd(): 2}['a']", 0), ("it = iter([5, 0])\n[1][next(it)]", 0)],
+)  # fmt: skip
+def test_none_of_the_learners_code_is_run_to_explain_it(cell, made):
+    names = {}
+    assert card_for(SPY, cell, names=names) and len(names["calls"]) == made
+    assert "it" not in names or list(names["it"]) == [0]
+
+
+def test_a_value_stays_text_in_the_card():
+    html = card_for("tag = '<b>`'\ntag + 1")._repr_html_()
+    assert "<b>" not in html and "&lt;b&gt;`" in html
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("rows = ['a']\nprint(rows[1])", "`rows` has 1 item, numbered 0."),
+        ("if 1 = 1:\n    pass", "Line 1: One `=` gives"),
+    ],
+)
+def test_a_script_gets_the_same_words(source, words):
+    Path("mine.py").write_text(source, encoding="utf-8")
+    assert words in program_report(check_program(the_course().program(1), Path("mine.py")))

@@ -1,0 +1,73 @@
+import shutil
+
+import nbformat
+import pytest
+from kit import ROOT, text_of, this_python
+from nbclient import NotebookClient
+
+RIGHT = "def count_letters(rows, cols):\n    return rows * cols"
+CHECK = "lesson.check(count_letters)"
+SAVED = "00_start_here.ipynb"
+SAVE = f"""import nbformat
+cell = nbformat.v4.new_code_cell({{!r}})
+nbformat.write(nbformat.v4.new_notebook(cells=[cell]), {SAVED!r})"""
+CELLS = {
+    "first": "from wordsearch_lib.course import Lesson\nlesson = Lesson(0)",
+    "crash": "import json\njson.loads('')",
+    "again": "%tb",
+    "right": RIGHT,
+    "passes": CHECK,
+    "broken": RIGHT.replace(":", ""),
+    "after broken": CHECK,
+    "progress": "lesson.progress()",
+    "cut short": f"1 / 0\n{RIGHT}",
+    "after cut short": CHECK,
+    "crash below": f"{RIGHT}\n1 / 0",
+    "after crash below": CHECK,
+    "saved as it is": SAVE.format(RIGHT + "  # A comment is no change."),
+    "after saving": CHECK,
+    "edited": SAVE.format(RIGHT.replace("*", "+")),
+    "after editing": CHECK,
+    "helper": "def times(a, b):\n    return a * b\ncount_letters = lambda a, b: times(a, b)",
+    "broken helper": "def times(a, b):\nreturn a + b",
+    "after broken helper": CHECK,
+}
+
+
+@pytest.fixture(scope="module")
+def cells(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    shutil.copy(ROOT / "notebooks" / SAVED, folder)
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS.values())))
+    client = NotebookClient(notebook, this_python(), timeout=60, allow_errors=True)
+    return dict(zip(CELLS, client.execute(cwd=str(folder), cleanup_kc=True).cells, strict=True))
+
+
+def test_a_cell_still_fails_with_pythons_own_last_line_and_no_librarys_frames(cells):
+    card, error = cells["crash"].outputs
+    assert "stopped at line 2" in card.data["text/plain"] and error.ename == "JSONDecodeError"
+    assert len(error.traceback) == 1 and "Expecting value" in error.traceback[0]
+    assert "raw_decode" in "".join(cells["again"].outputs[0].traceback)
+
+
+def test_a_syntax_error_has_its_card_and_pythons_message(cells):
+    card, error = cells["broken"].outputs
+    assert "Write:\n    def count_letters(rows, cols):" in card.data["text/plain"]
+    assert error.ename == "SyntaxError"
+
+
+@pytest.mark.parametrize(
+    ("cell", "start"),
+    [
+        ("passes", "Passed"),
+        ("after broken", "Not checked: the latest version of `count_letters` did not run"),
+        ("after cut short", "Not checked: the latest version"),
+        ("after crash below", "Passed"),
+        ("after saving", "Passed"),
+        ("after editing", "Not checked: you have edited `count_letters`"),
+        ("after broken helper", "Not checked: the latest version of `times`"),
+        ("progress", "Lesson 0: 0 of 1 passed"),
+    ],
+)
+def test_a_check_judges_only_the_latest_code(cells, cell, start):
+    assert text_of(cells[cell]).startswith(start)
