@@ -119,7 +119,8 @@ def wrong_kinds(crash: Crash, call: ast.Call) -> Iterator[str]:
         ):
             yield from wrong_items(name, node, list(value))
         if is_named and not (type(value) is int and name in ("range", "round", "pop", "insert")):
-            yield f"`{name}` cannot use this: {crash.what_is(node)}. {remedy(name, node, value) or set_by(crash, node)}".strip()
+            advice = remedy(name, node, value) or set_by(crash, node)
+            yield f"`{name}` cannot use this: {crash.what_is(node)}. {advice}".strip()
     if name == "sort" and isinstance(call.func, ast.Attribute):
         if type(items := crash.value_of(call.func.value)) is list:
             yield from wrong_items(name, call.func.value, items)

@@ -123,7 +123,7 @@ def wrong_subscript(crash: Crash, node: ast.Subscript) -> Iterator[str]:
     if items is UNKNOWN:
         return
     if "item assignment" in crash.message and type(items) in (str, tuple):
-        yield f"{crash.what_is(node.value)}, which cannot be changed. Make a new one, or use a list."
+        yield f"{crash.what_is(node.value)}, which cannot be changed. Make a new one, or a list."
     if re.search("not subscriptable|not support item", crash.message):
         digits = " For a number's digits, make it a string first." if type(items) is int else ""
         yield f"{crash.what_is(node.value)}, so `[ ]` cannot pick an item from it.{digits}"

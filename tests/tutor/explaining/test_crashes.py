@@ -29,7 +29,7 @@ def card_for(*cells, unrun=(), names=None):
 @pytest.mark.parametrize(
     ("cells", "words"),
     [
-        (["puzzle = [[1]] * 5\nrow = 5\npuzzle[row][0]"], "`row` is 5, and `puzzle` has 5 rows, numbered 0 to 4."),
+        (["p = [[1]] * 5\nr = 5\np[r][0]"], "`r` is 5, and `p` has 5 rows, numbered 0 to 4."),
         (["total = 1", "print(totl)"], "Did you mean `total`?"),
         (["xs = []\nxs = xs.append(1)", "xs[0]"], "set by `xs = xs.append(1)`. `append` changes"),
         (["def f():\n    print(1)", "f() + 1"], "`f` prints, but has no `return`"),
