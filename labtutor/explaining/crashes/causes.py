@@ -17,8 +17,9 @@ from ...running.guard import Run
 from .calls import bad_call, endless_recursion
 from .contents import bad_value, by_its_message, missing_file, missing_import
 from .crash import Cells, Crash, learners_steps
+from .lookups import bad_index, missing_item, missing_key
 from .names import missing_attribute, missing_name, unbound_variable
-from .operations import bad_index, division_by_zero, missing_key, wrong_operand
+from .operations import division_by_zero, wrong_operand
 
 Reader = Callable[[Crash], str]  # It gives "" unless the values bear its reading out.
 READERS: dict[type, list[Reader]] = {
@@ -28,7 +29,7 @@ READERS: dict[type, list[Reader]] = {
     TypeError: [wrong_operand, by_its_message, bad_call],
     IndexError: [bad_index, by_its_message],
     KeyError: [missing_key],
-    ValueError: [bad_value, by_its_message],
+    ValueError: [bad_value, missing_item, by_its_message],
     ZeroDivisionError: [division_by_zero],
     RecursionError: [endless_recursion],
     FileNotFoundError: [missing_file],

@@ -12,7 +12,7 @@ from ..spelling import likeliest
 from .crash import Crash, quoted
 from .names import attributes_of, did_you_mean
 from .operations import operands
-from .values import INERT, NUMBERS, SEQUENCES, UNKNOWN, is_numeral
+from .values import NUMBERS, SEQUENCES, is_numeral
 
 MAX_FILES = 2000  # that are looked at
 DEPTHS = ("*", "*/*", "*/*/*", "../*")
@@ -53,14 +53,6 @@ def bad_value(crash: Crash) -> str:
         ):
             if type(value := crash.value_of(given)) in NUMBERS:
                 return f"{quoted(given)} is {value}, for which {quoted(function)} has no result."
-        case ast.Call(ast.Attribute(holder, "remove" | "index"), [wanted, *_]):
-            items = crash.value_of(holder)
-            value = crash.value_of(wanted)
-            if type(items) in SEQUENCES and value is not UNKNOWN:
-                return (
-                    f"`{INERT.repr(value)}` is not in {quoted(holder)}, which is "
-                    f"`{INERT.repr(items)}`. You can test that first, with `in`."
-                )
     return ""
 
 

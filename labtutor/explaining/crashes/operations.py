@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...phrases import count
-from ..spelling import likeliest
 from .crash import Crash, quoted
-from .names import did_you_mean, uncalled
+from .lookups import loop_that_sets
+from .names import uncalled
 from .origins import gives_none, hiding, set_by, why_none
-from .values import INERT, NUMBERS, SEQUENCES, UNKNOWN, converter, is_function, is_numeral, kind_of
+from .values import SEQUENCES, UNKNOWN, converter, is_function, is_numeral, kind_of
 
 LOOPS = ast.For | ast.comprehension
 
@@ -146,88 +145,9 @@ def for_an_index(crash: Crash, node: ast.AST, value: Any) -> str:
         return "`/` always gives a float, and `//` keeps whole numbers whole."
     if type(value) is tuple:
         return "For a row and a column write `[row][col]`, and for a slice use a colon."
-    return f"Convert it, with `int({ast.unparse(node)})`." if is_numeral(value) else ""
-
-
-def loop_that_sets(crash: Crash, node: ast.AST) -> ast.For | None:
-    """The loop that gives this variable the items of a sequence."""
-    loops = (each for each in crash.around if isinstance(each, ast.For))
-    for loop in loops if isinstance(node, ast.Name) else ():
-        is_over_items = type(crash.value_of(loop.iter)) in (list, tuple, str)
-        if ast.unparse(loop.target) == ast.unparse(node) and is_over_items:
-            return loop
-    return None
-
-
-def bad_index(crash: Crash) -> str:
-    match crash.node:
-        case ast.Subscript(holder, place) | ast.Call(ast.Attribute(holder, "pop"), [place]):
-            items = crash.value_of(holder)
-            index = crash.value_of(place)
-        case ast.Call(ast.Attribute(holder, "pop"), []) if "empty" in crash.message:
-            return f"{quoted(holder)} is empty by now, so there is nothing to take from it."
-        case _:
-            return ""
-    if type(items) not in SEQUENCES or (type(index) is int and -len(items) <= index < len(items)):
-        return ""
-    is_set = "assignment" in crash.message
-    advice = " Setting an item cannot make a list longer. `append` does." if is_set else ""
-    if not items:
-        return f"{quoted(holder)} is empty, so it has no item at any index.{advice}"
-    noun = "character" if type(items) is str else "row" if type(items[0]) is list else "item"
-    numbers = f"numbered 0 to {len(items) - 1}" if items[1:] else "numbered 0"
-    size = f"{quoted(holder)} has {count(len(items), noun)}, {numbers}."
-    if loop := loop_that_sets(crash, place):
-        advice = f" The loop gives it each item of {quoted(loop.iter)}, and not that item's index."
-    elif not is_set and type(items[0]) is not list:
-        advice = f" It is `{INERT.repr(items)}`."
-    if type(index) is not int:
-        return f"{size}{advice}"
-    subject = "The index" if ast.unparse(place) == str(index) else quoted(place)
-    return f"{subject} is {index}, and {size}{advice}"
-
-
-def missing_key(crash: Crash) -> str:
-    match crash.node:
-        case ast.Subscript(holder) | ast.Call(ast.Attribute(holder)) if crash.is_direct:
-            table = crash.value_of(holder)
-        case _:
-            return ""
-    if type(table) not in (dict, set) or not crash.error.args:
-        return ""
-    key = crash.error.args[0]
-    fact = (
-        f"{quoted(holder)} has no {'key' if type(table) is dict else 'item'} `{INERT.repr(key)}`."
-    )
-    plain = {str(each).strip(): each for each in table if type(each) in (str, *NUMBERS)}
-    if (
-        type(key) in (str, *NUMBERS)
-        and (twin := plain.get(str(key).strip(), UNKNOWN)) is not UNKNOWN
-    ):
-        if type(twin) is type(key):
-            return f"{fact} It has `{INERT.repr(twin)}`. Spaces and line ends count: see `strip`."
-        return f"{fact} It has `{twin!r}`, which is {kind_of(twin)}, and so a different key."
-    statement = next((each for each in crash.around if isinstance(each, ast.stmt)), None)
-    targets = [
-        *getattr(statement, "targets", []),
-        *filter(None, [getattr(statement, "target", None)]),
-    ]
-    is_updated = not isinstance(statement, ast.Delete) and ast.unparse(crash.node) in map(
-        ast.unparse, targets
-    )
-    if is_updated or ast.unparse(crash.around[0]).endswith(".append"):
-        return f"{fact} This line uses the key's old value. Give a new key its first value before."
-    if (
-        near := likeliest(key, [each for each in table if type(each) is str])
-        if type(key) is str
-        else []
-    ):
-        return f"{fact} {did_you_mean(map(repr, near))}"
-    listed = f"It has only `{INERT.repr(list(table))}`." if table else "It is empty."
-    is_place = type(key) is int and table and not any(type(each) is int for each in table)
-    return (
-        f"{fact} {listed}{' A dictionary is looked up by key, not by place.' if is_place else ''}"
-    )
+    if is_numeral(value):
+        return f"Convert it, with `int({ast.unparse(node)})`."
+    return set_by(crash, crash.node.value) if isinstance(crash.node, ast.Subscript) else ""
 
 
 def division_by_zero(crash: Crash) -> str:

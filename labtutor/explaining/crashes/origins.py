@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..syntax.oddness import names_made_by
 from .crash import Crash, in_scope, parsed, quoted, start_of
-from .values import UNKNOWN, in_full, is_function
+from .values import INERT, UNKNOWN, in_full, is_function
 
 IN_PLACE = "append extend insert remove sort reverse clear add update discard shuffle".split()  # noqa: SIM905
 
@@ -39,9 +39,18 @@ def set_by(crash: Crash, node: ast.expr) -> str:
             return f"It got that value from the loop `for {name} in {ast.unparse(loops[0].iter)}`."
         if len(makers) == 1 and (found := assignments(crash, name)):
             return f"It was set by {quoted(found[0])}, and no line changes it."
+        counts = [each for each in parts if is_count_of(name, each)]
+        if counts and len(makers) == len(counts) + 1 and INERT.repr(crash.value_of(node)) == "0":
+            if [ast.unparse(each.value) for each in assignments(crash, name)] == ["0"]:
+                return f"So {quoted(counts[0])} has not run even once."
         if makers:
             break
     return ""
+
+
+def is_count_of(name: str, node: ast.AST) -> bool:
+    is_change = isinstance(node, ast.AugAssign | ast.Assign)
+    return is_change and ast.unparse(node) in (f"{name} += 1", f"{name} = {name} + 1")
 
 
 def why_none(crash: Crash, node: ast.expr) -> str:
