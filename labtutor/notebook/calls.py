@@ -1,12 +1,13 @@
 """A call to step through: the case on which a check failed, or one that the learner chose."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from inspect import isfunction
 from typing import Any
 
 from ..errors import InputError
+from ..explaining.crashes.causes import explain
 from ..explaining.feedback import Feedback
 from ..judging.exercise import Exercise
 from ..judging.subject import Arguments, Scene, Subject
@@ -17,6 +18,7 @@ from ..observing.cases import Case, Function
 from ..running.errors import stop_reason
 from ..running.guard import MAX_LINES, run
 from ..running.recording import Blame, Recorder, Recording
+from ..running.snapshot import brief
 from ..running.source import latest, name_of, signature_of, traceable, undecorated, variables_of
 
 ENDLESS_LINES = 100_000  # are enough to run, once a check has seen that a call never finishes
@@ -49,11 +51,14 @@ class Call:
             for case in self.earlier:
                 run(case.calling(function), case.fresh())
             traced = self.case.calling(traceable(function))
-            return recorder.record(
+            recording = recorder.record(
                 partial(traced, **self.named) if self.named else traced,
                 scene.watched(args, recorder.note) if scene else args,
                 ENDLESS_LINES if self.is_endless and self.is_as_checked() else MAX_LINES,
             )
+            did = recording.run  # Its values are put back as they were when this block ends.
+            ending = explain(did) if did.error else f"It returned {brief(did.value)}."
+            return replace(recording, ending=ending)
 
     def is_as_checked(self) -> bool:
         """Whether the blamed line is still the line that the check saw."""

@@ -1,15 +1,13 @@
 """What the stepper says at each step of a recording."""
 
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from ..explaining.crashes.causes import explain
 from ..judging.subject import Scene
 from ..running.errors import LOOPS, function_name, stop_reason
 from ..running.recording import MAX_STEPS, Blame, Place, Recording, Step
-from ..running.snapshot import brief
 from ..running.source import cell_of, definition
 
 LISTED = 11  # lines of code
@@ -69,12 +67,6 @@ class Replay:
         is_there = has_crashed and end.places[:1] == blamed.places[:1]
         return self.index_near(end if is_there else blamed)
 
-    @cached_property
-    def ending(self) -> str:
-        """What was returned, or the error."""
-        run = self.recording.run
-        return explain(run) if run.error else f"It returned {brief(run.value)}."
-
     def index_near(self, step: Step) -> int:
         """The index of this step, or else of the latest before it."""
         return max(sum(each.number <= step.number for each in self.steps) - 1, 0)
@@ -82,7 +74,7 @@ class Replay:
     def page(self, index: int) -> Page:
         """What to show at one step."""
         if not self.steps:
-            return Page(notes=[*self.why_no_steps(), self.ending])
+            return Page(notes=[*self.why_no_steps(), self.recording.ending])
         step = self.steps[index]
         is_last = step is self.steps[-1]
         has_ending = is_last or self.recording.is_unwritten
@@ -94,7 +86,7 @@ class Replay:
             lit=step.places[0].line + shift if step.places else 0,
             variables=self.variables(index),
             printed=self.printed((self.recording.end or step) if is_last else step),
-            notes=[*self.cuts(), *([self.ending] if has_ending else [])],
+            notes=[*self.cuts(), *([self.recording.ending] if has_ending else [])],
         )
 
     def picture(self, index: int) -> bytes:

@@ -87,6 +87,7 @@ class Recording:
     blamed: Step | None  # the first on the blamed line
     skips_blamed: bool  # The blamed line is a statement of a function that ran, yet it did not run.
     has_all_events: bool
+    ending: str = ""  # what was returned, or the error, in words
 
     @property
     def is_unwritten(self) -> bool:

@@ -69,7 +69,7 @@ def reasons_for(name: str, crash: Crash) -> Iterator[str]:
     if is_called and any(hasattr(kind, name) for kind in (str, list, dict)):
         yield f"`{name}` is a method, so it comes after its value and a dot: `value.{name}(...)`."
     if is_called:
-        yield "No function has that name. Check its spelling, and that its `def` has run."
+        yield "Is it spelt rightly, and has the cell that makes it been run?"
     if isinstance(crash.around[0], ast.AugAssign) or is_in_its_own_value(name, crash):
         yield "This line uses its old value, so it needs a first value on an earlier line."
     yield f"Nothing has given it a value. {next(other_readings(name, crash), '')}".strip()

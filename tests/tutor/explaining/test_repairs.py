@@ -133,7 +133,7 @@ def test_a_function_that_prints_each_find_is_shown_how_to_gather_them(printed):
 
 def test_a_crash_leads_with_its_error_and_its_line():
     lines = str(checked(*SEEN[3][:2])).splitlines()
-    assert "TypeError" in lines[1] and "line 6" in lines[2] and "'2' is a string" in lines[5]
+    assert "TypeError" in lines[1] and "line 6" in lines[2] and "is still text" in lines[4]
 
 
 def test_two_mistakes_that_look_like_a_third_get_no_name():
