@@ -15,7 +15,11 @@ from .error_card import ErrorCard, on_crash, on_syntax
 from .result import bundle_of
 
 RED = "\x1b[31m{}\x1b[39m:{}"
-DEFINED = re.compile(r"^(?:def\w*|\w{2,3}) +(\w+)|^(\w+) *(?:\(.*\) *:|= *lambda\b)", re.I | re.M)
+# A `def`, though its first word may be misspelt or missing; or a named lambda.
+DEFINED = re.compile(
+    r"^ {0,3}(?:(?:def\w*|de|df|dfe|edf|fun\w*) +(\w+)|(\w+) *(?:\([\w, ]*\) *:|= *lambda\b))",
+    re.I | re.M,
+)
 
 
 class Cellwatch:
@@ -36,7 +40,7 @@ class Cellwatch:
 
     def before_cell(self, info: Any) -> None:
         self.typed = info.raw_cell or ""
-        self.before = {name: self.shell.user_ns.get(name) for name in functions_in(self.typed)}
+        self.before = {name: self.shell.user_ns.get(name) for name in meant_to_define(self.typed)}
         self.ran_at |= dict.fromkeys(self.before, time.time())
 
     def after_cell(self, result: Any) -> None:
@@ -81,7 +85,7 @@ class Cellwatch:
         return on_crash(error, self.cells())
 
 
-def functions_in(cell: str) -> set[str]:
+def meant_to_define(cell: str) -> set[str]:
     """The functions that a cell defines, or is meant to, though it may not parse."""
     return {found[1] or found[2] for found in DEFINED.finditer(cell)}
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ..observing.cases import Function
 from ..running.source import Definition, gathered, name_of
-from .kernel import Cellwatch, functions_in
+from .kernel import Cellwatch, meant_to_define
 from .progress import digests
 
 FAILED = (
@@ -32,7 +32,7 @@ def is_edited(own: Definition, watch: Cellwatch) -> bool:
     """Whether the notebook has been saved since this ran, with only other versions of it."""
     with suppress(OSError, KeyError):
         if watch.notebook.stat().st_mtime > watch.ran_at[own.name]:
-            cells = [each for each in watch.saved_cells() if own.name in functions_in(each)]
+            cells = [each for each in watch.saved_cells() if own.name in meant_to_define(each)]
             ran = digests(own.text).get(own.name)
             return bool(cells) and all(digests(each).get(own.name) != ran for each in cells)
     return False

@@ -17,6 +17,8 @@ CELLS = {
     "again": "%tb",
     "right": RIGHT,
     "passes": CHECK,
+    "only calls it": "if count_letters(1, 1):\n    1 / 0",
+    "after a call": CHECK,
     "broken": RIGHT.replace(":", ""),
     "after broken": CHECK,
     "progress": "lesson.progress()",
@@ -60,6 +62,7 @@ def test_a_syntax_error_has_its_card_and_pythons_message(cells):
     ("cell", "start"),
     [
         ("passes", "Passed"),
+        ("after a call", "Passed"),
         ("after broken", "Not checked: the latest version of `count_letters` did not run"),
         ("after cut short", "Not checked: the latest version"),
         ("after crash below", "Passed"),
