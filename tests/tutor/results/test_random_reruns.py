@@ -139,7 +139,7 @@ def here(tmp_path, monkeypatch):
 
 
 def test_no_override_is_lost_or_moved():
-    run_state_machine_as_test(Reruns, settings=QUICK)
+    run_state_machine_as_test(Reruns, settings=settings(QUICK, max_examples=8))
 
 
 def test_the_random_runs_catch_rows_that_are_known_only_by_name(monkeypatch):
