@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..observing.cases import Function
-from ..running.kit import TUTOR
+from ..running.kit import BUILT, TUTOR
 from ..running.source import compiled
 from .cells import functions_in, has_solution, read_code, without_marks
 
@@ -63,7 +63,7 @@ def needed(answers: Sequence[Answer], name: str) -> list[Answer]:
 
 def built(answers: Sequence[Answer]) -> Function:
     """The last of `answers` as a function, which can call the others."""
-    names: dict[str, Any] = {}
+    names: dict[str, Any] = {"__name__": BUILT}  # With none, pickling would search for one.
     for answer in answers:
         place = str(TUTOR / f"{answer.notebook} {answer.name} {hash(answer.source)}")
         linecache.cache[place] = (0, None, answer.source.splitlines(True), place)

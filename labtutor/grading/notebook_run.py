@@ -1,15 +1,15 @@
 """Run a student's notebook a statement at a time, and keep its variables after each cell."""
 
-import asyncio
 import sys
 from dataclasses import dataclass
+from functools import cached_property
 from types import CodeType
 from typing import Any
-from unittest.mock import MagicMock
 
 from ..errors import MACHINE
 from ..running.source import names_in
 from .cell_parts import ANY_NAME, Statement, cut
+from .inert import Inert
 from .lacks import lack_in
 
 Names = dict[str, Any]
@@ -31,14 +31,19 @@ class NotebookRun:
         self.moments: dict[int, Names] = {}  # by cell
         self.read_later: set[str] = set()  # by the bodies of functions
         self.lacking: dict[str, str] = {}  # for a name that was not made, what this computer lacks
-        self.loop = asyncio.Runner()
         self.names: Names = {
             "__name__": "__main__",
             "get_ipython": self.ipython,
             "exit": sys.exit,
             "quit": sys.exit,
-            "display": MagicMock(),
+            "display": Inert(),
         }
+
+    @cached_property
+    def loop(self) -> Any:
+        import asyncio  # It is slow to load, and few notebooks need it.
+
+        return asyncio.Runner()
 
     def ipython(self) -> Any:
         """IPython is slow to load, so it waits until a cell has more than Python in it."""

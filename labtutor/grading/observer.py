@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
-from unittest.mock import MagicMock
 
 from ..kinds.contract import Contract
 from ..kinds.function import measured, observe_each
@@ -18,6 +17,7 @@ from ..observing.bookmark import bookmark
 from ..observing.cases import Case, Function, takes
 from ..observing.encoding import to_json
 from ..running.kit import add_to_kit
+from .inert import Inert
 from .notebook_run import NotebookRun
 from .outside import Ask, answer_to, stand_in
 from .versions import Borrowed, Version, in_place, reach, versions_of
@@ -50,10 +50,10 @@ class Task:
 
 
 class InertLesson:
-    """What only shows something, or checks it, does nothing in a worker."""
+    """A subject's `Lesson` is a subclass, whose own methods must not run either."""
 
     def __new__(cls, *args: Any, **named: Any) -> Any:
-        return MagicMock()
+        return Inert()
 
 
 class Observer(NotebookRun):
@@ -69,7 +69,8 @@ class Observer(NotebookRun):
     def prepare(self, kit: Collection[str], views: Collection[str]) -> None:
         add_to_kit(map(Path, kit))
         inert: Any = SimpleNamespace(Lesson=InertLesson)
-        sys.modules.update(dict.fromkeys(views, MagicMock()) | {"labtutor.notebook.lesson": inert})
+        view: Any = Inert()
+        sys.modules.update(dict.fromkeys(views, view) | {"labtutor.notebook.lesson": inert})
 
     def read(self, number: int, source: str, is_shipped: bool) -> list[dict[str, Any]]:
         if not self.cells:  # A worker that holds answers imports nothing from a student's folder.

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
 from typing import Any
-from unittest.mock import patch
 
 from ..kinds.kind import Kind, Workspace
 from ..observing.cases import Function
@@ -50,12 +49,24 @@ def in_place(
     One that is not among the lesson's `own` exercises only replaces a function that is there.
     """
     names = getattr(undecorated(version.function), "__globals__", {})
-    with patch.dict(notebook.names, version.names):
+    with for_a_while(notebook.names, version.names):
         for later in notebook.read_later - version.names.keys():  # It could hide Python's own.
             notebook.names.pop(later, None)
         used = {name: each for name, each in helpers.items() if name in names or name in own}
-        with patch.dict(names, used):
+        with for_a_while(names, used):
             yield
+
+
+@contextmanager
+def for_a_while(names: Names, values: Mapping[str, Any]) -> Iterator[None]:
+    """Give these names other values, and afterwards put all the names back as they were."""
+    before = dict(names)
+    names.update(values)
+    try:
+        yield
+    finally:
+        names.clear()
+        names.update(before)
 
 
 def reach(function: Function, names: Names) -> set[str]:

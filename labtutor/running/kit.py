@@ -7,6 +7,7 @@ from pathlib import Path
 from types import CodeType
 
 TUTOR = Path(__file__).resolve().parent.parent
+BUILT = "<answers>"  # the module of a function that was built from a notebook's cell
 STANDARD = str(Path(inspect.__file__).parent)  # It may be a zip, of which sysconfig knows nothing.
 INSTALLED = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
 # Where Python is installed at the root, as in a browser, sysconfig doubles the first slash.

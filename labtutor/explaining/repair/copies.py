@@ -12,7 +12,7 @@ from types import CodeType
 from typing import Any
 
 from ...running.guard import run
-from ...running.kit import is_in_kit
+from ...running.kit import BUILT, is_in_kit
 from ...running.source import Definition, compiled, names_in
 
 # Modules that change nothing outside themselves, or whose parts that do are in HARMFUL.
@@ -114,7 +114,7 @@ def pickled(data: dict[str, Any]) -> bytes:
 def is_answer(thing: Any, files: Collection[Path]) -> bool:
     """Whether it is one of the course's right answers, which are harmless."""
     file = getattr(getattr(thing, "__code__", None), "co_filename", "")
-    is_built = is_in_kit(file) and (thing.__module__ is None or hasattr(thing, "is_an_answer"))
+    is_built = is_in_kit(file) and (thing.__module__ == BUILT or hasattr(thing, "is_an_answer"))
     return Path(file) in files or is_built
 
 
