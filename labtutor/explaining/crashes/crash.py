@@ -2,7 +2,6 @@
 
 import ast
 import sys
-import traceback
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -46,7 +45,7 @@ class Crash:
 
     @property
     def message(self) -> str:
-        return traceback.format_exception_only(self.error)[-1].strip().partition(": ")[2]
+        return str(self.error)
 
     @property
     def is_direct(self) -> bool:

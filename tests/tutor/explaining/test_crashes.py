@@ -1,4 +1,5 @@
 import linecache
+import traceback
 from pathlib import Path
 
 import pytest
@@ -96,7 +97,8 @@ odd = Odd()
     [("[1][spy()]", 1), ("[1][odd.size]", 1), ("odd.sise", 0), ("odd + 1", 0), ("[odd][2]", 0),
      ("{odd: 1, Odd(): 2}['a']", 0), ("it = iter([5, 0])\n[1][next(it)]", 0)],
 )  # fmt: skip
-def test_none_of_the_learners_code_is_run_to_explain_it(cell, made):
+def test_none_of_the_learners_code_is_run_to_explain_it(cell, made, monkeypatch):
+    monkeypatch.setattr(traceback, "format_exception", lambda *a, **k: [])  # Python's calls dir.
     names = {}
     assert card_for(SPY, cell, names=names) and len(names["calls"]) == made
     assert "it" not in names or list(names["it"]) == [0]
