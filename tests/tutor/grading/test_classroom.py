@@ -271,6 +271,7 @@ def test_a_rerun_keeps_other_rows_and_columns_and_a_full_disk_is_no_zero(monkeyp
         raise OSError(errno.ENOSPC, "No space left on device")
 
     save(Path("in/c.ipynb"), GOOD)
+    monkeypatch.setattr("labtutor.grading.hosts.Hosts.try_confinement", lambda self: None)
     monkeypatch.setattr(shutil, "copytree", full)
     assert cli.main(["grade", "in", "--csv", "m.csv"]) == 1
     *kept, new = Path("m.csv").read_text(encoding="utf-8-sig").splitlines()
