@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from ...judging.exercise import Exercise
 from ...judging.trial import Trial
 from ...observing.cases import Function
+from ...observing.plain import without_addresses
 from ...running.data_tables import with_tables
 from ...running.source import Definition
 from .budget import Budget, Spent
@@ -47,7 +48,7 @@ def blamed_line(
     proven: Mapping[str, Function],
     began: float,
 ) -> BlamedLine | None:
-    """a blamed line in the trials' function, its tables, or its helpers that are not known `sound`.
+    """The line to blame: in the function, its tables, or its helpers that are not known `sound`.
 
     `proven` has the right answer for each helper that has just passed its own check.
     """
@@ -59,7 +60,7 @@ def blamed_line(
         return None
     results = [text for text in dict.fromkeys(repr(t.expected) for t in trials) if text in EMPTY]
     editable = [i for i, each in enumerate(definitions) if each.name not in sound]
-    inputs = repr([trial.case.values for trial in trials])
+    inputs = without_addresses(repr([trial.case.values for trial in trials]))
     with suppress(Unsafe, Spent, RecursionError), warnings.catch_warnings(action="ignore"):
         copies = Copies(definitions, others, inputs, exercise.subject.answers)
         scorer = Scorer(copies, trials, Budget(trials, began), proven)

@@ -323,3 +323,19 @@ def test_lines_are_numbered_as_in_the_editor(tmp_path):
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
     said = map(text_of, execute(notebook, tmp_path).cells[2::2])
     assert [{*re.findall(r"line (\d+)", text)} for text in said] == [{"4"}, {"3"}, {"5"}, {"4"}]
+
+
+def test_the_digits_of_an_arguments_address_are_no_huge_number():
+    class Double:
+        def __call__(self, x):
+            return 2 * x
+
+        def __repr__(self):
+            return "<function double at 0x7f1234567890>"
+
+    def apply_all(f, xs):
+        return [f(x) for x in xs]
+
+    lesson = Lesson(0, extra=[Exercise(apply_all, [(Double(), [1, 2, 3])])])
+    source = "def apply_all(f, xs):\n    return [f(x) for x in xs[1:]]"
+    assert lesson.check(learner(0, source)["apply_all"]).line == 2
