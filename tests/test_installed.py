@@ -80,6 +80,7 @@ def test_a_fresh_install_runs_every_notebook_grades_one_and_builds_a_site(tmp_pa
     assert "Hint 1 of 3" in said and "def main(" in said and said.endswith(" True\n")
     assert " 39879 " in said and "site-packages" in said
 
+    run(scripts / "python", *PIP_INSTALL, f"{wheel}[grade]")
     run(scripts / "wordsearch", "grade", lesson_4, "--csv", "marks.csv", "--feedback", "pages")
     with (home / "marks.csv").open(encoding="utf-8-sig") as file:
         assert [row["score"] for row in csv.DictReader(file)] == ["6"]
