@@ -1,7 +1,6 @@
 """Watch a kernel's cells: explain each error, and note the functions that it leaves outdated."""
 
 import re
-import sys
 import time
 import traceback
 from contextlib import suppress
@@ -11,6 +10,7 @@ from typing import Any
 
 from ..course.cells import read_code
 from ..explaining.crashes.crash import Cells
+from ..running.source import ipython_shell
 from .error_card import ErrorCard, on_crash, on_syntax
 from .result import bundle_of
 
@@ -97,7 +97,7 @@ def watch_of(shell: Any) -> Cellwatch:
 
 def watching(usual: Path) -> Cellwatch | None:
     """The watch on this kernel, if this is one. Its notebook is the `usual` one, unless it says."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = ipython_shell()
     if not shell or not hasattr(shell, "kernel"):
         return None
     watch = watch_of(shell)

@@ -2,12 +2,11 @@
 
 import ast
 import linecache
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
 from .kit import is_in_kit
-from .source import Definition
+from .source import Definition, ipython_shell
 
 
 def names_read(part: ast.AST) -> set[str]:
@@ -46,7 +45,7 @@ def names_made(statement: ast.stmt) -> set[str]:
 
 def cells_run() -> list[str]:
     """The cells that have been run, in that order."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = ipython_shell()
     if shell:
         return list(shell.history_manager.input_hist_raw)
     kept = [entry for entry in [*linecache.cache.values()] if len(entry) == 4]

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from .browser import IN_BROWSER, memory_used
+from .source import ipython_shell
 
 MAX_CHARACTERS = 200_000  # printed by one cell
 MAX_LINES = 5000
@@ -48,7 +49,7 @@ def cap_the_next_cell(info: object = None) -> None:
 
 def cap_what_cells_print() -> None:
     """In a notebook, hide what a cell prints past a limit. IPython registers this only once."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = ipython_shell()
     if hasattr(shell, "kernel") and shell:
         shell.events.register("pre_run_cell", cap_the_next_cell)
 

@@ -36,11 +36,16 @@ class Definition:
         return [[number, text] for number, text in lines if abs(number - line) <= reach]
 
 
+def ipython_shell() -> Any:
+    """The running IPython, or None. It is not loaded just to find that out."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
 def cell_of(code: CodeType) -> tuple[list[str], int]:
     """The lines that `code` was made from, and what to add to get the editor's line numbers."""
     lines = linecache.getlines(code.co_filename)
     at = slice(code.co_firstlineno - 1, None)
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = ipython_shell()
     for typed in reversed(shell.history_manager.input_hist_raw if shell else []):
         top = DROPPED.split(typed, 1)[-1]
         body = top.splitlines(True)

@@ -9,7 +9,7 @@ from ...phrases import count
 from ..spelling import likeliest
 from .crash import Crash, in_scope, learners_steps, quoted
 from .names import did_you_mean, misspelt_init, uncalled
-from .origins import definition_of, hiding, set_by, why_none
+from .origins import class_named, definition_of, hiding, set_by, why_none
 from .values import INERT, NUMBERS, UNKNOWN, converter, is_function, is_numeral, kind_of
 
 MISCOUNTED = r"(positional|keyword) argument|takes (no|exactly|at)|expected (at \w+ )?\d|multiple"
@@ -93,8 +93,8 @@ def wrong_arguments(crash: Crash, call: ast.Call) -> Iterator[str]:
 
 
 def method_of(crash: Crash, owner: str, name: str) -> ast.FunctionDef | None:
-    classes = (n for tree in crash.trees for n in ast.walk(tree) if isinstance(n, ast.ClassDef))
-    members = next((each.body for each in classes if each.name == owner), [])
+    found = class_named(crash, owner)
+    members = found.body if found else []
     return next((n for n in members if isinstance(n, ast.FunctionDef) and n.name == name), None)
 
 

@@ -13,7 +13,7 @@ from typing import Any
 from ..spelling import likeliest
 from ..syntax.oddness import names_made_by
 from .crash import Crash, in_scope, names_under, parsed, quoted, start_of
-from .origins import hiding, why_none
+from .origins import class_named, hiding, why_none
 from .values import KINDS, UNKNOWN, in_full, is_function, kind_of
 
 COMMON_MODULES = ("math", "random", "string", "statistics", "collections", "time")
@@ -54,13 +54,12 @@ def reasons_for(name: str, crash: Crash) -> Iterator[str]:
     if same:
         yield f"Capital letters matter: did you mean `{same[0]}`?"
     yield from made_in_a_function(name, crash)
+    is_called = isinstance(crash.around[0], ast.Call) and crash.around[0].func is crash.node
     for module in COMMON_MODULES:
-        is_used_so = isinstance(crash.around[0], ast.Call) and crash.around[0].func is crash.node
-        if hasattr(import_module(module), name) and (is_used_so or name == "pi"):
+        if hasattr(import_module(module), name) and (is_called or name == "pi"):
             first = "" if module in crash.variables else f"`import {module}`, and then "
             yield f"The module `{module}` has one. To use that, write {first}`{module}.{name}`."
     own = [each for each in known if each not in crash.frame.f_builtins]
-    is_called = isinstance(crash.around[0], ast.Call) and crash.around[0].func is crash.node
     plain = ["True", "False", "None", "break", "continue", "return"]
     if near := likeliest(name, own) or likeliest(name, known if is_called else plain):
         yield did_you_mean(near)
@@ -259,8 +258,7 @@ def never_set(crash: Crash, name: str, value: Any) -> Iterator[str]:
     latest = crash.variables.get(wanted)
     if not is_class and issubclass(type(latest), type) and latest is not type(value):
         yield f"It was made before the class `{wanted}` was last run. Make the object again."
-    classes = (each for tree in crash.trees for each in ast.walk(tree))
-    owner = next((n for n in classes if isinstance(n, ast.ClassDef) and n.name == wanted), None)
+    owner = class_named(crash, wanted)
     methods = [each for each in owner.body if isinstance(each, ast.FunctionDef)] if owner else []
     if typo := misspelt_init([each.name for each in methods]):
         yield typo

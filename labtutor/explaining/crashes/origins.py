@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Iterator
 
 from ..syntax.oddness import names_made_by
-from .crash import Crash, in_scope, parsed, quoted, start_of
+from .crash import Crash, in_scope, quoted, start_of
 from .values import INERT, UNKNOWN, in_full, is_function
 
 IN_PLACE = "append extend insert remove sort reverse clear add update discard shuffle".split()  # noqa: SIM905
@@ -97,6 +97,11 @@ def definition_of(crash: Crash, name: str) -> ast.FunctionDef | None:
     return next((n for n in nodes if isinstance(n, ast.FunctionDef) and n.name == name), None)
 
 
+def class_named(crash: Crash, name: str) -> ast.ClassDef | None:
+    nodes = (each for tree in crash.trees for each in ast.walk(tree))
+    return next((n for n in nodes if isinstance(n, ast.ClassDef) and n.name == name), None)
+
+
 def without_return(function: ast.FunctionDef) -> str:
     parts = list(in_scope(function))
     returns = [each for each in parts if isinstance(each, ast.Return) and each.value]
@@ -114,7 +119,7 @@ def without_return(function: ast.FunctionDef) -> str:
                 return f"`{function.name}` has {quoted(each)}, and that method returns `None`."
     if may_run_off(function.body):
         return f"`{function.name}` gives `None` if it reaches its end without meeting a `return`."
-    return f"So `{function.name}` returned `None`." if len(returns) else ""
+    return f"So `{function.name}` returned `None`."
 
 
 def may_run_off(body: list[ast.stmt]) -> bool:
@@ -139,14 +144,10 @@ def hiding(crash: Crash, node: ast.AST) -> str:
         then = f" Then run `del {name}`, since the kernel still has the old one."
         advice = f"A variable of that name hides Python's own `{name}`. Give it another name."
         return f"{fact} {advice}{then if is_notebooks else ''}"
-    made = (each for source in crash.cells.run for each in parsed(source).body)
-    imports = (each for each in [*crash.tree.body, *made] if isinstance(each, ast.Import))
+    statements = [each for tree in crash.trees for each in tree.body]
+    imports = (each for each in statements if isinstance(each, ast.Import))
     is_module = any(name == (part.asname or part.name) for each in imports for part in each.names)
-    is_own = any(
-        isinstance(each, ast.FunctionDef) and each.name == name
-        for tree in crash.trees
-        for each in tree.body
-    )
+    is_own = any(isinstance(each, ast.FunctionDef) and each.name == name for each in statements)
     if is_module or is_own:
         return (
             f"{fact} A variable has taken the name of the {'function' if is_own else 'module'}. "
