@@ -1,12 +1,13 @@
 """The process in which a submission runs. Requests come in pickled, and replies go out as JSON."""
 
+import gc
 import json
 import os
 import pickle
 from contextlib import suppress
 from typing import Any
 
-from .observer import Observer
+RARELY = 100_000  # new objects between two collections. Most of a short run goes in importing.
 
 
 def private_copy(descriptor: int, mode: str) -> Any:
@@ -36,6 +37,9 @@ class Channel:
         return pickle.loads(pickle.load(self.requests))
 
     def serve(self) -> None:
+        gc.set_threshold(RARELY)
+        from .observer import Observer
+
         observer = Observer(self.ask)
         while True:
             request = pickle.load(self.requests)

@@ -12,10 +12,10 @@ from labtutor.files.save import replace_file
 
 from ..direction import Direction
 from ..errors import PuzzleError
-from ..files import read_words
 from ..files.puzzles import reading
 from ..files.save import puzzle_text
 from ..files.text import as_path, typed_values
+from ..files.words import read_words
 from ..grid import Puzzle
 from ..making.generate import make_puzzle, new_seed
 from ..scanning.dictionary import STRAIGHT, Finds, scan

@@ -8,7 +8,6 @@ from labtutor.observing.cases import Function
 from labtutor.running.source import signature_of
 
 from ..errors import PuzzleError
-from ..files import read_puzzle
 from ..files.shipped import PUZZLES
 from ..grid import Grid, Puzzle, as_grid
 
@@ -23,8 +22,13 @@ def with_puzzle(function: Function, kinds: Sequence[str] | None, given: Argument
     named = dict(given.named)
     comes_first = rest and isinstance(rest[0], list | Grid | Puzzle)
     puzzle = rest.pop(0) if comes_first else named.pop("puzzle", None)
-    grid = as_grid(puzzle or read_puzzle(PUZZLES / "thanksgiving.txt"))
-    return Arguments([grid.bordered(), *rest], named)
+    return Arguments([as_grid(puzzle or usual_puzzle()).bordered(), *rest], named)
+
+
+def usual_puzzle() -> Puzzle:
+    from ..files.puzzles import read_puzzle  # It is slow to load, and a check reads no puzzle.
+
+    return read_puzzle(PUZZLES / "thanksgiving.txt")
 
 
 def takes_puzzle(parameters: Signature, kinds: Sequence[str] | None, given: Arguments) -> bool:

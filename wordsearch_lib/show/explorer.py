@@ -13,8 +13,9 @@ from labtutor.running.source import latest
 from labtutor.show.controls import NARROW
 
 from ..direction import Direction
-from ..files import read_puzzle, read_words
+from ..files.puzzles import read_puzzle
 from ..files.shipped import sample_puzzles
+from ..files.words import read_words
 from ..grid import BORDER, AnyGrid, Bordered, Grid, Puzzle, as_grid
 from ..letters import fold, spelling
 from ..search import Match, find, report

@@ -4,9 +4,12 @@ Here are the clock and the memory. `watchdog` stops endless loops, `kernel` sets
 and widgets, and `script` stands in for a process.
 """
 
+import os
 import sys
 import time
+from functools import cache
 from importlib import import_module
+from typing import Any
 
 IN_BROWSER = sys.platform == "emscripten"
 SLOWER = 3  # times, than the same Python outside a browser
@@ -24,6 +27,11 @@ def memory_used() -> int:
     """The bytes that Python holds. In a browser it never gives any back."""
     if IN_BROWSER:
         return int(import_module("pyodide_js")._module.HEAP8.length)
+    return int(process(os.getpid()).memory_info().rss)
+
+
+@cache
+def process(pid: int) -> Any:
     import psutil
 
-    return int(psutil.Process().memory_info().rss)
+    return psutil.Process(pid)
