@@ -15,6 +15,9 @@ BANNER = re.compile(r"\s*(\[|([^\w\s]|_)\2)")
 LABEL_NAME = re.compile(
     rf"(the )?({HEADING.pattern}|words|grid|board|letters|solutions?|answers|answer key)", re.I
 )
+SPREAD = re.compile(r"\w( +\w)+")  # as in W O R D S
+SPREAD_LABEL = re.compile(r"words|word(list|bank)|wordstofind", re.I)
+POINTERS = (">", "»", "→", "►", "▶", "#")
 LONGEST = 200  # characters
 
 
@@ -27,13 +30,19 @@ class Decorated(NamedTuple):
 
 def decorated(line: Line | None) -> Decorated:
     """Marks decorate a name if they stand on both sides or are doubled, as no bullet is."""
-    if not line or line.raw.isalpha() or line.kind == "row":
+    if not line or line.raw.isalpha():
         return Decorated()
     found = len(line.raw) <= LONGEST and DECORATED.fullmatch(line.raw.strip(",; \t"))
     if not found:
         return Decorated()
     before, name, after = found.groups()
-    if (before and after) or DOUBLED.search(before + after):
+    is_spread = SPREAD.fullmatch(name) and SPREAD_LABEL.fullmatch(name.replace(" ", ""))
+    if is_spread and DOUBLED.search(before):
+        name = "words"
+    elif line.kind == "row":
+        return Decorated()
+    is_pointed_at = before.strip() in POINTERS and LABEL_NAME.fullmatch(name)
+    if (before and after) or DOUBLED.search(before + after) or is_pointed_at:
         return Decorated(name, frozenset(before + after) - {" "})
     return Decorated()
 

@@ -38,7 +38,7 @@ def set_by(crash: Crash, node: ast.expr) -> str:
         if loops and (loops[0] in crash.around or scope is not crash.tree or not makers[1:]):
             return f"It got that value from the loop `for {name} in {ast.unparse(loops[0].iter)}`."
         if len(makers) == 1 and (found := assignments(crash, name)):
-            return f"It was set by {quoted(found[0])}, and no line changes it."
+            return f"It was first set by {quoted(found[0])}."
         counts = [each for each in parts if is_count_of(name, each)]
         if counts and len(makers) == len(counts) + 1 and INERT.repr(crash.value_of(node)) == "0":
             if [ast.unparse(each.value) for each in assignments(crash, name)] == ["0"]:

@@ -229,6 +229,7 @@ def test_a_label_that_is_in_the_grid_is_still_a_label():
     [
         *("--- WORDS ---", "== Word Bank ==", "[Words]", ":Word Bank:", "## Words", "**Words**"),
         *("─── Words to find (3) ───", "★ Word List ★", "WORDS ------", "--- Words: ---"),
+        *("== W O R D S ==", "*** W O R D  B A N K ***", "> Words", "» Word list"),
     ],
 )
 def test_a_decorated_label_is_a_label(label, grid):
