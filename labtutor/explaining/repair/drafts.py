@@ -223,7 +223,8 @@ class Suspicion:
         return cost + CHANGES_USUAL * (gist(old) in self.usual) - MAKES_USUAL * is_made_usual
 
     def for_symmetry(self, old: str, new: str, edit: Edit) -> float:
-        if edit.kind == "twice" or shape(old) == shape(new) or not re.search(r"\d", old + new):
+        is_telling = edit.kind == "brackets" or re.search(r"\d", old + new)
+        if edit.kind == "twice" or shape(old) == shape(new) or not is_telling:
             return 0
         breaks = self.shapes[shape(old)] == 2
         return BREAKS_A_PAIR * breaks - MAKES_A_PAIR * (self.shapes[shape(new)] == 1)

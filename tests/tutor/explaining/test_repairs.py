@@ -339,3 +339,15 @@ def test_the_digits_of_an_arguments_address_are_no_huge_number():
     lesson = Lesson(0, extra=[Exercise(apply_all, [(Double(), [1, 2, 3])])])
     source = "def apply_all(f, xs):\n    return [f(x) for x in xs[1:]]"
     assert lesson.check(learner(0, source)["apply_all"]).line == 2
+
+
+def test_a_repair_does_not_make_one_of_two_like_values_another_kind():
+    source = """def add_border(rows):
+    count = len(rows[0]) + 2
+    inside = [["=", *row, "="] for row in rows]
+    top = ["="] * count
+    bottom = ["="] * count
+    inside.append(bottom)
+    return top + inside
+"""
+    assert "return [top] + inside" in checked(1, source).repair
