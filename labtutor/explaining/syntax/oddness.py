@@ -22,7 +22,7 @@ GIVES_TEXT = ("input", "str", "chr")
 NO_EFFECT = ast.BinOp | ast.Compare | ast.Tuple | ast.BoolOp | ast.UnaryOp
 LITERAL = ast.Constant | ast.JoinedStr | ast.List | ast.Tuple | ast.Dict
 NEEDLESS_BRACKETS = re.compile(r"(?:= |return )\([^(),]*(?:\([^()]*\)[^(),]*)*\)$")
-CODE_IN_TEXT = re.compile(r"""[,+] *([A-Za-z_]\w*)(?:[(\[].*)?$|^ *(\w+) *[,+]|" (\w+) \"""")
+CODE_IN_TEXT = re.compile(r"""[,+] *([A-Za-z_]\w*)(?:[(\[].*)?$|^ *(\w+)(?= *[,+])|" (\w+) \"""")
 
 
 def oddness(tree: ast.Module, source: str, known: Collection[str]) -> dict[int, float]:
@@ -103,9 +103,8 @@ def is_odd(node: ast.AST, made: Collection[str]) -> bool:
         case ast.Call(function):
             return isinstance(function, LITERAL | ast.Call)
         case ast.Constant(str(text)):
-            found = CODE_IN_TEXT.search(text)
-            has_code = found and found[found.lastindex or 0] in {*made, "str", "len", "end"}
-            return bool(has_code) or text.count("(") != text.count(")")
+            words = {found[found.lastindex or 0] for found in CODE_IN_TEXT.finditer(text)}
+            return bool(words & {*made, "str", "len", "end"}) or text.count("(") != text.count(")")
         case (
             ast.If(body=body)
             | ast.For(body=body)

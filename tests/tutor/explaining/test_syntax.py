@@ -21,6 +21,8 @@ CORRECTED = [
     (DOCSTRINGS, 2, '    """One."""', "both of its ends"),
     ('print("Hi" word "!")', 1, 'print("Hi", word, "!")', "comma"),
     ('s = "Hi " word', 1, 's = "Hi " + word', "`+`"),
+    ('print("Hi, I am, word)', 1, 'print("Hi, I am", word)', "no partner"),
+    ("for i in range(3:)\n    pass", 1, "for i in range(3):", "very end"),
     ("print(“hi”)", 1, 'print("hi")', "straight quote"),
     ("if a:\n    a = 1\n\tb = 2", 3, "    b = 2", "a tab"),
     ("def f():\nreturn 1", 2, "    return 1", "must be indented"),
