@@ -4,8 +4,10 @@ from .course.answers import from_notebook
 from .errors import InputError
 from .files.scratch import scratch_file
 from .judging.exercise import Exercise
+from .judging.groups import Group
 from .judging.mistakes import Mistake, Rule
 from .judging.program import Check, Program, says_missing
+from .judging.scenarios import Given
 from .judging.trial import Trial, items
 from .notebook.lesson import Lesson
 from .notebook.result import Result
@@ -16,6 +18,8 @@ __all__ = [
     "Check",
     "Exercise",
     "File",
+    "Given",
+    "Group",
     "InputError",
     "Lesson",
     "Mistake",

@@ -14,7 +14,10 @@ LAYERS = {
     "labtutor": ["", *TUTOR],
     "wordsearch_lib": ["", "files", "show", "course", "cli"],
 }
-SAME_LAYER = {"__init__": "files", "__main__": "cli"}
+SAME_LAYER = {
+    "labtutor": {"__main__": "commands"},
+    "wordsearch_lib": {"__init__": "files", "__main__": "cli"},
+}
 MODULES = [
     path.relative_to(ROOT).with_suffix("").parts
     for package in LAYERS
@@ -23,7 +26,7 @@ MODULES = [
 
 
 def layer(package, name, *inner):
-    name = SAME_LAYER.get(name, name) if package == "wordsearch_lib" else name
+    name = SAME_LAYER[package].get(name, name)
     return LAYERS[package].index(name if name in LAYERS[package] else "")
 
 
@@ -42,7 +45,7 @@ def test_imports_point_one_way(parts):
 def test_the_tutor_has_no_word_of_word_search_but_the_names_that_users_have_stored():
     stored = r"\.wordsearch-progress|\\?\[wordsearch\\?\]"
     for path in (ROOT / "labtutor").rglob("*"):
-        if path.suffix in (".py", ".toml", ".html", ".js"):
+        if path.suffix in (".py", ".toml", ".html", ".js", ".ipynb"):
             text = re.sub(stored, "", path.read_text(encoding="utf-8"))
             assert not re.search(r"word ?search|puzzle|\bgrids?\b", text, re.I), path
 

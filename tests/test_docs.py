@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from kit import ROOT, wordsearch
 
-from wordsearch_lib.cli import parsers
+from wordsearch_lib.cli import command_line
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -50,7 +50,7 @@ def test_the_examples_and_links_on_a_page(page, tmp_path, monkeypatch):
 
 def test_every_option_is_in_the_reference():
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-    for name, parser in parsers()[1].items():
+    for name, parser in command_line().commands.items():
         section = reference.split(f"### `{name} ")[1].split("\n#")[0]
         for option in set(re.findall(r"--[a-z-]+", parser.format_usage())):
             assert f"`{option}" in section, (name, option)

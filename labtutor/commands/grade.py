@@ -19,6 +19,7 @@ from ..grading.grader import Grader
 from ..lms.update import Updater
 from ..lms.upload import flag_unusual, how_to_upload
 from ..phrases import count
+from ..results.by_hand import write_pages
 from ..results.copies import warn_of_workbooks
 from ..results.marks_file import plain_table
 from ..results.notes import note_on
@@ -32,6 +33,7 @@ from ..submissions.record import Submission
 from ..submissions.roster import Roster
 
 REGRADE = "To replace the overrides, give --regrade."
+NEEDS_A_TABLE = "Some answers are to be marked by hand. For a page of them, give --csv."
 BETWEEN_SAVES = 20  # times as long as a save takes. Each finished row is saved, if that is quick.
 TICK = 0.1  # seconds between looks at the progress
 
@@ -182,6 +184,11 @@ class Writer:
             print(how_to_upload(to.upload, self.run.roster))
         if to.csv:
             log_seed(to.csv, len(finished), self.seed)
+            course = self.run.grader.course
+            for path in write_pages(to.csv, course, marked, done.ledger):
+                print(f"To mark by hand, open {path}")
+        elif any(each.written for each in finished):
+            say(NEEDS_A_TABLE)
         if self.pages:
             self.pages.renew(done.ledger, marked)
         if to.report:

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from .solutions import as_answer, blanked, is_solution, parts_of
+from .solutions import Kind, as_answer, blanked, is_solution, parts_of
 
 KEEP_OUTPUT = "keep-output"  # the tag of a cell whose output shows no answer
+OPENING = re.compile(r"(?P<start>= *Lesson\( *(?P<number>\d+))(, *(course|solutions) *=[^,()]+)*\)")
+DECLARES = re.compile(r"^[ \t]*lesson\.exercise\(", re.M)  # in a cell that students do not get
 UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
@@ -24,6 +26,7 @@ class Cell:
     source: str
     tags: Sequence[str] = ()
     outputs: Sequence[Any] = ()
+    attachments: Any = None  # pictures that were pasted into its text
 
     @property
     def is_code(self) -> bool:
@@ -43,7 +46,8 @@ def cells_in(data: bytes) -> list[Cell]:
         metadata = cell.get("metadata")
         tags = metadata.get("tags", []) if isinstance(metadata, dict) else []
         source = joined(cell.get("source"))
-        cells.append(Cell(cell_type, counts[cell_type], source, tags, cell.get("outputs", [])))
+        shown = cell.get("outputs", []), cell.get("attachments")
+        cells.append(Cell(cell_type, counts[cell_type], source, tags, *shown))
     return cells
 
 
@@ -84,6 +88,14 @@ def has_solution(source: str) -> bool:
 def without_marks(source: str) -> str:
     """A cell with its solutions, but not the marks round them."""
     return as_answer(parts_of(source, is_code=True, doubts=[]))
+
+
+def given_lines(source: str) -> frozenset[str]:
+    """The lines of a marked cell that are no part of its solution, and so are right as they are."""
+    parts = parts_of(source, is_code=True, doubts=[])
+    plain = {line.rstrip() for part in parts if part.kind is Kind.PLAIN for line in part.lines}
+    others = {line.rstrip() for part in parts if part.kind is not Kind.PLAIN for line in part.lines}
+    return frozenset(plain - others - {""} if others else ())
 
 
 def without_solutions(source: str) -> str:

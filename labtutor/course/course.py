@@ -46,6 +46,9 @@ class Unit:
     # What does not come with the installed kit, so that a handout must bring it.
     is_custom: bool = False  # Its notebook does not.
     custom_exercises: Sequence[str] = ()
+    declared: Mapping[str, int] = field(default_factory=dict)  # by its notebook, at a cell's place
+    written: Mapping[str, Sequence[int]] = field(default_factory=dict)  # places, of marked answers
+    blank: Mapping[int, str] = field(default_factory=dict)  # the cells that students get, by place
     files: Sequence[str] = ()  # modules and data, by their paths from the course file
     public_files: Sequence[str] = ()  # those that are listed, or that a student's notebook imports
     settings: Mapping[str, Any] = field(default_factory=dict)  # its table in the course file
@@ -54,6 +57,11 @@ class Unit:
     def added(self) -> Sequence[str]:
         """The exercises that an instructor has added to one of the kit's lessons."""
         return () if self.is_custom else self.custom_exercises
+
+    @property
+    def own_points(self) -> dict[str, float]:
+        """What its exercises say that they are worth. One with no points is for practice."""
+        return {name: each.worth for name, each in self.exercises.items() if each.worth}
 
     @property
     def in_reach(self) -> dict[str, Exercise]:
@@ -77,7 +85,7 @@ class Course:
 
     def points(self, number: int) -> Mapping[str, float]:
         """The points for each exercise that counts."""
-        return self.lessons[number].points or dict.fromkeys(self.lessons[number].exercises, 1)
+        return self.lessons[number].points or self.lessons[number].own_points
 
     @property
     def notebooks(self) -> list[Path]:

@@ -1,6 +1,7 @@
 """Load a course from its `course.toml`. The kit has one, and an instructor's may build on that."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -8,15 +9,24 @@ from os import PathLike
 from pathlib import Path
 
 from ..errors import InputError
-from ..files.read import read_text
+from ..files.read import files_in, read_text
 from ..judging.exercise import Exercise
 from ..judging.subject import Subject
 from ..running.kit import add_to_kit
 from .answers import InNotebook, answers_for
-from .cells import UNREADABLE, without_solutions
-from .course import Course, ScriptSettings, Unit
+from .cells import (
+    DECLARES,
+    OPENING,
+    UNREADABLE,
+    Cell,
+    read_cells,
+    read_for_editing,
+    without_solutions,
+)
+from .course import COURSE_FILE, Course, ScriptSettings, Unit
+from .declared import Reader, declares
 from .exercises import completed, try_out, with_more_mistakes
-from .modules import loaded, with_imported
+from .modules import beside, loaded, with_imported
 from .playback import with_recording
 from .settings import Table, not_in_folder, read_settings, require, with_included
 
@@ -25,21 +35,51 @@ NEEDS_MAIN = "a whole program needs an exercise named main, whose answer only pr
 
 
 def read_course(
-    kit: Path | None, path: str | PathLike[str] | None, needed: Collection[int] | None = None
+    kit: Path | None,
+    path: str | PathLike[str] | None,
+    needed: Collection[int] | None = None,
+    *,
+    runs_notebooks: bool = True,
 ) -> Course:
-    """The course in the file `path`, over the one in the file `kit`. Either may be left out.
+    """The course at `path`, over the one in the file `kit`. Either may be left out.
 
-    A student's folder may hold only some lessons, so only those that are `needed` must load.
+    `path` is a course file, a worked notebook, or a folder with either. A student's folder may hold
+    only some lessons, so only those that are `needed` must load.
     """
     if path is None:
         return installed(kit) if kit else Course()
-    text = read_text(Path(path))
+    file = Path(path, COURSE_FILE) if Path(path).is_dir() else Path(path)
+    listed = notebooks_for(file)
+    text = "" if listed else read_text(file)
     try:
-        settings = read_settings(text)
+        settings = settings_of(listed) if listed else read_settings(text)
         base = installed(kit) if kit and settings.get("kit", True) else Course()
-        return CourseLoader(Path(path).resolve(), settings, base).course(needed)
+        return CourseLoader(file.resolve(), settings, base, runs_notebooks).course(needed)
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def notebooks_for(file: Path) -> list[Path]:
+    """The worked notebooks that stand for a course file: itself, or those where it would be."""
+    if file.suffix == ".ipynb" and file.is_file():
+        return [file]
+    found = []
+    for path in files_in(file.parent, "*.ipynb") if not file.exists() else ():
+        with suppress(*UNREADABLE):
+            found += [path] * any(map(declares, read_cells(path)))
+    return found if file.name == COURSE_FILE else []
+
+
+def settings_of(notebooks: list[Path]) -> Table:
+    """A course file's settings, for notebooks that each have their lesson's number."""
+    lessons: Table = {}
+    for path in notebooks:
+        cells = read_for_editing(path).cells
+        found = OPENING.search("\n".join(c.source for c in cells if c.cell_type == "code"))
+        number = str(int(found["number"])) if found else "1"
+        require(number not in lessons, path.name, f"another notebook is Lesson({number}) too")
+        lessons[number] = {"notebook": path.name}
+    return {"kit": False, "lessons": lessons}
 
 
 @cache
@@ -66,7 +106,15 @@ def installed(kit: Path) -> Course:
 class CourseLoader:
     """Adds the lessons of one course file to those of a `base`."""
 
-    def __init__(self, file: Path, settings: Table, base: Course, is_kit: bool = False) -> None:
+    def __init__(
+        self,
+        file: Path,
+        settings: Table,
+        base: Course,
+        runs_notebooks: bool = False,
+        is_kit: bool = False,
+    ) -> None:
+        self.runs_notebooks = runs_notebooks
         self.file = file
         self.folder = file.parent
         self.settings = settings
@@ -107,6 +155,12 @@ class CourseLoader:
         )
         for name in table.get("modules", []):
             unit = self.with_module(unit, number, name)
+        if unit.is_custom and (cells := self.declaring(unit)) and "recording" not in table:
+            if not self.runs_notebooks:  # Its own kernel runs it, and hears of its exercises.
+                return unit
+            unit = self.with_answers(unit, number)
+            with beside(unit.notebook, self.folder):
+                unit = Reader(unit, self.subject).read(cells)
         if name := table.get("recording"):
             try:
                 unit = with_recording(unit, self.folder / name, self.subject)
@@ -118,6 +172,19 @@ class CourseLoader:
             main = unit.exercises.get("main")
             require(main and (self.is_kit or main.contract.only_prints), key, NEEDS_MAIN)
         return with_terms(self.with_files(unit, table, key), table, key)
+
+    def declaring(self, unit: Unit) -> list[Cell]:
+        """A lesson's cells, if any of them declares an exercise."""
+        with suppress(*UNREADABLE):
+            cells = read_cells(unit.notebook)
+            return cells if any(map(declares, cells)) else []
+        return []
+
+    def with_answers(self, unit: Unit, number: int) -> Unit:
+        if any(each.notebook == unit.notebook.stem for each in unit.answers):
+            return unit
+        own = answers_for(unit.notebook, number, self.folder)
+        return replace(unit, answers=[*unit.answers, *own])
 
     def base_unit(self, number: int, key: str) -> Unit:
         lessons = self.base.lessons
@@ -147,16 +214,16 @@ class CourseLoader:
         key = f"lessons.{number}.modules"
         with loaded(self.folder, name, key) as module:
             listed = exercises_in(vars(module))
-            has_answers = any(each.notebook == unit.notebook.stem for each in unit.answers)
-            if not has_answers and any(isinstance(each.answer, InNotebook) for each in listed):
-                own = answers_for(unit.notebook, number, self.folder)
-                unit = replace(unit, answers=[*unit.answers, *own])
+            is_needed = any(isinstance(each.answer, InNotebook) for each in listed)
+            with suppress(*() if is_needed else UNREADABLE):
+                unit = self.with_answers(unit, number)
             new = [completed(each, unit, self.subject) for each in listed]
             for each in () if self.is_kit else new:
                 try_out(each)
         exercises = dict(unit.exercises)
         for each in new:
             require(each.name not in exercises, key, f"{each.name} is already an exercise")
+            require(not each.by_hand, key, f"declare {each.name} in its notebook, below its answer")
             exercises[each.name] = replace(each, is_published=self.is_kit)
         return replace(
             unit,
@@ -167,8 +234,12 @@ class CourseLoader:
 
     def with_files(self, unit: Unit, table: Table, key: str) -> Unit:
         """A lesson, with the files that are listed, and those that its code imports."""
-        listed = [(self.folder / name).resolve() for name in table.get("files", [])]
-        for name, path in zip(table.get("files", []), listed, strict=True):
+        names = [
+            *table.get("files", []),
+            *(n for each in unit.exercises.values() for n in each.files),
+        ]
+        listed = [(self.folder / name).resolve() for name in names]
+        for name, path in zip(names, listed, strict=True):
             require(
                 path.exists() and self.folder in path.parents, f"{key}.files", not_in_folder(name)
             )
@@ -177,8 +248,12 @@ class CourseLoader:
         everything = with_imported(
             [*listed, *(self.folder / name for name in private)], self.folder, notebook
         )
-        public = with_imported(listed, self.folder, notebook, without_solutions)
+        public = with_imported(listed, self.folder, notebook, as_handed_out)
         return replace(unit, files=everything, public_files=public)
+
+
+def as_handed_out(cell: str) -> str:
+    return "" if DECLARES.search(cell) else without_solutions(cell)
 
 
 def subject_in(module: str) -> Subject:
@@ -194,7 +269,7 @@ def exercises_in(names: Table) -> list[Exercise]:
     if "EXERCISES" not in names:
         raise NameError("it must have a list named EXERCISES")
     listed = list(names["EXERCISES"])
-    if not all(isinstance(each, Exercise) and each.name.isidentifier() for each in listed):
+    if not all(isinstance(each, Exercise) and "<" not in each.name for each in listed):
         raise TypeError("EXERCISES must be a list of Exercise, each with a def")
     return listed
 
@@ -221,11 +296,12 @@ def with_terms(unit: Unit, table: Table, key: str) -> Unit:
     for part, names in (("drop", dropped), ("points", weights)):
         for name in names:
             require_exercise(name, unit, f"{key}.{part}")
-    points = {name: weights.get(name, 1) for name in exercises if name not in dropped}
+    worth = unit.own_points | weights
+    points = {name: worth[name] for name in exercises if name in worth and name not in dropped}
     require(points or not dropped, f"{key}.drop", "it leaves no exercise")
     if given is not None and not isinstance(given, dict):
         weights = {"": given}
-        points = {name: given / len(points) for name in points}
+        points = {name: given * own / sum(points.values()) for name, own in points.items()}
     for name, value in weights.items():
         is_sane = type(value) in (int, float) and 0 < value < 10**6
         require(is_sane, f"{key}.points.{name}".rstrip("."), "it must be a number above 0")

@@ -27,7 +27,9 @@ def with_recording(unit: Unit, path: Path, subject: Subject) -> Unit:
     if record["version"] > VERSION:
         raise ValueError("it was made by a newer version of the kit")
     new = {each["name"]: exercise_from(each, subject) for each in record["exercises"]}
-    unit = replace(unit, exercises={**unit.exercises, **new}, custom_exercises=list(new))
+    unit = replace(
+        unit, exercises={**unit.exercises, **new}, custom_exercises=[*unit.custom_exercises, *new]
+    )
     if record["program"]:
         return replace(unit, program=lambda main, rng: program_from(record["program"], main))
     return unit
@@ -52,6 +54,7 @@ def exercise_from(record: Any, subject: Subject) -> Exercise:
     def recorded(differences: dict[str, Any]) -> Recorded:
         made = Recorded(record["name"], signature, contract)
         made.cases, made.spare = groups[:2]
+        made.has_hidden_cases = record["has_hidden_cases"]
         for at, case in enumerate(case for group in groups for case in group):
             own = differences.get(str(at))
             made.add(case, from_json(own, tolerance) if own else right[at])
@@ -75,6 +78,12 @@ def exercise_from(record: Any, subject: Subject) -> Exercise:
         may_change=record["may_change"],
         rules=[Rule(**each | {"measure": measure}) for each, measure in measures],
         accepts=code["accepts"],
+        points=record["points"],
+        by_hand=record["by_hand"],
+        any_order=record["any_order"],
+        kind=code["kind"],
+        solution=record["solution"],
+        given=frozenset(record["given"]),
         subject=subject,
     )
 

@@ -1,6 +1,7 @@
 """Pickle a course's values for any Python, with its own functions and classes as their source.
 
-A handout names `function_from`, `fill_in` and `class_from`, so those stay as they are.
+A handout names `function_from`, `fill_in` and `class_from`, and the classes of kinds and of
+scenarios, so those stay as they are.
 """
 
 import ast
@@ -12,10 +13,11 @@ from collections import namedtuple
 from collections.abc import Collection, Mapping
 from importlib import import_module
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
-from ..running.source import compiled, names_in, variables_of
+from ..running.kit import TUTOR
+from ..running.source import compiled, names_in, node_of, variables_of
 
 PROTOCOL = 4
 
@@ -102,27 +104,13 @@ def of_function(function: FunctionType) -> Any:
     return function_from, (source,), state, None, None, fill_in
 
 
-def node_of(code: CodeType) -> ast.FunctionDef | ast.Lambda:
-    """The innermost `def` or `lambda` whose body has all of the code."""
-    places = [(line, column) for line, _, column, end in code.co_positions() if end]
-    tree = ast.parse("".join(linecache.getlines(code.co_filename)))
-    for node in reversed(list(ast.walk(tree))):
-        if isinstance(node, ast.FunctionDef | ast.Lambda):
-            start = node.lineno, node.col_offset
-            end: Any = node.end_lineno, node.end_col_offset
-            first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-            is_named_so = getattr(node, "name", "<lambda>") == code.co_name
-            holds_it = isinstance(node, ast.FunctionDef) or all(start <= at <= end for at in places)
-            if first == code.co_firstlineno and is_named_so and holds_it:
-                return node
-    raise ValueError(f"it uses {code.co_name}, whose source cannot be found")
-
-
 def function_from(source: str) -> Any:
-    statement: Any = ast.parse(source).body[0]
-    name = getattr(statement, "name", "")
+    name = getattr(ast.parse(source).body[0], "name", "")
     names = {"__name__": __name__}
-    exec(compiled(source if name else f"made = {source}", "<course>"), names)
+    statement = source if name else f"made = {source}"
+    place = str(TUTOR / f"course {hash(source)}")
+    linecache.cache[place] = (0, None, statement.splitlines(True), place)  # so that it can be shown
+    exec(compiled(statement, place), names)
     return names[name or "made"]
 
 

@@ -23,6 +23,7 @@ from ..observing.encoding import to_json
 from ..observing.observation import Observation
 from ..observing.plain import without_addresses
 from ..running.source import names_in, signature_of
+from .cells import functions_in, has_solution, read_code
 from .course import Unit
 from .portable import packed
 
@@ -57,8 +58,10 @@ def secrets_of(unit: Unit) -> list[Function]:
     own = [each for each in unit.in_reach.values() if not each.is_published]
     likes = [mistake.like for each in own for mistake in each.mistakes if mistake.like]
     found = [unwrap(each) for each in [*(each.answer for each in own), *likes]]
+    cells = read_code(unit.notebook) if unit.declared else []
+    given = {name for cell in cells if not has_solution(cell) for name in functions_in(cell)}
     for function in filter(isfunction, found):  # It grows as it is read.
-        used = map(function.__globals__.get, names_in(function.__code__))
+        used = map(function.__globals__.get, names_in(function.__code__) - given)
         called = (unwrap(each) for each in used if callable(each))
         found += [each for each in called if is_unshipped(each) and each not in found]
     return found
@@ -76,10 +79,12 @@ class Recorder:
     unit: Unit
     files: Collection[Path]
     program: Program | None
+    solutions: bool  # Students get its modules, and the text of its notebook's answers.
 
     def recording(self) -> bytes:
-        exercises = [self.unit.exercises[name] for name in self.unit.custom_exercises]
-        has_own_program = self.program and self.program.main.name in self.unit.custom_exercises
+        names = self.unit.declared if self.solutions else self.unit.custom_exercises
+        exercises = [self.unit.exercises[name] for name in names]
+        has_own_program = self.program and self.program.main.name in names
         record = {
             "version": VERSION,
             "exercises": list(map(self.of_exercise, exercises)),
@@ -113,9 +118,16 @@ class Recorder:
             "when": [mistake.when for mistake in exercise.mistakes],
             "measures": [rule.measure for rule in exercise.rules],
             "accepts": exercise.accepts,
+            "kind": exercise.kind,
         }
         return {
             "name": exercise.name,
+            "points": exercise.worth,
+            "has_hidden_cases": exercise.has_hidden_cases,
+            "by_hand": exercise.by_hand,
+            "any_order": exercise.any_order,
+            "given": sorted(exercise.given),
+            "solution": exercise.solution if self.solutions else "",
             "parameters": list(
                 map(of_parameter, signature_of(exercise.answer).parameters.values())
             ),

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ..errors import InputError
-from .cells import KEEP_OUTPUT, Cell, has_solution, read_for_editing
+from .cells import DECLARES, KEEP_OUTPUT, Cell, has_solution, read_for_editing
 from .solutions import NO_BEGIN, NO_END, WRITE_HERE, WRITE_TEXT, Blanked, Doubt, blanked
 
 # otter-grader's. A block of cells lies between two raw cells, or two fenced Markdown cells.
@@ -50,7 +50,7 @@ def reading_of(cells: Sequence[Any]) -> Reading:
         names = [block.name for block in blocks]
         if boundary := boundary_in(cell):
             doubts = list(cross(boundary, place, blocks))
-        elif "TESTS" in names or (cell.cell_type == "code" and LEFT_OUT.match(cell.source)):
+        elif "TESTS" in names or (cell.cell_type == "code" and is_left_out(cell.source)):
             doubts = []
         else:
             reading.cells[place] = blanked_cell(cell, "SOLUTION" in names)
@@ -60,6 +60,10 @@ def reading_of(cells: Sequence[Any]) -> Reading:
     for block in blocks:
         reading.doubts.setdefault(block.place, Doubt(1, NO_END.format(block.name)))
     return reading
+
+
+def is_left_out(code: str) -> bool:
+    return bool(LEFT_OUT.match(code) or DECLARES.search(code))
 
 
 def boundary_in(cell: Any) -> re.Match[str] | None:
@@ -142,6 +146,18 @@ def shown(outputs: list[Any]) -> list[Any]:
         for each in outputs
         if each.output_type != "error"  # A traceback quotes the code that it went through.
     ]
+
+
+def places_of_answer(cells: Sequence[Any], exercise: int) -> list[int]:
+    """The run of marked cells that comes last before the cell at the place `exercise`."""
+    kept = reading_of(cells).cells
+    places: list[int] = []
+    for place in reversed(range(exercise)):
+        if place in kept and kept[place].source != cells[place].source:
+            places.insert(0, place)
+        elif (places and place in kept) or DECLARES.search(cells[place].source):
+            break
+    return places
 
 
 def require_clear_marks(path: Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..running.guard import SWAPPING
 from .answers import ANSWERS_FILE
 from .cells import read_for_editing
 from .course import COURSE_FILE, Course, Unit
@@ -26,14 +27,24 @@ def student_files(course: Course, lessons: Collection[int], solutions: bool) -> 
     if not course.file:
         return {}
     numbers = with_earlier(course, lessons)
-    if solutions:
-        return with_solutions(course, numbers) | {COURSE_FILE: course.file.read_bytes()}
-    files = {COURSE_FILE: public_settings(course)}
+    files = {COURSE_FILE: public_settings(course, solutions)}
     for number in numbers:
         try:
-            files |= without_solutions(course, number)
+            files |= with_solutions(course, number) if solutions else public_files(course, number)
+            files |= recording(course, number, solutions)
         except ValueError as error:
             raise InputError(f"{course.file.name}: lessons.{number}: {error}.") from None
+    return files
+
+
+def source_files(course: Course, lessons: Collection[int]) -> dict[str, bytes]:
+    """All that it takes to grade these lessons, hidden cases too. It is not for students."""
+    import tomli_w
+
+    files = {COURSE_FILE: tomli_w.dumps(dict(course.settings)).encode()}
+    for unit in map(course.lessons.__getitem__, with_earlier(course, lessons)):
+        files |= {name: (course.home / name).read_bytes() for name in unit.files}
+        files |= {unit.notebook.name: unit.notebook.read_bytes()} if unit.is_custom else {}
     return files
 
 
@@ -46,29 +57,36 @@ def with_earlier(course: Course, lessons: Collection[int]) -> list[int]:
     return numbers
 
 
-def with_solutions(course: Course, numbers: list[int]) -> dict[str, bytes]:
-    files: dict[str, bytes] = {}
-    for number in numbers:
-        unit = course.lessons[number]
-        files |= {name: (course.home / name).read_bytes() for name in unit.files}
-        own = [vars(each) for each in unit.answers if each.notebook == unit.notebook.stem]
-        if own and unit.is_custom:
-            files[ANSWERS_FILE.format(number)] = json.dumps(own).encode()
+def with_solutions(course: Course, number: int) -> dict[str, bytes]:
+    unit = course.lessons[number]
+    files = {name: (course.home / name).read_bytes() for name in unit.files}
+    own = [vars(each) for each in unit.answers if each.notebook == unit.notebook.stem]
+    if own and unit.is_custom and unit.settings.keys() & PRIVATE_KEYS:
+        files[ANSWERS_FILE.format(number)] = json.dumps(own).encode()
     return files
 
 
-def without_solutions(course: Course, number: int) -> dict[str, bytes]:
+def public_files(course: Course, number: int) -> dict[str, bytes]:
     unit = course.lessons[number]
     for name in unit.public_files:
         if holds_an_answer(course.home / name, course):
             raise ValueError(HOLDS_AN_ANSWER.format(name))
-    files = {name: (course.home / name).read_bytes() for name in unit.public_files}
-    if unit.custom_exercises:
-        program = course.program(number) if unit.program else None
-        recorder = Recorder(unit, [course.home / name for name in unit.files], program)
-        with chdir(course.home):
-            files[RECORDING.format(number)] = recorder.recording()
-    return files
+    return {name: (course.home / name).read_bytes() for name in unit.public_files}
+
+
+def is_recorded(unit: Unit, solutions: bool) -> bool:
+    """The cell that declares an exercise never goes out, since it may have hidden cases."""
+    return bool(unit.declared if solutions else unit.custom_exercises)
+
+
+def recording(course: Course, number: int, solutions: bool) -> dict[str, bytes]:
+    unit = course.lessons[number]
+    if not is_recorded(unit, solutions):
+        return {}
+    program = course.program(number) if unit.program else None
+    files = [course.home / name for name in unit.files]
+    with SWAPPING, chdir(course.home):  # Another thread may be in a scenario's folder.
+        return {RECORDING.format(number): Recorder(unit, files, program, solutions).recording()}
 
 
 def holds_an_answer(path: Path, course: Course) -> bool:
@@ -83,15 +101,16 @@ def holds_an_answer(path: Path, course: Course) -> bool:
     return path in [*homes, course.file, *(course.home / name for name in included)]
 
 
-def public_settings(course: Course) -> bytes:
+def public_settings(course: Course, solutions: bool) -> bytes:
     """The course file, with each lesson's recording in place of its modules."""
     import tomli_w  # A browser lacks it, and hands nothing out.
 
     own = {number: unit for number, unit in course.lessons.items() if unit.settings}
-    lessons = {str(number): public_table(number, unit) for number, unit in own.items()}
+    lessons = {str(number): public_table(number, unit, solutions) for number, unit in own.items()}
     return tomli_w.dumps({**course.settings, "lessons": lessons}).encode()
 
 
-def public_table(number: int, unit: Unit) -> dict[str, Any]:
-    table = {key: value for key, value in unit.settings.items() if key not in PRIVATE_KEYS}
-    return table | ({"recording": RECORDING.format(number)} if unit.custom_exercises else {})
+def public_table(number: int, unit: Unit, solutions: bool) -> dict[str, Any]:
+    kept = unit.settings.items()
+    table = {key: value for key, value in kept if solutions or key not in PRIVATE_KEYS}
+    return table | ({"recording": RECORDING.format(number)} if is_recorded(unit, solutions) else {})

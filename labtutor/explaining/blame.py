@@ -14,6 +14,7 @@ from .repair.blamed_line import BlamedLine
 
 MORE = "There may be more to mend, so check again afterwards"
 GIVEN = "It stopped in {}, which passes its own check. Look at what this line gives it"
+WAS_GIVEN = "The line came with the exercise, so leave it as it is, and look at what you give it"
 ADDING = ("insert", "last return")
 
 
@@ -25,6 +26,7 @@ def blamed(
     The `sound` functions have passed their own checks, so a crash in one is its caller's doing.
     """
     found = fault(trial.run) if trial.got != trial.expected else None
+    found = None if isinstance(trial.run.error, SyntaxError) else found
     endless = stop_reason(trial.run) in LOOPS
     fields: dict[str, Any] = {}
     if found:
@@ -34,7 +36,10 @@ def blamed(
             found = last_before(sound, frames) or found
             look = GIVEN.format(helper)
         code = found[0].f_code
-        fields = pointed(definition(code), function_name(code), found[1] + cell_of(code)[1], look)
+        lines, shift = cell_of(code)
+        if "".join(lines[found[1] - 1 : found[1]]).rstrip() in trial.exercise.given:
+            look = f"{look}. {WAS_GIVEN}"
+        fields = pointed(definition(code), function_name(code), found[1] + shift, look)
         kind = "crash"
     if blame:
         where = blame.where

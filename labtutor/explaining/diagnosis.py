@@ -16,7 +16,7 @@ from ..kinds.recorded import NotRecorded
 from ..kinds.texts import SHORT, kind_name
 from ..observing.cases import Function
 from ..observing.observation import Raised
-from ..observing.plain import Other
+from ..observing.plain import Other, Table
 from ..running.source import undecorated
 
 TEXTS = tomllib.loads(Path(__file__).with_name("advice.toml").read_text(encoding="utf-8"))
@@ -196,15 +196,17 @@ def diagnoses(trials: list[Trial], failed: list[Trial], line: str) -> Iterator[D
         if mistake.when and any(map(mistake.when, failed)):
             yield Diagnosis(mistake, mistake.when)
     shown = [trial for trial in failed if not has_nothing_to_show(trial)]
-    if shown and all(map(prints_the_answer, shown)):
+    if shown and exercise.kind.is_called and all(map(prints_the_answer, shown)):
         yield Diagnosis(told(PRINTS, line), prints_the_answer)
     masking = exercise.subject.masking(trials)
     candidates = [COPIES, EARLY, AFRESH, LOOP_VARIABLE, MADE_OUTSIDE, NONE, SILENT]
     # A sign would take the label that stands for an object to be the learner's own text.
     results = (trial.got for trial in failed if not isinstance(trial.expected, Raised))
     is_readable = not masking and not any(map(holds_other, results))
-    if is_readable:
-        candidates += [*exercise.mistakes, NO_F, KIND, FORMAT, ORDER, *exercise.subject.mistakes]
+    candidates += [*exercise.mistakes, NO_F] if is_readable else []
+    # The form of a table, or of a result that is only one of the right ones, shows nothing.
+    is_readable &= not exercise.any_order and not any(isinstance(t.expected, Table) for t in failed)
+    candidates += [KIND, FORMAT, ORDER, *exercise.subject.mistakes] if is_readable else []
     for mistake in candidates:
         if sign := proof_of(mistake, trials, failed, line):
             yield Diagnosis(told(mistake, line), sign)

@@ -14,6 +14,7 @@ class Feedback:
     mistake: str | None = None  # a short name, when the evidence shows which mistake it is
     tried: bool = True
     advice: str = ""
+    share: float = 0.0  # of its points, that it earns though it has not passed
     helper: str = ""  # the called exercise that is at fault; all but `name` is then about that
     hinted: str = ""  # the exercise, if there are hints for it
     outside: list[str] = field(default_factory=list)  # variables that it takes from other cells
@@ -29,6 +30,8 @@ class Feedback:
     expected: str = ""
     got: str = ""
     printed: bool = False  # whether `got` is what it printed
+    is_loose: bool = False  # Other results than `expected` are right too.
+    is_last_line: bool = False  # `call` has several steps, and the results are of its last.
     difference: str = ""
     error: str = ""
     kinds: list[str] = field(default_factory=list)  # of its arguments
@@ -37,11 +40,17 @@ class Feedback:
     def __bool__(self) -> bool:
         return self.passed
 
+    @property
+    def earned(self) -> float:
+        return 1 if self.passed else self.share
 
-def passing(name: str, cases: int) -> Feedback:
-    """What is said of a function that is right on so many cases."""
-    every = f"all {cases} cases" if cases > 1 else "its one case"
-    return Feedback(name, True, advice=f"It is right on {every}.")
+
+def passing(name: str, cases: int, has_hidden_cases: bool = False) -> Feedback:
+    """What is said of work that is right on so many cases."""
+    said = f"It is right on all {cases} cases" if cases > 1 else "It is right"
+    if has_hidden_cases:
+        said += f"{'' if cases > 1 else ' on its one case'}. Grading has more, which are hidden"
+    return Feedback(name, True, advice=f"{said}.")
 
 
 def feedback_from(data: Any) -> Feedback:

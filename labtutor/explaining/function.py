@@ -13,9 +13,13 @@ from ..judging.verdict import Verdict, verdict_on
 from ..kinds.contract import Effects
 from ..kinds.kind import Limits
 from ..kinds.recorded import Recorded
-from ..kinds.texts import call_text, shown
+from ..kinds.screen import Screen
+from ..kinds.texts import SHORT, call_text, shown
 from ..observing.bookmark import Undo, bookmark
 from ..observing.cases import Case, Function, Shape
+from ..observing.observation import Raised
+from ..observing.scenario import Use
+from ..observing.secret import Secret
 from ..phrases import count
 from ..running.browser import memory_used, work_time
 from ..running.data_tables import table_above
@@ -25,7 +29,7 @@ from ..running.source import definition, name_of, names_in, signature_of, undeco
 from .bearing import bearing, ends, ends_the_state, most_borne_on
 from .blame import blamed
 from .crashes.causes import explain
-from .diagnosis import diagnose, when
+from .diagnosis import diagnose, proof_of, when
 from .feedback import Feedback, passing
 from .repair.blamed_line import BlamedLine, blamed_line
 from .shrinking import shrink
@@ -44,10 +48,13 @@ def check(
     began = work_time()
     exercise = exercises[name]
     others = {key: each for key, each in exercises.items() if key != name}
+    if not (cases := [*exercise.cases_for(0), *more]):
+        said = exercise.kind.unchecked(name, function)
+        return Feedback(name, False, tried=False, advice=said), None
     with bookmark(function) as go_back:
-        verdict = verdict_on(exercise, function, [*exercise.cases_for(0), *more], Limits(others))
+        verdict = verdict_on(exercise, function, cases, Limits(others))
         if verdict.passed:
-            return passing(name_of(function), verdict.cases), None
+            return passing(name_of(function), verdict.cases, exercise.has_hidden_cases), None
         go_back()
         feedback = Feedback(name_of(function), False, hinted=name if exercise.hints else "")
         if verdict.misfit:
@@ -66,16 +73,35 @@ def explained(
     trials = verdict.trials
     if not verdict.tried:
         return Feedback(feedback.name, False, tried=False, advice=not_tried(trials[0].run)), None
+    if trials[0].exercise.kind.use is Use.READ:
+        return on_a_value(feedback, next(trial for trial in trials if trial.fails)), None
     helpers = called_helpers(trials, others)
     for key, helper in helpers.items():
         theirs, trial = check(others, key, helper)
-        if not theirs:
+        if not theirs and others[key].is_checked:
             return replace(
                 theirs, name=feedback.name, tried=True, helper=theirs.helper or key
             ), trial
     proven = {k: others[k].answer for k, f in helpers.items() if can_stand_in(others[k], f)}
     search = partial(blamed_line, proven=proven, began=began)
     return with_cause(feedback, trials, others, go_back, search, helpers)
+
+
+def on_a_value(feedback: Feedback, trial: Trial) -> Feedback:
+    """The feedback on a variable, which has no code to look into, and whose answer is not shown."""
+    name = feedback.name
+    line = call_text(name, trial.case)
+    if trial.run.error and not isinstance(trial.expected, Raised):
+        said = f"The check tried `{line}`. {explain(trial.run)}"
+    elif isinstance(trial.expected, Secret):
+        start = "" if line == name else f"The check looked at `{line}`. "
+        said = start + trial.exercise.kind.difference(trial.expected, trial.got)
+    else:
+        said = f"This should be true, and is not: `{line}`"
+    mistakes = [each for each in trial.exercise.mistakes if each.when]
+    known = next((each for each in mistakes if proof_of(each, [trial], [trial], "")), None)
+    advice = f"{said} {known.advice}" if known else said
+    return replace(feedback, mistake=known.name if known else None, advice=advice)
 
 
 def with_other_parameters(feedback: Feedback, exercise: Exercise, shape: Shape) -> Feedback:
@@ -104,7 +130,7 @@ def called_helpers(trials: list[Trial], others: Collection[str]) -> dict[str, Fu
 
 def can_stand_in(exercise: Exercise, helper: Function) -> bool:
     """Whether the right answer could be called in its place."""
-    if isinstance(exercise.answer, Recorded):
+    if isinstance(exercise.answer, Recorded) or not exercise.kind.is_helper:
         return False
     return list(signature_of(helper).parameters) == list(signature_of(exercise.answer).parameters)
 
@@ -127,9 +153,10 @@ def with_cause(
     # A wrong result comes before a broken rule.
     every = [trial for trial in trials if trial.fails]
     failed = [trial for trial in every if trial.changed or trial.got != trial.expected] or every
-    pair = left_over_state(try_case, trials, failed, go_back)
+    is_steady = not exercise.contract.is_random  # Else no two runs can be compared.
+    pair = left_over_state(try_case, trials, failed, go_back) if is_steady else None
     go_back()
-    blame = search(trials, {*others} - {feedback.name})
+    blame = search(trials, {*others} - {feedback.name}) if is_steady else None
     if pair:
         earlier, trial = pair
         blame = blame if blame and ends_the_state(blame, earlier, trial) else None
@@ -146,7 +173,11 @@ def with_cause(
     evidence = blamed(blame, first)[1] if borne.reaches else ""
     mistake, shows_it = diagnose(trials, failed, evidence, partial(ends, blame, failed))
     smallest = best_to_show(failed, shows_it, blame, try_case)
-    feedback = replace(feedback, outside=outside_variables(function))
+    smallest = first_line_unlike(smallest, failed)
+    if smallest.case.scenario and not shows_it(smallest):
+        mistake = None
+    if exercise.kind.is_called:
+        feedback = replace(feedback, outside=outside_variables(function))
     return described(pointing(feedback, blame, smallest, passed), smallest, mistake)
 
 
@@ -172,6 +203,12 @@ def best_to_show(
     return shrink(first, try_case, lambda trial: shows_it(trial) and bearing(blame, trial) >= most)
 
 
+def first_line_unlike(trial: Trial, failed: list[Trial]) -> Trial:
+    """The failure that ends at the earliest of a scenario's lines."""
+    own = trial.case.scenario
+    return next((each for each in failed if own and own.goes_on_from(each.case.scenario)), trial)
+
+
 def pointing(
     feedback: Feedback, blame: BlamedLine | None, trial: Trial, sound: Collection[str] = ()
 ) -> Feedback:
@@ -185,19 +222,40 @@ def described(feedback: Feedback, trial: Trial, mistake: Mistake | None) -> Find
     # Where other results are accepted too, the first difference may be no fault.
     own = trial.exercise
     is_loose = own.accepts and mistake and mistake.when and mistake in own.mistakes
+    has_a_test = bool(own.accepts) and not own.is_published
+    scenario = trial.case.scenario
     return replace(
         feedback,
         mistake=mistake.name if mistake else None,
         advice=mistake.advice if mistake else "",
         call=feedback.call + call_text(feedback.name, trial.case),
-        expected="" if trial.got == trial.expected else shown(trial.expected),
+        expected="" if trial.got == trial.expected or trial.broken else shown(trial.expected),
         got=shown(trial.got),
-        printed=own.contract.prints and not isinstance(trial.expected, Effects),
-        difference="" if is_loose else own.kind.difference(trial.expected, trial.got),
+        printed=is_printed(trial),
+        is_loose=own.any_order or has_a_test,
+        is_last_line=bool(scenario and own.kind.is_called and scenario.lines[1:]),
+        difference="" if is_loose or has_a_test else first_difference(trial),
         error=explain(trial.run) if trial.run.error and trial.got != trial.expected else "",
         kinds=list(trial.case.kinds),
         sketch=own.subject.sketch(trial.case, trial.expected, trial.got),
     ), trial
+
+
+def is_printed(trial: Trial) -> bool:
+    if trial.case.scenario:
+        return isinstance(trial.expected, Screen)
+    return trial.exercise.contract.prints and not isinstance(trial.expected, Effects)
+
+
+def first_difference(trial: Trial) -> str:
+    is_sequence = isinstance(trial.expected, list | tuple | Screen)
+    if trial.exercise.any_order and is_sequence and type(trial.got) is type(trial.expected):
+        lacking, extra = trial.unmatched
+        said = [f"Yours lacks {SHORT.repr(item)}." for item in lacking]
+        return " ".join(
+            said + [f"Yours has one {SHORT.repr(item)} too many." for item in extra[:1]]
+        )
+    return trial.exercise.kind.difference(trial.expected, trial.got)
 
 
 def left_over_state(

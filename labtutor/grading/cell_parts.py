@@ -16,6 +16,7 @@ from itertools import chain, dropwhile, pairwise, takewhile
 from types import CodeType
 from typing import Any
 
+from ..running.pieces import DEFINITIONS
 from ..running.source import compiled, names_in
 
 PLAIN_MAGIC = re.compile(r"\A(\s*)%%(time|timeit|capture|prun)\b.*")  # Its cell is just Python.
@@ -31,6 +32,7 @@ class Statement:
     code: CodeType
     reads: frozenset[str]
     makes: frozenset[str]
+    defines: bool  # It only makes a function or a class, or imports.
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ def statements_in(lines: list[str], place: str) -> list[Statement]:
         stores = [step for step in dis.get_instructions(code) if step.opname == "STORE_NAME"]
         is_starred = isinstance(node, ast.ImportFrom) and node.names[0].name == ANY_NAME
         makes = frozenset([ANY_NAME] if is_starred else (step.argval for step in stores))
-        statements.append(Statement(code, names_in(code), makes))
+        statements.append(Statement(code, names_in(code), makes, isinstance(node, DEFINITIONS)))
     return statements
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from ..course.course_file import read_course
 from ..explaining.function import check
 from ..kinds.recorded import Recorded
-from ..observing.cases import Case, Function
+from ..observing.cases import GENERAL, Case, Function
 from ..observing.observation import Observation
 
 
@@ -21,9 +21,9 @@ def explanation(
     expected: Observation | None,
 ) -> Any:
     """`file` is the course as students have it. `fresh` is a case that they have not seen."""
-    exercises = read_course(kit, file, [lesson]).lessons[lesson].in_reach
+    exercises = read_course(kit, file, [lesson], runs_notebooks=False).lessons[lesson].in_reach
     exercise = exercises[name]
-    more = [replace(fresh, known=exercise.cases_for(0)[0].known)] if fresh else []
+    more = [replace(fresh, known=(*GENERAL, *exercise.subject.kinds))] if fresh else []
     if more and expected and isinstance(exercise.answer, Recorded):
         exercise.answer.add(more[0], expected)
     return vars(check(exercises, name, function, more)[0])

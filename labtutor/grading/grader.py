@@ -24,7 +24,7 @@ from ..submissions.contents import shipped_cells
 from ..submissions.file_names import own_name
 from ..submissions.record import Submission
 from . import holds
-from .answer_key import AnswerKey, answer_key
+from .answer_key import AnswerKey, answer_keys
 from .hosts import Hosts
 from .lacks import NEWER_SYNTAX
 from .notebook_feedback import UNDEFINED, Explainer
@@ -33,6 +33,7 @@ from .session import Session
 
 FEW_CHECKS = 0.25  # A program with no more than this share may have one fault that fails them all.
 MAX_BESIDE = 20_000_000  # bytes, of a file that is copied for a submission to use
+BY_HAND = "Not marked yet: your instructor marks {}."
 ONLY_WHAT_IT_SAW = "{} is right on the cases that the lesson checks, but not on fresh ones"
 
 
@@ -40,7 +41,7 @@ ONLY_WHAT_IT_SAW = "{} is right on the cases that the lesson checks, but not on 
 class Prepared:
     """What is worked out once for a lesson, and serves the whole class."""
 
-    keys: dict[str, AnswerKey]
+    keys: dict[str, list[AnswerKey]]
     files: dict[str, bytes]  # the instructor's, as students have them
 
 
@@ -104,21 +105,26 @@ class Grader:
         new_host = partial(self.host_for, each, lesson)
         note = partial(each.note, tell=True)
         flag = partial(each.flag, tell=True)
-        with closing(Session(new_host, self.course.subject.views, note, flag)) as session:
-            session.run_cells(read_code(each.path), shipped_cells(unit), self.seconds)
+        with closing(Session(new_host, self.course.subject.views, unit, note, flag)) as session:
+            session.run_cells(read_code(each.notebook), shipped_cells(unit), self.seconds)
             marker = Marker(session, unit, self.prepared(lesson).keys)
-            outcomes = {name: marker.best(name) for name in each.points}
+            outcomes = {name: marker.best(name) for name in each.points if name not in each.written}
             for name, outcome in outcomes.items():
                 if why := holds.on_function(name, outcome, marker.used.get(name, ()), session):
                     each.held[name] = why
                 elif outcome and outcome.passed_what_it_saw and not outcome.passed:
-                    each.flag(ONLY_WHAT_IT_SAW.format(name), tell=True)
+                    if not unit.exercises[name].has_hidden_cases:  # To fail those is no surprise.
+                        each.flag(ONLY_WHAT_IT_SAW.format(name), tell=True)
             session.close()  # The marks are fixed. Feedback comes from a new worker.
-            explainer = Explainer(session, self.course, lesson, each.path, marker.failed)
-            return {
+            explainer = Explainer(session, self.course, lesson, each.notebook, marker.failed)
+            found = {
                 name: held(name, each) if name in each.held else explainer.feedback(name, outcome)
                 for name, outcome in outcomes.items()
             }
+        for name, cells in each.written.items():
+            said = BY_HAND.format(name) if cells else unit.exercises[name].kind.to_write(name)
+            found[name] = Feedback(name, False, tried=False, advice=said)
+        return {name: found[name] for name in each.points}
 
     def mark_program(self, each: Submission, lesson: int) -> dict[str, Feedback]:
         program = self.course.program(lesson, self.seed)
@@ -142,7 +148,10 @@ class Grader:
         with self.preparing:
             if lesson not in self.lessons:
                 exercises = self.course.lessons[lesson].exercises.items()
-                keys = {name: answer_key(own, self.seed) for name, own in exercises}
+                marked = self.course.points(lesson)
+                keys = {
+                    name: answer_keys(own, self.seed) for name, own in exercises if name in marked
+                }
                 files = student_files(self.course, [lesson], self.solutions)
                 self.lessons[lesson] = Prepared(keys, files)
         return self.lessons[lesson]

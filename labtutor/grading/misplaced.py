@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..course.cells import Cell, functions_in, read_cells, read_code
 from ..explaining.syntax.search import in_words
+from ..running.pieces import pieces_in
 from .cell_parts import CellError
 
 STUB = "raise NotImplementedError"
@@ -39,7 +40,7 @@ class Finder:
 
     def errors_in(self, name: str) -> Iterator[tuple[int, CellError]]:
         """The syntax errors in the answer, each after the number of its cell."""
-        starts = re.compile(rf"(?i)\s*(def\w*[ \t]+)?{name}\b")
+        starts = re.compile(rf"(?i)\s*((def\w*|class)[ \t]+)?{re.escape(name)}\b")
         for number, errors in self.errors.items():
             yield from ((number, error) for error in errors if starts.match(error.text))
 
@@ -71,7 +72,7 @@ class Finder:
         unclaimed = [key for key, (each, _) in own.items() if each not in self.taken]
         longer = [key for key in unclaimed if bare(name) in key]
         for key in [*get_close_matches(bare(name), unclaimed, cutoff=NEAR), *longer]:
-            yield f"{own[key][1]} has a function named {own[key][0]}"
+            yield f"{own[key][1]} has {noun(*own[key])} named {own[key][0]}"
 
     def has_own_lines(self, cell: Cell) -> bool:
         """Whether the student has written any code in the body of a function."""
@@ -86,7 +87,7 @@ class Finder:
 
 def hiding_places(name: str, cell: Cell) -> Iterator[str]:
     """Where a cell has a function's `def` without running it."""
-    starts = rf"def[ \t]+{name}\b"
+    starts = rf"(?:def|class)[ \t]+{re.escape(name)}\b"
     if not cell.is_code and re.search(starts, cell.source):
         yield f"it is in {cell}, which does not run"
     if re.search(rf"(?m)^[ \t]*#[# \t]*{starts}", cell.source):
@@ -98,7 +99,11 @@ def hiding_places(name: str, cell: Cell) -> Iterator[str]:
 
 
 def defined_in(cell: Cell) -> list[str]:
-    return functions_in(cell.source) if cell.is_code else []
+    return [*functions_in(cell.source), *pieces_in(cell.source)] if cell.is_code else []
+
+
+def noun(name: str, cell: Cell) -> str:
+    return "a function" if name in functions_in(cell.source) else "something"
 
 
 def bare(name: str) -> str:

@@ -9,8 +9,9 @@ from typing import Any
 
 from ..course.course import COURSE_FILE, Course
 from ..explaining.feedback import Feedback, feedback_from, passing
+from ..files.tables import number
 from ..kinds.texts import call_text, shown
-from ..running.errors import to_write
+from ..observing.scenario import Use
 from .connection import Ended
 from .hosts import course_in
 from .misplaced import Finder
@@ -25,6 +26,7 @@ WITH_HELPERS = (
     "It was marked with a right {} in place of yours, so that no mistake costs twice. "
     "With yours, its check in your notebook may fail."
 )
+IN_PART = "It earns {} of its {} points, for the groups of cases that it passes."
 EARLIER_VERSION = (
     "It was marked as it stood after an earlier cell. "
     "A later cell changes it, or something that it uses, and it then does not pass."
@@ -47,6 +49,16 @@ class Explainer:
         return Finder(self.notebook, unit.notebook, unit.in_reach, self.session.errors)
 
     def feedback(self, name: str, outcome: Outcome | None) -> Feedback:
+        """Its share is the judge's, whatever the worker has said."""
+        said = self.words_on(name, outcome)
+        if not outcome or outcome.passed or not outcome.share:
+            return replace(said, share=0.0)
+        points = self.course.points(self.lesson)[name]
+        earned = IN_PART.format(number(points * outcome.share), number(points))
+        return replace(said, share=float(outcome.share), advice=f"{said.advice} {earned}".strip())
+
+    def words_on(self, name: str, outcome: Outcome | None) -> Feedback:
+        kind = self.course.lessons[self.lesson].exercises[name].kind
         if outcome and outcome.passed:
             return self.on_pass(outcome.choice)
         if outcome and outcome.ended:
@@ -55,22 +67,24 @@ class Explainer:
             return self.on_failure(name, outcome)
         if outcome and outcome.is_borrowed:
             return not_tried(name, BORROWED)
+        if not outcome and kind.use is Use.RUN:
+            return not_tried(name, f"no cell has the line `# Exercise: {name}`")
         if whereabouts := self.finder.whereabouts(name):
             said = not_tried(name, whereabouts)
             return replace(said, advice=f"{said.advice}\n{self.finder.syntax_of(name)}".strip())
         if outcome:
-            return Feedback(name, False, tried=False, advice=to_write(name))
+            return Feedback(name, False, tried=False, advice=kind.to_write(name))
         return not_tried(name, UNDEFINED)
 
     def on_pass(self, choice: Choice) -> Feedback:
         """A pass, and each way in which what was marked is not the notebook as it ends."""
         exercise = self.course.lessons[self.lesson].exercises[choice.name]
-        feedback = passing(choice.name, len(exercise.cases_for(0)))
+        feedback = passing(choice.name, len(exercise.all_cases(0)))
         said = [feedback.advice]
         if choice.helpers:
             wrong = [name for name in choice.helpers if name in self.failed]
             said.append(WITH_HELPERS.format(" and ".join(wrong or choice.helpers)))
-        if choice.version:
+        if choice.version and exercise.kind.is_called:
             said.append(EARLIER_VERSION)
         return replace(feedback, advice=" ".join(said))
 
@@ -79,7 +93,7 @@ class Explainer:
         trial = outcome.failure
         with suppress(Ended, ChildProcessError, TypeError):
             feedback = feedback_from(self.asked(outcome))
-            if not feedback.passed:
+            if not feedback.passed and (feedback.tried or feedback.helper):
                 return replace(feedback, repair=None, tried=True)
         if not trial:
             return Feedback(name, False, advice="It gave no result.", error="it gave no result")

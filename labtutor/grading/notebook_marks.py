@@ -28,6 +28,7 @@ class Outcome:
     choice: Choice
     passed: bool = False
     tried: bool = True
+    share: float = 0  # of the points, for the parts that it passes
     failure: Trial | None = None  # the first
     is_borrowed: bool = False
     ended: str = ""  # how it ended its worker, if it did
@@ -41,14 +42,16 @@ class Marker:
 
     session: Session
     unit: Unit
-    keys: Mapping[str, AnswerKey]
+    keys: Mapping[str, Sequence[AnswerKey]]
     failed: set[str] = field(default_factory=set)
     used: dict[str, set[str]] = field(default_factory=dict)  # the names that each exercise uses
 
     def best(self, name: str) -> Outcome | None:
         """A version that passes; or else the latest that was tried, or the latest of all."""
-        failures = []
+        failures: list[Outcome] = []
         for number in range(MAX_VERSIONS):
+            if self.unit.exercises[name].choices and any(each.tried for each in failures):
+                break  # A second version would be a second guess.
             choices = self.choices(name, number)
             if not choices:
                 break
@@ -63,13 +66,18 @@ class Marker:
             failures.append(
                 max(
                     outcomes,
-                    key=lambda each: (each.is_borrowed, each.is_doubtful, len(each.choice.helpers)),
+                    key=lambda each: (
+                        each.is_borrowed,
+                        each.is_doubtful,
+                        each.share,
+                        len(each.choice.helpers),
+                    ),
                 )
             )
         self.failed.add(name)
         return max(
             failures,
-            key=lambda each: (each.is_doubtful, each.tried, each.is_borrowed),
+            key=lambda each: (each.is_doubtful, each.share, each.tried, each.is_borrowed),
             default=None,
         )
 
@@ -88,14 +96,26 @@ class Marker:
         right = {
             key: each.answer if each.is_published else None
             for key, each in earlier.items()
-            if key in used
+            if key in used and each.kind.is_helper
         }
         own = Choice(name, kind, number, {}, list(self.unit.exercises))
         choices = [own, replace(own, helpers=right)] if right else [own]
         return choices[::-1] if self.failed & right.keys() else choices  # the likelier first
 
     def outcome(self, choice: Choice) -> Outcome:
-        key = self.keys[choice.name]
+        """A part's points are earned even if another part fails, or ends its worker."""
+        keys = self.keys[choice.name]
+        parts = [self.outcome_of_part(choice, key) for key in keys]
+        share = sum(key.share for key, part in zip(keys, parts, strict=True) if part.passed)
+        failures = [part for part in parts if not part.passed]
+        first = max(
+            failures, key=lambda each: (each.is_borrowed, each.is_doubtful), default=parts[0]
+        )
+        return replace(
+            first, share=0 if first.is_borrowed else share, tried=first.tried or bool(share)
+        )
+
+    def outcome_of_part(self, choice: Choice, key: AnswerKey) -> Outcome:
         earlier = earlier_than(choice.name, self.unit)
         self.session.helpers = {name: earlier[name] for name in choice.helpers}
         try:
@@ -106,9 +126,8 @@ class Marker:
             self.session.flag(f"{choice.name} {how}")
             return Outcome(choice, ended=str(how))
         is_doubtful = not key.fresh and not unseen.passed
-        return replace(
-            unseen, tried=not unseen.is_borrowed, passed_what_it_saw=True, is_doubtful=is_doubtful
-        )
+        tried = not unseen.is_borrowed if key.seen else unseen.tried
+        return replace(unseen, tried=tried, passed_what_it_saw=True, is_doubtful=is_doubtful)
 
     def outcome_on(self, choice: Choice, tests: Sequence[TestCase]) -> Outcome:
         exercise = self.unit.exercises[choice.name]
@@ -123,7 +142,8 @@ class Marker:
         return Outcome(choice, verdict.passed, verdict.tried)
 
     def task(self, exercise: Exercise, tests: Sequence[TestCase]) -> Task:
-        home = Path(unwrap(exercise.answer).__code__.co_filename).name
+        code = getattr(unwrap(exercise.answer), "__code__", None)
+        home = Path(code.co_filename).name if code and exercise.kind.is_called else ""
         return Task(
             [replace(test.case, known=()) for test in tests],
             exercise.contract,

@@ -1,17 +1,21 @@
 """Run a student's notebook a statement at a time, and keep its variables after each cell."""
 
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
 from typing import Any
 
 from ..errors import MACHINE
+from ..kinds.kind import Kind, Workspace
+from ..running.inert import Inert
+from ..running.pieces import header_of
 from ..running.source import names_in
 from .cell_parts import ANY_NAME, Statement, cut
-from .inert import Inert
 from .lacks import lack_in
 
+CHECKS = {"check", "exercise"}
 Names = dict[str, Any]
 
 
@@ -21,6 +25,7 @@ class Cell:
 
     statements: list[Statement]
     is_shipped: bool  # It came with the lesson, and the student did not write it.
+    source: str
 
 
 class NotebookRun:
@@ -29,6 +34,8 @@ class NotebookRun:
     def __init__(self) -> None:
         self.cells: dict[int, Cell] = {}
         self.moments: dict[int, Names] = {}  # by cell
+        self.kinds: Mapping[str, Kind] = {}  # of the exercises that are not called
+        self.checked: dict[str, Any] = {}  # the work on each of those, as it was at its last check
         self.read_later: set[str] = set()  # by the bodies of functions
         self.lacking: dict[str, str] = {}  # for a name that was not made, what this computer lacks
         self.names: Names = {
@@ -54,21 +61,29 @@ class NotebookRun:
     def read(self, number: int, source: str, is_shipped: bool) -> list[dict[str, Any]]:
         """Keep what compiles in a cell, and give the errors in the rest."""
         found = cut(source, f"<cell {number}>", self.ipython)
-        self.cells[number] = Cell(found.statements, is_shipped)
+        # A program would wait for what is to be typed, so only its own check runs it.
+        is_program = header_of(source) in self.kinds
+        statements = [each for each in found.statements if each.defines or not is_program]
+        self.cells[number] = Cell(statements, is_shipped, source)
         constants = (each for statement in found.statements for each in statement.code.co_consts)
         self.read_later.update(
             *(names_in(each) for each in constants if isinstance(each, CodeType))
         )
         return list(map(vars, found.errors))
 
-    def plan(self) -> list[tuple[int, int]]:
+    def workspace(self, last: int | None = None) -> Workspace:
+        """The notebook as it is now, with its cells up to the `last`."""
+        cells = [cell.source for at, cell in self.cells.items() if last is None or at <= last]
+        return Workspace(self.names, cells=cells)
+
+    def plan(self, is_whole: bool) -> list[tuple[int, int]]:
         """The cell of each statement that is to be run, and its place there."""
         wanted = statements_wanted(list(self.cells.values()))
         return [
             (number, place)
             for number, cell in self.cells.items()
             for place, statement in enumerate(cell.statements)
-            if statement in wanted
+            if is_whole or statement in wanted
         ]
 
     def run(self, number: int, place: int) -> str:
@@ -76,12 +91,15 @@ class NotebookRun:
         cell = self.cells[number]
         statement = cell.statements[place]
         try:
+            if "lesson" in statement.reads and CHECKS & set(statement.code.co_names):
+                for name in self.kinds.keys() & set(statement.code.co_consts):
+                    self.checked[name] = self.kinds[name].find(name, self.workspace(number))
             self.execute(statement)
         except BaseException as error:
             if isinstance(error, OSError) and error.errno in MACHINE:
                 raise
             self.note_what_it_lacks(statement, error)
-            if not cell.is_shipped and not isinstance(error, NotImplementedError):
+            if not cell.is_shipped and not isinstance(error, NotImplementedError | EOFError):
                 return type(error).__name__
         finally:
             self.moments[number] = self.worth_keeping()

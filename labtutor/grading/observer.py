@@ -14,10 +14,10 @@ from ..kinds.contract import Contract
 from ..kinds.function import measured, observe_each
 from ..kinds.kind import Kind, Limits
 from ..observing.bookmark import bookmark
-from ..observing.cases import Case, Function, takes
+from ..observing.cases import Case, Function, misfit
 from ..observing.encoding import to_json
+from ..running.inert import Inert
 from ..running.kit import add_to_kit
-from .inert import Inert
 from .notebook_run import NotebookRun
 from .outside import Ask, answer_to, stand_in
 from .versions import Borrowed, Version, in_place, reach, versions_of
@@ -66,7 +66,10 @@ class Observer(NotebookRun):
         self.versions: dict[str, list[Version]] = {}
         self.waiting: Generator[Any] | None = None
 
-    def prepare(self, kit: Collection[str], views: Collection[str]) -> None:
+    def prepare(
+        self, kit: Collection[str], views: Collection[str], kinds: Mapping[str, Kind]
+    ) -> None:
+        self.kinds = kinds
         add_to_kit(map(Path, kit))
         inert: Any = SimpleNamespace(Lesson=InertLesson)
         view: Any = Inert()
@@ -86,7 +89,7 @@ class Observer(NotebookRun):
         """The names that one version of a function uses, or None if there are not so many."""
         self.end()
         version = self.version(name, kind, number)
-        return sorted(reach(version.function, version.names)) if version else None
+        return sorted(reach(version.function, version.names or self.names)) if version else None
 
     def lacks(self) -> dict[str, str]:
         return self.lacking
@@ -116,7 +119,7 @@ class Observer(NotebookRun):
 
     def observing(self, choice: Choice, task: Task) -> Generator[Any]:
         with self.chosen(choice) as function, bookmark(function):
-            if not all(takes(function, shape) for shape in {case.shape for case in task.cases}):
+            if misfit(function, task.cases):
                 yield MISFIT
             each = observe_each(
                 choice.kind, function, task.cases, task.contract, Limits(task.quiet)

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
 from typing import Any
 
+from ..course.course import Unit
 from ..judging.exercise import Exercise
 from ..running.host import Host
 from ..running.kit import ROOTS
@@ -30,6 +31,7 @@ class Session:
 
     new_host: Callable[[], AbstractContextManager[Host]]
     views: Collection[str]
+    unit: Unit
     note: Callable[[str], None]
     flag: Callable[[str], None]  # a note that asks for a review
 
@@ -44,7 +46,10 @@ class Session:
         self.held: set[str] = set()  # the answers that that worker has
 
     def run_cells(self, sources: list[str], shipped: Collection[str], seconds: float) -> None:
-        """Run the student's statements, and those of the lesson's own that they depend on."""
+        """Run the student's statements, and those of the lesson's own that they depend on.
+
+        If the lesson's own notebook had to be run to find its answers, then so is all of this one.
+        """
         # By the line, since an earlier edition may have had the same code in other cells.
         given = {line for source in shipped for line in source.splitlines()} | {""}
         for number, source in enumerate(sources, 1):
@@ -54,7 +59,7 @@ class Session:
             firsts = {error.kind: error for error in reversed(self.errors[number])}
             for error in reversed(firsts.values()):
                 self.note(f"{CELL} {number} raised {error}")
-        for number, place in self.ask("plan"):
+        for number, place in self.ask("plan", bool(self.unit.declared)):
             if raised := self.take(Step(f"{CELL} {number}", ("run", number, place), seconds)):
                 self.note(f"{CELL} {number} raised {str(raised)[:MAX_NAME]}")
 
@@ -86,8 +91,10 @@ class Session:
 
     def new_worker(self) -> Connection:
         worker = self.cleanup.enter_context(closing(Connection(self.host, self.answer)))
+        own = self.unit.exercises.items()
+        kinds = {name: each.kind for name, each in own if not each.kind.is_called}
         try:
-            worker.ask("prepare", set(ROOTS), self.views)
+            worker.ask("prepare", set(ROOTS), self.views, kinds)
         except Ended as how:
             raise ChildProcessError(f"its process {how}") from None
         return worker

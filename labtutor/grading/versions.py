@@ -10,8 +10,8 @@ from typing import Any
 from ..kinds.kind import Kind, Workspace
 from ..observing.cases import Function
 from ..running.guard import Run
-from ..running.kit import is_in_kit, is_learner_code
-from ..running.source import names_in, undecorated
+from ..running.kit import TUTOR, is_in_kit, is_learner_code
+from ..running.source import globals_of, methods_of, names_in, undecorated
 from .notebook_run import Names, NotebookRun
 
 
@@ -26,6 +26,10 @@ class Version:
 def versions_of(name: str, kind: Kind, notebook: NotebookRun) -> Iterator[Version]:
     """Each definition, latest first, among the final variables and then among earlier ones."""
     moments = list(notebook.moments.values())
+    if not kind.is_called:  # It is as it was at its check, or else as the notebook ends.
+        both = [notebook.checked.get(name), kind.find(name, notebook.workspace())]
+        yield from (Version(work, {}) for work in both if work)
+        return
     seen = set()
     for moment in reversed(moments):
         function = kind.find(name, Workspace(moment))
@@ -48,9 +52,10 @@ def in_place(
 
     One that is not among the lesson's `own` exercises only replaces a function that is there.
     """
-    names = getattr(undecorated(version.function), "__globals__", {})
+    names = globals_of(version.function)
     with for_a_while(notebook.names, version.names):
-        for later in notebook.read_later - version.names.keys():  # It could hide Python's own.
+        # One that is made later could hide Python's own.
+        for later in notebook.read_later - version.names.keys() if version.names else ():
             notebook.names.pop(later, None)
         used = {name: each for name, each in helpers.items() if name in names or name in own}
         with for_a_while(names, used):
@@ -72,12 +77,18 @@ def for_a_while(names: Names, values: Mapping[str, Any]) -> Iterator[None]:
 def reach(function: Function, names: Names) -> set[str]:
     """The variables that a function uses, itself or through the learner's other functions."""
     used: set[str] = set()
-    functions = [function]
+    functions: list[Any] = [function]
     for each in functions:
+        functions += methods_of(each) if isinstance(each, type) else []
         if (code := getattr(undecorated(each), "__code__", None)) and is_learner_code(code):
             functions += [names[new] for new in names_in(code) - used if callable(names.get(new))]
             used |= names_in(code)
     return used
+
+
+def is_the_tutors(code: CodeType) -> bool:
+    """Such a function may have an exercise's name by chance."""
+    return code.co_filename.startswith(str(TUTOR)) and code.co_filename.endswith(".py")
 
 
 @dataclass(frozen=True)
@@ -96,7 +107,7 @@ class Borrowed:
         inner = undecorated(getattr(function, "func", function))  # inside a cache, or a partial
         if hasattr(inner, "__code__") and self.is_ours(inner.__code__):
             return True
-        ours = filter(self.is_ours, run.called)
+        ours = (each for each in run.called if self.is_ours(each) and not is_the_tutors(each))
         return any(
             Path(each.co_filename) in self.solvers or each.co_name == self.name for each in ours
         )

@@ -1,17 +1,18 @@
 """What a course file adds to a lesson's worked notebook: its terms, and the cells that it lacks."""
 
+import json
 import re
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from ..course.cells import functions_in, read_for_editing
+from ..course.cells import OPENING, functions_in, read_for_editing
 from ..course.course import Course, Unit
 from ..errors import InputError
 from ..files.tables import number as number_text
+from ..running.pieces import pieces_in
 from .answer_cell import answer_cell, description
 
-OPENING = re.compile(r"(?P<start>= *Lesson\( *(?P<number>\d+))(, *(course|solutions) *=[^,()]+)*\)")
 OPEN = "from {} import Lesson\n\nlesson = Lesson({})"
 ADDED = "**Your turn.** Your instructor has added `{}`. {}"
 WRITE = "**Your turn.** Write `{}`. {}"
@@ -26,8 +27,10 @@ def with_additions(course: Course, number: int, has_answers: bool) -> NotebookNo
     cells = notebook.cells
     kept_back = set() if has_answers else {*unit.files} - {*unit.public_files}
     private = {part.removesuffix(".py") for name in kept_back for part in name.split("/")}
+    add_checks(cells, unit)
     for name in unit.custom_exercises:
-        add_exercise(cells, unit, name, private)
+        if name not in unit.declared:
+            add_exercise(cells, unit, name, private)
     title = int(bool(cells) and cells[0].cell_type == "markdown")
     if unit.exercises and not opens(cells, unit, number):
         cells.insert(title, new_code_cell(OPEN.format(course.subject.module, number), id="opening"))
@@ -62,7 +65,7 @@ def terms(course: Course, number: int) -> str:
     """The course's title, and a lesson's date and points."""
     unit = course.lessons[number]
     points = course.points(number)
-    dropped = ", ".join(f"`{name}`" for name in unit.exercises if name not in points)
+    dropped = ", ".join(f"`{name}`" for name in unit.own_points if name not in points)
     each = ", ".join(f"`{name}` {number_text(value)}" for name, value in points.items())
     lines = [
         f"**{plain(course.title)}**" if course.title else "",
@@ -78,12 +81,34 @@ def defined_in(cell: NotebookNode) -> list[str]:
     return functions_in(cell.source) if cell.cell_type == "code" else []
 
 
+def has_check(cell: NotebookNode, name: str) -> bool:
+    call = rf"""^[^#\n]*\.check\(["']?{re.escape(name)}["']?\)"""
+    return cell.cell_type == "code" and bool(re.search(call, cell.source, re.M))
+
+
+def add_checks(cells: list[NotebookNode], unit: Unit) -> None:
+    """Put a check in the place of each cell that declares an exercise, unless it has one."""
+    for place in sorted(set(unit.declared.values()), reverse=True):
+        names = [name for name, at in unit.declared.items() if at == place]
+        del cells[place]
+        cells[place:place] = [
+            new_code_cell(f'lesson.check("{name}")', id=f"check-{place}-{number}")
+            for number, name in enumerate(names)
+            if not any(has_check(cell, name) for cell in cells)
+        ]
+
+
 def add_exercise(cells: list[NotebookNode], unit: Unit, name: str, private: set[str]) -> None:
     """Add the cell in which to write a function, and its check, unless they are there."""
-    is_check = re.compile(rf"^[^#\n]*\.check\({name}\)", re.M).search
-    checks = [i for i, c in enumerate(cells) if c.cell_type == "code" and is_check(c.source)]
-    answers = [i for i, cell in enumerate(cells) if name in defined_in(cell)]
+    checks = [i for i, cell in enumerate(cells) if has_check(cell, name)]
+    is_function = unit.exercises[name].kind.is_helper
+    made = defined_in if is_function else lambda cell: pieces_in(cell.source)
+    answers = [i for i, cell in enumerate(cells) if name in made(cell)]
     if not (answers and unit.is_custom):
+        if not is_function:
+            raise InputError(
+                f"{unit.notebook}: it needs a cell with {name}, and its solution marked"
+            )
         answer = unit.exercises[name].answer
         earlier = unit.custom_exercises[: unit.custom_exercises.index(name)]
         said = (WRITE if unit.is_custom else ADDED).format(name, plain(description(answer)))
@@ -94,7 +119,9 @@ def add_exercise(cells: list[NotebookNode], unit: Unit, name: str, private: set[
         ]
         answers = [at + 1]
     if not checks:
-        check = new_code_cell(f"lesson.check({name})", id=f"check-{len(cells)}")
+        check = new_code_cell(
+            f"lesson.check({name if is_function else json.dumps(name)})", id=f"check-{len(cells)}"
+        )
         cells.insert(answers[-1] + 1, check)
 
 

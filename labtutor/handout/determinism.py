@@ -8,12 +8,16 @@ from pathlib import Path
 
 from ..course.course import Course
 from ..course.course_file import read_course
+from ..observing.plain import Table
+from ..observing.secret import Secret
 
 HASH_SEEDS = ("1", "2")
 
 
 def in_order(value: object) -> object:
     """A result that is written the same on every run, if it is the same."""
+    if isinstance(value, Secret | Table):
+        return vars(value)
     if isinstance(value, set | frozenset | dict):
         parts = value.items() if isinstance(value, dict) else value
         return sorted(repr(in_order(each)) for each in parts)
@@ -26,10 +30,10 @@ def results_of(course: Course, lesson: int) -> dict[str, dict[str, str]]:
     return {
         name: {
             repr(in_order(case.values)): repr(in_order(exercise.expected(case)))
-            for case in exercise.cases_for(0)
+            for case in exercise.all_cases(0)
         }
         for name, exercise in unit.exercises.items()
-        if name in unit.custom_exercises
+        if name in unit.custom_exercises and not (exercise.accepts or exercise.any_order)
     }
 
 

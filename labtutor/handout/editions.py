@@ -7,7 +7,7 @@ from pathlib import Path
 
 import nbformat
 
-from ..course.cells import read_for_editing
+from ..course.cells import OPENING, read_for_editing
 from ..course.course import COURSE_FILE, Course
 from ..course.course_file import read_course
 from ..course.solution_cells import learners_cells, require_clear_marks
@@ -17,7 +17,7 @@ from ..files.read import files_in
 from ..files.save import add_file
 from ..judging.subject import Subject
 from ..phrases import count
-from .additions import OPENING, with_additions
+from .additions import with_additions
 
 START_PAGE = "README.html"  # of a handout
 LINK = re.compile(r"\[(?P<text>[^][]+)\]\((?P<target>\w+\.ipynb)\)")
@@ -28,6 +28,8 @@ KEPT = (
 
 def write_lab(folder: Path, course: Course, worked: bool) -> str:
     """The whole course, for one learner."""
+    if worked and course.file:
+        return write_files(folder, course, edition(course, [], True, keeps_marked_answers=True))
     if worked:
         return write_files(
             folder, course, {path.name: path.read_bytes() for path in course.notebooks}
@@ -43,7 +45,7 @@ def write_handout(folder: Path, course: Course, files: dict[str, bytes]) -> str:
 def as_handed_out(folder: Path, shipped: Course) -> Course:
     """The course in a student's folder: their instructor's if it has one, and else the kit's."""
     with suppress(InputError):  # The lesson that needs a damaged file says so.
-        course = read_course(shipped.kit, folder / COURSE_FILE, [])
+        course = read_course(shipped.kit, folder / COURSE_FILE, [], runs_notebooks=False)
         if course.lessons:
             return course
     return shipped

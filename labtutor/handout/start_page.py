@@ -2,37 +2,37 @@
 
 import base64
 import hashlib
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..course.cells import KEEP_OUTPUT, read_cells
 from ..course.course import Course
+from ..course.course_file import read_course
+from ..distribution import TUTOR_ALONE, Kit
 from ..files.save import replace_file
 from ..show.markup import html
 from .editions import START_PAGE
 
 TEMPLATE = "labtutor/handout/start_page.html"
-UNTITLED = "Python lessons"
 
 
 @dataclass(frozen=True)
-class Kit:
-    """What the tutor is told about the kit that brings a course."""
+class Words:
+    """What a start page says of a course."""
 
-    title: str  # unless a course file gives one
+    title: str
     summary: str
-    picture_text: str  # for those who cannot see the first notebook's opening picture
-    project: str  # as pip knows it
+    picture_text: str
     command: str
-    sources: Mapping[str, Path]  # its folders, by their names in a wheel
 
-    def teaching(self, course: Course) -> "Kit":
-        """The kit as a course presents it. With none of its lessons, it has none of its words."""
-        kit = self
-        if not course.kit:
-            kit = Kit(UNTITLED, "", "A picture from the lessons", self.project, "", self.sources)
-        return replace(kit, title=course.title or kit.title, summary=course.summary or kit.summary)
+
+def words_for(course: Course, kit: Kit) -> Words:
+    """With none of the kit's lessons, it has none of the kit's words."""
+    shipped = read_course(course.kit, None)
+    kit = kit if course.kit else TUTOR_ALONE
+    title = course.title or shipped.title or heading(course.notebooks[0])
+    return Words(title, course.summary or shipped.summary, kit.picture_text, kit.command)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,8 @@ def opening_picture(course: Course) -> bytes:
 
 def site_page(course: Course, kit: Kit, files: Collection[str], picture: str) -> bytes:
     """The page at the root of a site."""
-    return html(TEMPLATE, "site", kit.title, kit, entries(course, files), picture).encode()
+    words = words_for(course, kit)
+    return html(TEMPLATE, "site", words.title, words, entries(course, files), picture).encode()
 
 
 def write_handout_page(folder: Path, course: Course, kit: Kit) -> None:
@@ -86,7 +87,8 @@ def write_handout_page(folder: Path, course: Course, kit: Kit) -> None:
     listed = entries(course, [each.name for each in folder.iterdir()])
     png = base64.b64encode(opening_picture(course)).decode()
     picture = png and f"data:image/png;base64,{png}"
-    page = html(TEMPLATE, "handout", kit.title, kit, listed, picture).encode()
+    words = words_for(course, kit)
+    page = html(TEMPLATE, "handout", words.title, words, listed, picture).encode()
     replace_file(path, page + seal(page))
 
 

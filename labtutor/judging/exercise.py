@@ -1,31 +1,31 @@
 """An exercise is data: a right answer, cases to try, hints, and the mistakes that we know."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cache, cached_property, partial
-from random import Random
 from typing import Any
 
 from ..errors import InputError
 from ..kinds.contract import Contract, contract_of
 from ..kinds.function import FUNCTION, measured
 from ..kinds.kind import Kind
-from ..kinds.recorded import Recorded
+from ..kinds.recorded import UNRECORDED, Recorded
 from ..observing.cases import GENERAL, Case, Function, Shape, takes, with_positions_settled
 from ..observing.observation import Observation
+from ..observing.scenario import Scenario, Use
 from ..running.source import signature_of
+from .groups import Cases, Group, Part, groups_in, listed, parts_of
 from .mistakes import Mistake, Rule, Sign
+from .scenarios import Given, Writer
 from .subject import Subject
-
-Cases = Iterable[Any]  # each a tuple of arguments, or a dict of them by name
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """A function for the learner to write. It has the name and the parameters of `answer`."""
+    """Something for the learner to write. It has the name of `answer`, and must do as that does."""
 
     answer: Function
-    cases: Callable[[Random], Cases] | Cases
+    cases: Cases = ()
     hints: Sequence[str] = ()
     mistakes: Sequence[Mistake] = ()
     _: KW_ONLY
@@ -35,20 +35,61 @@ class Exercise:
     tolerance: float = 0  # an amount by which a float may be out, beyond its rounding
     rules: Sequence[Rule] = ()
     accepts: Sign | None = None  # results that are right, though not equal
+    points: float | None = None  # by default 1, and those of its groups
+    hidden: bool = False  # All its cases are.
+    by_hand: bool = False  # A person marks it.
+    choices: Sequence[Any] = ()  # for a variable
+    exact: bool = False  # Prompts and spacing count.
+    any_order: bool = False  # of its result's items
+    uses: Sequence[str] = ()  # names, keywords or signs that its code must have
+    without: Sequence[str] = ()  # or must not
+    raises: Any = ()  # the errors that the answer is meant to raise with no `raise`
+    files: Sequence[str] = ()  # of data, which students get, and which each scenario has
+    # Its course gives it the rest.
     kind: Kind = FUNCTION
+    data: Mapping[str, bytes] = field(default_factory=dict)  # what those files hold
+    solution: str = ""  # its worked cell, if that may be shown
+    given: frozenset[str] = frozenset()  # the lines that are handed out in its cell
     is_published: bool = False  # Its answer comes with the kit, for anyone to read.
-    subject: Subject = Subject()  # Its course gives it this.
+    subject: Subject = Subject()
 
     def __post_init__(self) -> None:
-        if isinstance(self.hints, str):
-            object.__setattr__(self, "hints", [self.hints])
-        if not callable(self.cases):  # An iterator could be read only once.
-            object.__setattr__(self, "cases", list(self.cases))
+        for name in ("hints", "uses", "without", "files"):
+            if isinstance(getattr(self, name), str):
+                object.__setattr__(self, name, [getattr(self, name)])
+        object.__setattr__(self, "cases", listed(self.cases))
 
     @property
     def name(self) -> str:
-        """The name of the function to write."""
+        """The name of what is to be written."""
         return self.answer.__name__
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """A variable with no cases is compared with the answer, and a program is simply run."""
+        usual: dict[Use, Cases] = {Use.READ: [self.name], Use.RUN: [()], Use.NAME: []}
+        return groups_in(self.cases or usual[self.kind.use], self.hidden)
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return parts_of(self.groups, self.points)
+
+    @property
+    def worth(self) -> float:
+        return sum(part.points for part in self.parts)
+
+    @property
+    def has_hidden_cases(self) -> bool:
+        if isinstance(self.answer, Recorded):
+            return self.answer.has_hidden_cases
+        return any(group.hidden for group in self.groups)
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether a student's own check can tell that it is right."""
+        if isinstance(self.answer, Recorded):
+            return bool(self.answer.cases)
+        return not all(group.hidden for group in self.groups)
 
     @cached_property
     def contract(self) -> Contract:
@@ -56,7 +97,8 @@ class Exercise:
         if isinstance(self.answer, Recorded):
             recorded: Contract = self.answer.contract
             return recorded
-        return contract_of(self.answer, self.cases_for(0), self.must_change, self.tolerance)
+        cases = self.all_cases(0)
+        return contract_of(self.answer, cases, self.must_change, self.tolerance, self.exact)
 
     @property
     def measures(self) -> dict[str, Function]:
@@ -65,11 +107,18 @@ class Exercise:
 
     def expected(self, case: Case) -> Any:
         """The answer's result."""
-        return self.contract.result_of(self.answer, case)
+        observation = self._observed(case)
+        return self.contract.result(observation, case) if observation else UNRECORDED
+
+    def _observed(self, case: Case) -> Observation | None:
+        observation = self.contract.observation_of(self.answer, case)
+        if not observation or isinstance(self.answer, Recorded):
+            return observation
+        return self.kind.as_expected(self.name, observation, case, self.contract.tolerance)
 
     def answer_on(self, case: Case) -> Observation:
         """What the answer does on a case, and what its rules count of that, for a recording."""
-        observation = self.contract.observation_of(self.answer, case)
+        observation = self._observed(case)
         assert observation
         measures = {rule.name: rule.measure for rule in self.rules if rule.times}
         return replace(observation, counts=measured(self.answer, case, measures))
@@ -91,24 +140,48 @@ class Exercise:
         return case.smaller()
 
     def cases_for(self, seed: int | str) -> list[Case]:
-        """The cases, smallest first. Those of seed 0 are the ones that a student sees."""
+        """The cases that are not hidden, smallest first. A student sees those of seed 0."""
         if isinstance(self.answer, Recorded):
             return list(self.answer.spare if seed else self.answer.cases)
-        if seed not in self._made:
-            given = self.cases(Random(seed)) if callable(self.cases) else self.cases
-            self._made[seed] = self.as_cases(given)
-        return self._made[seed]
+        return self.cases_in([group for group in self.groups if not group.hidden], seed)
 
-    def as_cases(self, given: Cases) -> list[Case]:
-        """Tuples of arguments as cases, with those that are best to show first."""
+    def all_cases(self, seed: int | str) -> list[Case]:
+        return self.cases_in(self.groups, seed)
+
+    def cases_in(self, groups: Sequence[Group], seed: int | str) -> list[Case]:
+        found = []
+        for group in groups:
+            key = id(group), seed if callable(group.cases) else 0
+            if key not in self._made:
+                self._made[key] = self.as_cases(group.given(seed))
+            found += self._made[key]
+        return found if len(groups) == 1 else sorted(found, key=self._order)
+
+    def _order(self, case: Case) -> tuple[bool, int]:
+        return not case.scenario and self.subject.is_trivial(case), case.size
+
+    def as_cases(self, given: Iterable[Any]) -> list[Case]:
+        """What an instructor gave as cases, with those that are best to show first."""
         known = [kind.name for kind in (*GENERAL, *self.subject.kinds)]
         for word in (word for word in self.kinds.split() if word not in known):
             choice = ", ".join(sorted(known))
             raise InputError(f"{self.name}: kinds: there is no {word!r}. Try one of: {choice}")
         fits = cache(partial(takes, self.answer))
-        cases = [self._case(arguments, fits) for arguments in given]
+        cases = [case for each in given for case in self._cases(each, fits)]
         cases = with_positions_settled(cases, len(self.kinds.split()))
-        return sorted(cases, key=lambda case: (self.subject.is_trivial(case), case.size))
+        return sorted(cases, key=self._order)
+
+    def _cases(self, given: Any, fits: Callable[[Shape], bool]) -> list[Case]:
+        """A string is code or, for a program, what is typed. So is any other case of a program."""
+        if self.kind.use is Use.RUN and not isinstance(given, Given):
+            given = Given(typed=given if isinstance(given, str | list | tuple) else [given])
+        if isinstance(given, str) and (self.name in given or self.kind.use is Use.READ):
+            given = Given(given)
+        if not isinstance(given, Given):
+            return [self._case(given, fits)]
+        writer = Writer(self.answer, Scenario(self.name, self.kind.use, data=self.data))
+        cases = writer.cases(given)
+        return [case if case.scenario else self._case(case.values, fits) for case in cases]
 
     def _case(self, arguments: Any, fits: Callable[[Shape], bool]) -> Case:
         """The first reading of what the instructor gave that suits the answer's parameters."""
@@ -117,14 +190,15 @@ class Exercise:
                 case = Case.of([*placed, *named.values()], self.kinds, self.subject.kinds)
                 return replace(case, keywords=tuple(named)) if named else case
         cause = f"each case of {self.name} must be a tuple of its arguments"
-        raise InputError(f"{cause}, or a dict of them by name, but {arguments!r:.60} is not")
+        others = "a dict of them by name, or lines that use it"
+        raise InputError(f"{cause}, {others}, but {arguments!r:.60} is not")
 
     @cached_property
     def _parameters(self) -> set[str]:
         return set(signature_of(self.answer).parameters)
 
     @cached_property
-    def _made(self) -> dict[int | str, list[Case]]:
+    def _made(self) -> dict[object, list[Case]]:
         return {}
 
 

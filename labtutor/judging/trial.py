@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from ..kinds.function import measured
 from ..kinds.kind import Limits, Observed
 from ..kinds.recorded import UNRECORDED, NotRecorded
+from ..kinds.screen import Screen, tokens_of
 from ..observing.cases import Case
 from ..observing.observation import Observation, Raised
 from ..observing.plain import output_lines
@@ -64,8 +66,27 @@ class Trial:
         """Whether its result is the expected one, or another that the exercise accepts."""
         if self.expected is UNRECORDED:
             raise NotRecorded
-        accepts = self.exercise.accepts
-        return bool(self.expected == self.got or (accepts and accepts(self)))
+        if self.expected == self.got or (self.exercise.any_order and self.has_the_items):
+            return True
+        with suppress(TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
+            return bool(self.exercise.accepts and self.exercise.accepts(self))
+        return False  # The test was written for results of the right kind.
+
+    @property
+    def has_the_items(self) -> bool:
+        """Whether its result is the expected one in some order."""
+        is_sequence = isinstance(self.expected, list | tuple | Screen)
+        return is_sequence and type(self.got) is type(self.expected) and not any(self.unmatched)
+
+    @cached_property
+    def unmatched(self) -> list[list[Any]]:
+        """The first of the right items that its result lacks, or else those that are left over."""
+        ours, theirs = (sorted(in_any_order(each), key=repr) for each in (self.expected, self.got))
+        for item in ours:
+            if item not in theirs:
+                return [[item], []]
+            theirs.remove(item)
+        return [[], theirs]
 
     @cached_property
     def broken(self) -> list[str]:
@@ -94,6 +115,12 @@ def items(result: Any) -> list[Any]:
     if isinstance(result, str):
         return result.splitlines()
     return list(result) if isinstance(result, list | tuple | set) else [result]
+
+
+def in_any_order(result: Any) -> list[Any]:
+    if isinstance(result, Screen):
+        return [" ".join(tokens_of(line)) for line in result.results]
+    return items(result)
 
 
 def judge(exercise: Exercise, case: Case, observation: Observation, expected: Any) -> Trial:

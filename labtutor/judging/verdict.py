@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..kinds.function import observe_each
 from ..kinds.kind import Limits
-from ..observing.cases import Case, Function, Shape, takes
+from ..observing.cases import Case, Function, Shape, misfit
 from ..observing.observation import Raised
 from ..running.browser import work_time
 from .exercise import Exercise
@@ -41,9 +41,8 @@ def verdict_on(
     patience: float = PATIENCE,
 ) -> Verdict:
     """Judge a function in this process. Once it has failed, it goes on while `patience` lasts."""
-    for shape in dict.fromkeys(case.shape for case in cases):
-        if not takes(function, shape):
-            return Verdict([], len(cases), shape)
+    if shape := misfit(function, cases):
+        return Verdict([], len(cases), shape)
     trials = []
     began = work_time()
     failed = False

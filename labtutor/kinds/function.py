@@ -1,24 +1,35 @@
 """An exercise that is a function: it is called with a case's values."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 from ..observing.cases import Case, Function
 from ..observing.observation import Observation, Raised, observed
-from ..observing.plain import prints_alike, without_addresses
+from ..observing.plain import Other, Tolerance, prints_alike, without_addresses
+from ..observing.scenario import Use
 from ..running.browser import memory_used
-from ..running.errors import LOOPS, stop_reason
+from ..running.errors import LOOPS, stop_reason, to_write
 from ..running.guard import run
 from . import texts
-from .contract import PRINTED, Contract, Effects
+from .contract import PRINTED, RETURNED, Contract, Effects
 from .kind import Kind, Limits, Observed, Workspace
+from .screen import Screen
 
+NO_FILE = Other("(there is no such file)")
 GROWTH = 50  # A case may take so many times as long as any before it, since cases grow.
 
 
+@dataclass(frozen=True)
 class FunctionKind:
-    """Functions run in this process, under the limits that `running.guard` keeps."""
+    """Functions run in this process, under the limits that `running.guard` keeps.
+
+    Each other kind says only how it differs from this one.
+    """
+
+    use: ClassVar[Use] = Use.NAME
+    is_called: ClassVar[bool] = True
+    is_helper: ClassVar[bool] = True
 
     def find(self, name: str, workspace: Workspace) -> Function | None:
         found = workspace.variables.get(name)
@@ -40,6 +51,8 @@ class FunctionKind:
                 isinstance(expected, Raised) and expected.name in observation.raised.bases
             )
             return expected if is_asked_for else observation.raised
+        if case.scenario:
+            return in_a_scenario(expected, contract.parts_of(observation))
         if contract.prints:
             wanted = expected[PRINTED] if isinstance(expected, Effects) else expected
             observation = replace(observation, printed=own_output(observation, wanted, contract))
@@ -48,8 +61,37 @@ class FunctionKind:
     def difference(self, expected: Any, got: Any) -> str:
         return texts.difference(expected, got)
 
+    def as_expected(
+        self, name: str, answer: Observation, case: Case, within: Tolerance
+    ) -> Observation:
+        return answer
+
+    def to_write(self, name: str) -> str:
+        return to_write(name)
+
+    def unchecked(self, name: str, work: Any) -> str:
+        return f"Not checked: the cases of {name} are hidden until it is graded."
+
+
+@dataclass(frozen=True)
+class ClassKind(FunctionKind):
+    """A class is tried by scenarios alone."""
+
+    is_helper: ClassVar[bool] = False
+
 
 FUNCTION: Kind = FunctionKind()
+CLASS: Kind = ClassKind()
+
+
+def in_a_scenario(expected: Any, parts: Mapping[str, Any], name: str = RETURNED) -> Any:
+    """Those of the `parts` that the answer has too."""
+    if isinstance(expected, Effects):
+        return Effects({key: in_a_scenario(own, parts, key) for key, own in expected.items()})
+    if not isinstance(expected, Screen):
+        return parts[name]
+    got = parts.get(PRINTED if name == RETURNED else name, NO_FILE)
+    return expected if isinstance(got, Screen) and expected.is_matched_by(got) else got
 
 
 def own_output(observation: Observation, wanted: Any, contract: Contract) -> str:

@@ -7,6 +7,8 @@ from typing import Any, Protocol
 
 from ..observing.cases import Case
 from ..observing.observation import Observation
+from ..observing.plain import Tolerance
+from ..observing.scenario import Use
 from ..running.guard import MAX_LINES, MAX_SECONDS, Run
 from ..running.host import Host
 from .contract import Contract
@@ -20,6 +22,8 @@ class Workspace:
     program: Path | Sequence[str] = ()  # a source file, or a command
     scratch: Path = Path()  # a folder in which to build it
     host: Host = field(default_factory=Host)
+    cells: Sequence[str] = ()  # that the notebook has run, oldest first
+    is_answer: bool = False  # It is the course's own.
 
 
 @dataclass(frozen=True)
@@ -56,3 +60,26 @@ class Kind(Protocol):
 
     def difference(self, expected: Any, got: Any) -> str:
         """Where the two first differ, in words."""
+
+    @property
+    def use(self) -> Use:
+        """What a scenario does with the work."""
+
+    @property
+    def is_called(self) -> bool:
+        """Whether other code calls it, so that it has results to return, and versions to try."""
+
+    @property
+    def is_helper(self) -> bool:
+        """Whether the right answer can stand in for it, when another exercise is marked."""
+
+    def as_expected(
+        self, name: str, answer: Observation, case: Case, within: Tolerance
+    ) -> Observation:
+        """What may be known of the answer's observation."""
+
+    def to_write(self, name: str) -> str:
+        """What to say if the work is as it was handed out, or is not there."""
+
+    def unchecked(self, name: str, work: Any) -> str:
+        """What to say of work that has no cases but hidden ones."""

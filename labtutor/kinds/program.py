@@ -14,6 +14,7 @@ from ..running.programs import built, ran
 from ..running.ran import Ran
 from . import texts
 from .contract import Contract
+from .function import FunctionKind
 from .kind import Kind, Limits, Observed, Workspace
 
 Start = Callable[..., tuple[list[str], str]]  # a case's values, to arguments and standard input
@@ -63,10 +64,10 @@ class Command:
         return sum(bool(each.stopped) for each in list(self.done.values()))
 
 
-class ProgramKind:
+class ProgramKind(FunctionKind):
     """Each run is a process of its own, under the limits that `running.programs` keeps."""
 
-    def find(self, name: str, workspace: Workspace) -> Command:
+    def find(self, name: str, workspace: Workspace) -> Any:
         """A source file is compiled first. If that fails, `Unbuilt` is raised."""
         given = workspace.program
         words = (
@@ -74,7 +75,7 @@ class ProgramKind:
         )
         return Command(words, workspace.scratch, workspace.host)
 
-    def observe(self, work: Command, case: Case, contract: Contract, limits: Limits) -> Observed:
+    def observe(self, work: Any, case: Case, contract: Contract, limits: Limits) -> Observed:
         did = work.run(case)
         raised = None
         if did.stopped:  # What it said before that may name its loop.

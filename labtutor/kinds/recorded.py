@@ -23,6 +23,7 @@ class Recorded:
         self.contract = contract
         self.cases: Sequence[Case] = ()  # those that a student is checked on
         self.spare: Sequence[Case] = ()  # others, smallest first, to show and to prove a repair on
+        self.has_hidden_cases = False
         self.observations: dict[object, Observation] = {}
         self.kept: list[Case] = []  # A case's id must stay its own.
 

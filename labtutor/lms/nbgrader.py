@@ -5,12 +5,19 @@ from collections.abc import Collection, Mapping
 
 import nbformat
 
+from ..course.cells import has_solution
 from ..course.course import Course
+from ..errors import InputError
 from ..handout.additions import defined_in
 from ..handout.editions import as_bytes, edition
+from ..running.pieces import pieces_in
 
 # In nbgrader a test cell earns its points unless it raises.
-TEST = "result = lesson.check({0})\ndisplay(result)\nassert result.passed, '{0} has not passed yet'"
+TEST = "result = lesson.check({0})\ndisplay(result)\nassert result.passed, '{1} has not passed yet'"
+NOT_FOR_NBGRADER = (
+    "{} has hidden cases, groups with points, or a mark by hand. nbgrader runs only the checks "
+    "that students have, so mark this lesson with grade, or on Gradescope"
+)
 
 
 def nbgrader_source(
@@ -21,6 +28,9 @@ def nbgrader_source(
     files = edition(course, numbers, solutions, keeps_marked_answers=True)
     for number in set(numbers):
         unit = course.lessons[number]
+        for name, each in unit.exercises.items():
+            if each.has_hidden_cases or each.by_hand or each.parts[1:]:
+                raise InputError(NOT_FOR_NBGRADER.format(name))
         notebook = nbformat.reads(files[unit.notebook.name].decode(), as_version=4)
         points = dict.fromkeys(unit.exercises, 0.0) | dict(course.points(number))
         files[unit.notebook.name] = as_bytes(for_nbgrader(notebook, points))
@@ -35,16 +45,17 @@ def for_nbgrader(
     for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
         cell.outputs = []
         cell.execution_count = None
-        test = re.fullmatch(r"lesson\.check\((\w+)\)", cell.source.strip())
-        answers = [name for name in defined_in(cell) if name in points]
-        grade_id = f"{test[1]}_check" if test else "_".join(answers)
+        test = re.fullmatch(r'lesson\.check\(("?([\w.-]+)"?)\)', cell.source.strip())
+        made = [*defined_in(cell), *(pieces_in(cell.source) if has_solution(cell.source) else ())]
+        answers = [name for name in made if name in points]
+        grade_id = (f"{test[2]}_check" if test else "_".join(answers)).replace(".", "_")
         if grade_id and grade_id not in taken:
             taken.add(grade_id)
             cell.metadata.nbgrader = {
                 "schema_version": 3,
                 "grade_id": grade_id,
                 **{"solution": not test, "grade": bool(test), "locked": bool(test), "task": False},
-                **({"points": points.get(test[1], 0)} if test else {}),
+                **({"points": points.get(test[2], 0)} if test else {}),
             }
-            cell.source = TEST.format(test[1]) if test else cell.source
+            cell.source = TEST.format(*test.groups()) if test else cell.source
     return notebook

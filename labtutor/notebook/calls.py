@@ -15,6 +15,7 @@ from ..judging.trial import Trial
 from ..kinds.texts import call_text
 from ..observing.bookmark import bookmark
 from ..observing.cases import Case, Function
+from ..observing.scenario import Use
 from ..running.errors import stop_reason
 from ..running.guard import MAX_LINES, run
 from ..running.recording import Blame, Recorder, Recording
@@ -57,8 +58,14 @@ class Call:
                 ENDLESS_LINES if self.is_endless and self.is_as_checked() else MAX_LINES,
             )
             did = recording.run  # Its values are put back as they were when this block ends.
-            ending = explain(did) if did.error else f"It returned {brief(did.value)}."
-            return replace(recording, ending=ending)
+            return replace(recording, ending=explain(did) if did.error else self.ending(did.value))
+
+    def ending(self, value: Any) -> str:
+        if not (scenario := self.case.scenario):
+            return f"It returned {brief(value)}."
+        if scenario.use is Use.RUN:
+            return "The program has ended."
+        return f"The case's last line, {scenario.lines[-1]}, gave {brief(value)}."
 
     def is_as_checked(self) -> bool:
         """Whether the blamed line is still the line that the check saw."""
@@ -98,7 +105,8 @@ def chosen_call(
         parameters = signature_of(function)
     except ValueError:
         raise InputError(f"cannot watch {name_of(function)}: it is not written in Python") from None
-    kinds = known.cases_for(0)[0].kinds if known else None
+    calls = [case for case in known.cases_for(0) if not case.scenario] if known else []
+    kinds = calls[0].kinds if calls else None
     whole = subject.completed(function, kinds, given)
     try:
         bound = parameters.bind(*whole.plain, **whole.named)

@@ -39,6 +39,8 @@ def card_of(feedback: Feedback, width: int, height: int) -> Card:
     """`width` and `height` are those of its picture, or 0."""
     calls = re.split(r"\n(?=\S)", feedback.call)  # two, if one leaves something for the next
     call = "\n".join(both_ends(each, CALL_ROWS // min(len(calls), 2)) for each in calls)
+    if feedback.is_last_line and len(calls) > CALL_ROWS:
+        call = "\n".join([GAP, *calls[1 - CALL_ROWS :]])
     longest = max(map(len, call.splitlines()), default=0)
     is_call_narrow = longest < WIDTH - min(width, PICTURE_WIDTH) // CHARACTER
     tallest = PICTURE_HEIGHT + (ROW * len(call.splitlines()) if is_call_narrow else 0)

@@ -20,6 +20,7 @@ DEFINED = re.compile(
     r"^ {0,3}(?:(?:def\w*|de|df|dfe|edf|fun\w*) +(\w+)|(\w+) *(?:\([\w, ]*\) *:|= *lambda\b))",
     re.I | re.M,
 )
+OTHERS = re.compile(r"^(?:class +(\w+)|(\w+) *=(?!=))", re.I | re.M)  # a class, or a variable
 
 
 class Cellwatch:
@@ -46,12 +47,9 @@ class Cellwatch:
     def after_cell(self, result: Any) -> None:
         self.typed = None
         for name, old in self.before.items():
-            if (
-                callable(old)
-                and self.shell.user_ns.get(name) is old
-                and result
-                and not result.success
-            ):
+            self.outdated.pop(name, None)
+            has_failed = result and not result.success
+            if has_failed and old is not None and self.shell.user_ns.get(name) is old:
                 self.outdated[name] = old
         self.before = {}
 
@@ -86,8 +84,9 @@ class Cellwatch:
 
 
 def meant_to_define(cell: str) -> set[str]:
-    """The functions that a cell defines, or is meant to, though it may not parse."""
-    return {found[1] or found[2] for found in DEFINED.finditer(cell)}
+    """The names that a cell defines, or is meant to, though it may not parse."""
+    functions = {found[1] or found[2] for found in DEFINED.finditer(cell)}
+    return functions | {found[1] or found[2] for found in OTHERS.finditer(cell)}
 
 
 @cache

@@ -10,24 +10,30 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..course.course import COURSE_FILE, Course
+from ..course.answers import answers_in
+from ..course.course import COURSE_FILE, Course, Unit
 from ..course.course_file import read_course
+from ..course.declared import declared
+from ..course.exercises import completed, try_out
 from ..errors import InputError
 from ..explaining.crashes.causes import explain
 from ..explaining.function import check
 from ..explaining.program import check_program
 from ..judging.exercise import Exercise
 from ..judging.subject import Arguments
+from ..kinds.kind import Workspace
 from ..kinds.recorded import Recorded
 from ..observing.cases import Function
+from ..observing.scenario import Use
+from ..running.bindings import cells_run
 from ..running.browser import IN_BROWSER
 from ..running.browser.kernel import allow_each_cell, stopped_after
 from ..running.cells import cap_what_cells_print, interrupted_after
-from ..running.errors import function_name, learner_frames, not_tried
+from ..running.errors import NOT_TRIED, function_name, learner_frames, not_tried
 from ..running.guard import Run
 from ..running.host import Host
 from ..running.programs import PYTHON, ran
-from ..running.source import gathered, name_of, undecorated
+from ..running.source import gathered, globals_of, name_of
 from .calls import Call, chosen_call, failing_call
 from .export import behind, export
 from .kernel import watching
@@ -50,6 +56,10 @@ WHY = {
     "not checked": " (run lesson.check_program())",
     "export again": " (it differs from the notebook: run lesson.export(main))",
 }
+NO_HINTS = "This exercise has no hints."
+NOT_MADE = "there is no `{}`. Run the cell that makes it, and check how its name is spelt."
+NO_COURSE = f"There are none at all. Is {COURSE_FILE} beside this notebook?"
+UNNAMED = "lesson.ipynb"
 NOT_EXPORTED = "Not tried yet: there is no {} here. Run lesson.export(main) first."
 
 
@@ -67,13 +77,12 @@ class Lesson:
         course: Course | str | None = None,
     ):
         if not isinstance(course, Course):
-            file = course or (None if self._kit else COURSE_FILE)
-            course = read_course(self._kit, file, [number])
+            course = course_for(self._kit, course, number)
         self._course = course
         self._unit = look_up(course.lessons, number, "lesson")
         self._number = number
         self._solutions = solutions
-        added = {each.name: replace(each, subject=course.subject) for each in extra}
+        added = {each.name: completed(each, self._unit, course.subject) for each in extra}
         self._exercises = {**self._unit.exercises, **added}
         self._dropped = self._unit.exercises.keys() - course.points(number)
         self._in_reach = {**self._unit.in_reach, **self._exercises}
@@ -88,10 +97,43 @@ class Lesson:
         self._last: Result | None = None
         self._refusal: Refusal | None = None  # of the latest export
 
-    def check(self, function: Function, name: str | None = None) -> Result:
-        """Try `function` as the exercise of its own name, or as the exercise `name`."""
-        require_function(function, "check")
-        exercise = self._exercise(name or function)
+    def exercise(self, name: str, *parts: Any, **options: Any) -> Result:
+        """Make what the cells above have by this name an exercise, and check it.
+
+        It takes what `Exercise` does. Students get a check in place of this cell.
+        """
+        workspace = self._workspace()
+        unit = replace(self._unit, answers=answers_in(workspace.cells))
+        try:
+            exercise = completed(
+                declared(name, *parts, **options), unit, self._course.subject, workspace
+            )
+            try_out(exercise)
+        except (ValueError, TypeError) as error:
+            raise InputError(str(error)) from None
+        self._exercises[exercise.name] = self._in_reach[exercise.name] = exercise
+        self._dropped -= {exercise.name}
+        self._dropped |= set() if exercise.worth else {exercise.name}
+        return self.check(exercise.name)
+
+    def _workspace(self) -> Workspace:
+        return Workspace(self._names, cells=cells_run())
+
+    def check(self, work: Function | str, name: str | None = None) -> Result:
+        """Try a function or a class as the exercise of its own name, or as the exercise `name`.
+
+        Any exercise can be given by its name.
+        """
+        if not isinstance(work, str):
+            require_function(work, "check")
+        exercise = self._exercise(name or work)
+        function = exercise.kind.find(work, self._workspace()) if isinstance(work, str) else work
+        if function is None:
+            said = f"{NOT_TRIED} {NOT_MADE.format(work)}" if exercise.kind.is_called else ""
+            self._last = Result(
+                str(work), False, tried=False, advice=said or exercise.kind.to_write(str(work))
+            )
+            return self._last
         if why := why_outdated(function, self._watch):
             self._last = Result(name_of(function), False, tried=False, advice=f"Not checked: {why}")
             return self._last
@@ -106,7 +148,7 @@ class Lesson:
             _replay=partial(stepper, failing_call(trial, feedback)) if trial else None,
             _hint=partial(self._hint, feedback.hinted, PRESS_AGAIN) if feedback.hinted else None,
             _draw=subject.picture,
-            _judged=[own.name for own in gathered(function)[0]] if self._watch else (),
+            _judged=judged_names(function) if self._watch else (),
         )
         if self._clues.get(hinted := feedback.helper or exercise.name, []) != feedback.clues:
             self._clues[hinted] = feedback.clues
@@ -114,7 +156,7 @@ class Lesson:
         # A mended bug hunt is not the exercise itself, and running an unwritten one is no try.
         if feedback.name == exercise.name and feedback.tried:
             self._progress.note(self._number, exercise.name, function, feedback.passed)
-            self._names = getattr(undecorated(function), "__globals__", self._names)
+            self._names = globals_of(function) or self._names if callable(work) else self._names
         return self._last
 
     def hint(self, name: str | Function) -> str:
@@ -132,20 +174,22 @@ class Lesson:
         if asked < len(hints):
             lines.append(for_more)
         elif self._has_solution(exercise):
-            lines.append(f'There are no more. To see ours, run lesson.solution("{exercise.name}").')
+            start = "There are no more." if hints else NO_HINTS
+            lines.append(f'{start} To see our answer, run lesson.solution("{exercise.name}").')
         elif hints and for_more == PRESS_AGAIN:
             lines.append("There are no more.")
-        return Note("\n\n".join(lines) or "This exercise has no hints.")
+        return Note("\n\n".join(lines) or NO_HINTS)
 
     def solution(self, name: str | Function) -> str:
         """The worked notebook's answer to an exercise."""
         exercise = self._exercise(name)
         if not self._has_solution(exercise):
             return Note(f'This edition has no solutions. Try lesson.hint("{exercise.name}").')
-        return Note(inspect.getsource(exercise.answer).rstrip())
+        return Note(exercise.solution or inspect.getsource(exercise.answer).rstrip())
 
     def _has_solution(self, exercise: Exercise) -> bool:
-        return self._solutions and not isinstance(exercise.answer, Recorded)
+        has_code = not isinstance(exercise.answer, Recorded) and exercise.kind.is_called
+        return self._solutions and bool(exercise.solution or has_code)
 
     def progress(self) -> str:
         """How each exercise did in its latest check. The first lesson adds the whole course."""
@@ -159,7 +203,11 @@ class Lesson:
             states[script] = progress.script_state(self._number)
             if states[script] != "not made" and behind(self._unit, self._names):
                 states[script] = "export again"
-        passed = f"{[*states.values()].count('passed')} of {len(states)}"
+        unchecked = {name for name, each in self._exercises.items() if not each.is_checked}
+        states |= dict.fromkeys(unchecked, "when graded")
+        practice = {name for name, each in self._exercises.items() if not each.worth}
+        counted = [state for name, state in states.items() if name not in unchecked | practice]
+        passed = f"{counted.count('passed')} of {len(counted)}"
         lines = [f"Lesson {self._number}: {passed} passed their latest check"]
         for name, state in states.items():
             why = WHY.get(state, "")
@@ -177,7 +225,7 @@ class Lesson:
 
         return Question(**look_up(self._unit.questions, name, "question"))
 
-    def watch(self, function: Function | None = None, *args: Any, **named: Any) -> Any:
+    def watch(self, function: Function | str | None = None, *args: Any, **named: Any) -> Any:
         """Step through a call, to which the subject may add its usual first argument.
 
         With no function, step through the case on which the latest check failed.
@@ -186,9 +234,18 @@ class Lesson:
             if self._last is None:
                 raise InputError("name a function to watch, or run a check first")
             return self._last.watch()
+        if isinstance(function, str):
+            return stepper(self._first_case(function))
         require_function(function, "watch")
         known = self._in_reach.get(name_of(function))
         return stepper(chosen_call(function, Arguments(args, named), known, self._course.subject))
+
+    def _first_case(self, name: str) -> Call:
+        exercise = self._exercise(name)
+        work = exercise.kind.find(name, self._workspace())
+        if work is None or not exercise.is_checked or exercise.kind.use is Use.READ:
+            raise InputError(f"{name} has no code and case to step through")
+        return Call(work, exercise.cases_for(0)[0], exercise.subject)
 
     def export(self, main: Function, *, keep_copy: bool = False) -> str:
         """Write `main`, and all that it uses, as a script beside the notebook.
@@ -250,6 +307,19 @@ class Lesson:
         return look_up(self._exercises, key, f"exercise of lesson {self._number} named")
 
 
+def course_for(kit: Path | None, file: str | None, number: int) -> Course:
+    """With no kit and no course file, the notebook is a course by itself."""
+    if not (kit or file or Path(COURSE_FILE).exists()):
+        return Course(lessons={number: Unit(Path(UNNAMED), is_custom=True)})
+    return read_course(kit, file or (None if kit else COURSE_FILE), [number], runs_notebooks=False)
+
+
+def judged_names(work: Function) -> list[str]:
+    """What a check has tried, by the names that its cells give it."""
+    used = [] if isinstance(work, type) else [own.name for own in gathered(work)[0]]
+    return list(dict.fromkeys([*used, name_of(work)]))
+
+
 @contextmanager
 def interrupted_and_told(seconds: int) -> Iterator[None]:
     """Interrupt the block after so long, say in which function, and go on with the cell."""
@@ -273,13 +343,15 @@ def stepper(call: Call) -> Any:
 def look_up(table: Mapping[Any, T], key: object, what: str) -> T:
     """`table[key]`, or an error that lists what there is."""
     if key not in list(table):
-        raise InputError(f"there is no {what} {key!r}. Try one of: {', '.join(map(str, table))}")
+        known = f"Try one of: {', '.join(map(str, table))}" if table else NO_COURSE
+        raise InputError(f"there is no {what} {key!r}. {known}")
     return table[key]
 
 
 def require_function(function: object, method: str) -> None:
-    """Catch `lesson.check(f(...))` and `lesson.check("f")`."""
+    """Catch `lesson.check(f(...))`."""
     if not callable(function):
+        in_quotes = ". For a variable, put its name in quotes" if method == "check" else ""
         raise InputError(
-            f"{method} needs the function itself: its name, with no quotes and no brackets after it"
+            f"{method} needs the function itself: its name, with no brackets after it{in_quotes}"
         )

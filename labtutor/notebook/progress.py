@@ -9,6 +9,7 @@ import json
 import re
 import time
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +17,20 @@ from ..course.cells import read_code
 from ..course.course import Course
 from ..files.save import replace_file
 from ..observing.cases import Function
+from ..running.bindings import cells_run
 from ..running.data_tables import names_set_by
+from ..running.pieces import MAGICS, pieces_in
 from ..running.source import Definition, cell_of, definition, gathered, names_in, undecorated
 
 FILE = ".wordsearch-progress.json"  # Learners have files of this name, so it stays.
 VERSION = 1
 TABLES = "tables of {}"
 UNPARSED = "unparsed"  # in place of the digest of a function whose cell has a syntax error
-MAGICS = re.compile(r"^[%!].*", re.M)
+CELL = "cell of {}"
 DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
+@lru_cache(maxsize=1024)
 def digests(source: str) -> dict[str, str]:
     """For each function in a cell, a digest that its layout and comments do not change.
 
@@ -36,6 +40,8 @@ def digests(source: str) -> dict[str, str]:
     with suppress(SyntaxError, ValueError):
         body = ast.parse(MAGICS.sub("", source)).body
         found.clear()
+        whole = digest("\n".join(map(ast.unparse, body)))
+        found |= {CELL.format(name): whole for name in pieces_in(source)}
         for function in (node for node in body if isinstance(node, ast.FunctionDef)):
             text = ast.unparse(function)
             found[function.name] = digest(text)
@@ -59,6 +65,12 @@ def digests_for(own: Definition) -> dict[str, str]:
 def digests_of(function: Any) -> dict[str, str]:
     """The same for a learner's function, and for those of theirs that it uses."""
     return {key: value for own in gathered(function)[0] for key, value in digests_for(own).items()}
+
+
+def digests_of_cells() -> dict[str, str]:
+    """Those of the cells that last made each program, class and variable."""
+    every = {key: own for cell in cells_run() for key, own in digests(cell).items()}
+    return {key: own for key, own in every.items() if key.startswith(CELL.format(""))}
 
 
 class Progress:
@@ -89,7 +101,8 @@ class Progress:
                     self.checks[key] = {"passed": passed, "at": at, "code": code}
 
     def note(self, lesson: int, name: str, function: Function, passed: bool) -> None:
-        self.record(lesson, name, digests_of(function), passed)
+        cell = {key: own for key, own in digests_of_cells().items() if key == CELL.format(name)}
+        self.record(lesson, name, cell or digests_of(function), passed)
 
     def note_script(self, lesson: int, passed: bool) -> None:
         name = self.course.lessons[lesson].script.file
@@ -112,6 +125,7 @@ class Progress:
             notebook = self.folder / self.course.lessons[lesson].notebook.name
             for cell in read_code(notebook) if notebook.stat().st_mtime > entry["at"] else ():
                 now |= digests(cell)
+        now |= digests_of_cells() if names else {}
         for key in entry["code"].keys() & names.keys():
             code = getattr(undecorated(names[key]), "__code__", None)
             now |= digests_for(own) if code and (own := definition(code)) else {}
@@ -141,14 +155,19 @@ class Progress:
         return "passed" if entry["passed"] else "not yet"
 
     def passed(self, lesson: int) -> int:
-        states = [self.state(lesson, name, {}) for name in self.course.points(lesson)]
+        states = [self.state(lesson, name, {}) for name in self.counted(lesson)]
         if self.script_of(lesson):
             is_current = self.state(lesson, "main", {}) != "check again"
             states += [self.script_state(lesson)] if is_current else []
         return states.count("passed")
 
     def out_of(self, lesson: int) -> int:
-        return len(self.course.points(lesson)) + bool(self.script_of(lesson))
+        return len(self.counted(lesson)) + bool(self.script_of(lesson))
+
+    def counted(self, lesson: int) -> list[str]:
+        """The exercises that are marked, and that a check can pass."""
+        exercises = self.course.lessons[lesson].exercises
+        return [name for name in self.course.points(lesson) if exercises[name].is_checked]
 
     def reached(self) -> Path:
         """The notebook of the latest check or, if that lesson is finished, the one after it."""

@@ -122,6 +122,7 @@ class Words:
     look: str
     outside: str
     case: str
+    expected: str
     yours: str
     difference: str
 
@@ -142,7 +143,10 @@ def words_for(feedback: Feedback) -> Words:
         helper=helper if feedback.helper else "",
         look=f"Look at line {feedback.line}, in {feedback.where}. {feedback.look}:",
         outside=on_outside(feedback.outside),
-        case="The smallest case that goes wrong:",
+        case="The last line here goes wrong:"
+        if feedback.is_last_line
+        else "The smallest case that goes wrong:",
+        expected="One right result" if feedback.is_loose else "Expected",
         yours="Yours printed" if feedback.printed else "Yours",
         difference=difference if feedback.expected else RIGHT_RESULT,
     )
@@ -193,7 +197,7 @@ class Result(Feedback):
     def _results(self, words: Words) -> list[str]:
         if not self.expected:
             return []
-        expected = ["Expected:", block(self.expected)]
+        expected = [f"{words.expected}:", block(self.expected)]
         if self.error or not self.got:
             return expected
         return [*expected, f"{words.yours}:", block(self.got)]

@@ -10,8 +10,6 @@ its own kinds to these:
     fixed        anything else. It may depend on the other arguments, so they stay as they are.
 """
 
-import copy
-import pickle
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,6 +17,8 @@ from typing import Any, NamedTuple
 
 from ..files.scratch import scratch_file
 from ..running.source import signature_of
+from .copying import copied
+from .scenario import Playing, Scenario
 
 Function = Callable[..., Any]
 
@@ -47,7 +47,7 @@ class Shape:
 
 @dataclass(frozen=True)
 class Case:
-    """The arguments of one call, and their kinds."""
+    """The arguments of one call, and their kinds; or, as its one value, a scenario."""
 
     values: tuple[Any, ...]
     kinds: tuple[str, ...]
@@ -65,20 +65,31 @@ class Case:
             kinds.append("fixed")  # Two lists may have to match, as keys and their values do.
         return cls(tuple(values), tuple(kinds), known)
 
+    @classmethod
+    def playing(cls, scenario: Scenario) -> "Case":
+        return cls((scenario,), ("fixed",))
+
+    @cached_property
+    def scenario(self) -> Scenario | None:
+        return next((each for each in self.values[:1] if isinstance(each, Scenario)), None)
+
     @property
     def shape(self) -> Shape:
         return Shape(len(self.values) - len(self.keywords), self.keywords)
 
     def calling(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """The function, made to take all the values in order."""
-        if not self.keywords:
+        """The function, made to take all that `fresh` gives, in order."""
+        if not self.keywords and not self.scenario:
             return function
         placed = self.shape.placed
 
         def call(*values: Any) -> Any:
+            if self.scenario:
+                return values[0].play(function)
             named = dict(zip(self.keywords, values[placed:], strict=True))
             return function(*values[:placed], **named)
 
+        vars(call)["work"] = function
         return call
 
     def get(self, kind: str, default: Any = None) -> Any:
@@ -91,6 +102,8 @@ class Case:
 
     def fresh(self) -> list[Any]:
         """The arguments for one call, which shares them with no other."""
+        if self.scenario:
+            return [Playing(self.scenario)]
         return [scratch_file(v) if isinstance(v, File) else copied(v) for v in self.values]
 
     @cached_property
@@ -180,12 +193,10 @@ def with_positions_settled(cases: list[Case], said: int) -> list[Case]:
     return list(map(settled, cases)) if loose else cases
 
 
-def copied(value: Any) -> Any:
-    """A deep copy. For plain data, pickle makes one many times faster."""
-    try:
-        return pickle.loads(pickle.dumps(value))
-    except (pickle.PickleError, AttributeError, TypeError):
-        return copy.deepcopy(value)
+def misfit(function: Function, cases: Sequence[Case]) -> Shape | None:
+    """A way in which the cases call `function`, and which its parameters do not allow."""
+    shapes = dict.fromkeys(case.shape for case in cases if not case.scenario)
+    return next((shape for shape in shapes if not takes(function, shape)), None)
 
 
 def takes(function: Function, shape: Shape) -> bool:

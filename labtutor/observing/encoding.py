@@ -7,7 +7,9 @@ from fractions import Fraction
 from typing import Any
 
 from .observation import Observation, Raised
-from .plain import EXACT, Array, Huge, Other, Tolerance, plain
+from .plain import EXACT, Array, Huge, Other, Table, Tolerance, plain
+from .scenario import Question
+from .secret import Secret
 
 MICROSECOND = timedelta(microseconds=1)
 COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset}
@@ -39,6 +41,10 @@ def encoded(value: Any) -> Any:
     name = type(value).__name__
     if type(value) in AS_TEXT:
         return {name: AS_TEXT[type(value)](value)}
+    if isinstance(value, Table):
+        return {name: encoded([*vars(value).values()])}
+    if isinstance(value, Secret):
+        return {name: [value.salt, value.seal]}
     if isinstance(value, Array):
         return {name: [value.shape, list(map(encoded, value))]}
     if isinstance(value, list):
@@ -57,6 +63,10 @@ def decoded(data: Any, within: Tolerance = EXACT) -> Any:
     ((name, inside),) = data.items()
     if name in FROM_TEXT:
         return FROM_TEXT[name](str(inside))
+    if name == "Table":
+        return Table(*decoded(list(inside), within))
+    if name == "Secret":
+        return Secret(*inside)
     if name == "Array":
         shape, items = inside
         return Array(decoded(list(items), within), tuple(map(int, shape)))
@@ -68,6 +78,7 @@ def to_json(observation: Observation) -> dict[str, Any]:
     return vars(observation) | {
         "returned": encoded(observation.returned),
         "raised": raised and vars(raised),
+        "asked": [[*vars(each).values()] for each in observation.asked],
         "changed": {place: encoded(value) for place, value in observation.changed.items()},
     }
 
@@ -82,6 +93,8 @@ def from_json(data: Any, within: Tolerance = EXACT) -> Observation:
         raised=raised_from(data["raised"]) if data["raised"] else None,
         changed={int(place): decoded(value, within) for place, value in data["changed"].items()},
         counts={name: float(count) for name, count in data["counts"].items()},
+        asked=[Question(*map(int, each)) for each in data["asked"]],
+        files={name: str(text) for name, text in data["files"].items()},
     )
 
 

@@ -9,7 +9,9 @@ from typing import Any
 from ..running.errors import stop_reason
 from ..running.guard import Run
 from .cases import Case, File
+from .copying import is_equal
 from .plain import EXACT, Other, Tolerance, plain, written_size
+from .scenario import Playing, Question
 
 MAX_WRITTEN = 1_000_000  # items and characters, in one value
 MAX_MESSAGE = 1500  # characters, from the end of an error's
@@ -25,7 +27,7 @@ class Raised:
     stop: str = field(default="", compare=False)  # why the run was stopped, if it was
 
     def __repr__(self) -> str:
-        return f"raises {self.name}"
+        return "is stopped" if self.stop else f"raises {self.name}"
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,14 @@ class Observation:
     raised: Raised | None = None
     changed: Mapping[int, Any] = field(default_factory=dict)  # arguments, by their places
     counts: Mapping[str, float] = field(default_factory=dict)  # by the names of rules
+    asked: Sequence[Question] = ()
+    files: Mapping[str, str] = field(default_factory=dict)  # that it wrote
 
 
 def observed(run: Run, case: Case, given: Sequence[Any], within: Tolerance = EXACT) -> Observation:
     """A call that was `given` a copy of the case's values, as plain data."""
+    if case.scenario:
+        return played(run, given[0], within)
     pairs = enumerate(zip(case.values, given, strict=True))
     changed = {i: new for i, (old, new) in pairs if not isinstance(old, File) and differs(old, new)}
     return Observation(
@@ -51,6 +57,18 @@ def observed(run: Run, case: Case, given: Sequence[Any], within: Tolerance = EXA
         own_printed=run.own_output,
         raised=raised_in(run),
         changed={place: as_data(value, within) for place, value in changed.items()},
+    )
+
+
+def played(run: Run, playing: Playing, within: Tolerance) -> Observation:
+    """What the last step of a scenario did."""
+    since = playing.since
+    return Observation(
+        returned=None if run.error else as_data(run.value, within),
+        printed=run.output[since:],
+        raised=raised_in(run),
+        asked=[Question(*(at - since for at in vars(each).values())) for each in playing.asked],
+        files=playing.written,
     )
 
 
@@ -69,13 +87,6 @@ def raised_in(run: Run) -> Raised | None:
     is_refused_exit = stop_reason(run) == "exit" and not isinstance(run.error, SystemExit)
     message = "".join(texts[is_refused_exit:][-1:])
     return Raised(names[0], message[-MAX_MESSAGE:], names, stop_reason(run) or "")
-
-
-def is_equal(old: Any, new: Any) -> bool:
-    """Whether `==` says so. For an array it gives no plain answer."""
-    with suppress(Exception):
-        return (old == new) is True
-    return False
 
 
 def differs(old: Any, new: Any) -> bool:

@@ -15,6 +15,8 @@ ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+(?=>)")
 UNCHANGING = (type(None), bool, bytes, complex, Decimal, Fraction, date, datetime, time, timedelta)
 LONG_DECIMAL = re.compile(r"-?\d+\.\d{10,}(?:e[-+]\d+)?")
 DECIMAL = re.compile(r"(-?\d+\.\d+(?:e[-+]\d+)?)")
+SHOWN_ROWS = 10  # of a table
+SHOWN_CELL = 24  # characters
 HASHED_DIGITS = 5  # Floats in a set are taken for one another only if they agree so far.
 
 
@@ -111,6 +113,41 @@ class Array(list[Any]):
         return [each.as_lists() if isinstance(each, Array) else each for each in self]
 
 
+@dataclass(frozen=True, repr=False)
+class Table:
+    """A table of pandas or of datascience, or one column of pandas."""
+
+    columns: list[Any] | None  # their labels, unless it is one column by itself
+    index: list[Any]  # the rows' labels
+    rows: list[list[Any]]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self.rows),) if self.columns is None else (len(self.rows), len(self.columns))
+
+    def __repr__(self) -> str:
+        """Its first rows, in columns."""
+        head = [] if self.columns is None else [["", *self.columns]]
+        body = [
+            [label, *row] for label, row in zip(self.index, self.rows[:SHOWN_ROWS], strict=False)
+        ]
+        lines = [[str(cell)[:SHOWN_CELL] for cell in line] for line in head + body]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=False)]
+        texts = ["  ".join(map(str.rjust, line, widths)) for line in lines]
+        more = [f"... {len(self.rows):,} rows in all"] if self.rows[SHOWN_ROWS:] else []
+        return "\n".join(texts + more) or "<an empty table>"
+
+
+def as_table(table: Any, tolerance: Tolerance, depth: int) -> Table | Other:
+    """Every kind of missing value counts as nan."""
+    if table.size > MAX_ITEMS:
+        return Other("<a huge table>")
+    frame = table.to_frame() if table.ndim == 1 else table
+    rows = frame.astype(object).where(frame.notna(), math.nan).to_numpy().tolist()
+    columns = None if table.ndim == 1 else list(frame.columns)
+    return Table(*plain([columns, list(frame.index), rows], {}, tolerance, depth + 1))
+
+
 def without_addresses(text: str) -> str:
     """`text` without the addresses of objects. They change, as if state were left over."""
     return ADDRESS.sub("", text) if " at 0x" in text else text
@@ -131,7 +168,12 @@ def label(value: Any) -> str:
 
 def plain(value: Any, seen: dict[int, Any], tolerance: Tolerance = EXACT, depth: int = 0) -> Any:
     """A copy of `value` in Python's own types, which no later call can change."""
-    if type(value).__module__.partition(".")[0] == "numpy" and hasattr(value, "shape"):
+    library = str(type(value).__module__).partition(".")[0]
+    if library == "datascience" and hasattr(value, "to_df"):
+        return as_table(value.to_df(), tolerance, depth)
+    if library == "pandas":
+        return of_pandas(value, tolerance, depth)
+    if library == "numpy" and hasattr(value, "shape"):
         if value.size > MAX_ITEMS:
             return Other("<a huge array>")
         return as_array(plain(value.tolist(), {}, tolerance, depth + 1), value.shape)
@@ -154,6 +196,16 @@ def plain(value: Any, seen: dict[int, Any], tolerance: Tolerance = EXACT, depth:
         copies = [[plain(each, seen, tolerance, depth + 1) for each in item] for item in items]
         seen[id(value)] = kind(copies if kind is dict else copies[0])
     return seen[id(value)]
+
+
+def of_pandas(value: Any, tolerance: Tolerance, depth: int) -> Any:
+    if type(value).__name__ in ("DataFrame", "Series"):
+        return as_table(value, tolerance, depth)
+    if hasattr(value, "__len__") and hasattr(value, "to_numpy"):  # such as an index
+        return plain(value.to_numpy(), {}, tolerance, depth + 1)
+    if isinstance(value, datetime | timedelta):
+        return value.to_pydatetime() if isinstance(value, datetime) else value.to_pytimedelta()  # type: ignore[attr-defined]
+    return str(value) if type(value).__name__ in ("Interval", "Period") else Other(label(value))
 
 
 def as_array(items: Any, shape: tuple[int, ...]) -> Any:

@@ -1,14 +1,17 @@
 """New cases in the likeness of a fixed list, to tell a function from a table of its results."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
 
 from .cases import GENERAL, Case
+from .scenario import Scenario
 
 TRIES = 5  # for each case that is wanted
 OURS = {kind.name for kind in GENERAL}  # A subject's own kinds have rules that we do not know.
+NUMERAL = re.compile(r"-?(0|[1-9][0-9]{0,8})(\.[0-9]+)?")
 DIGITS = 2  # of a varied float, after the point
 
 
@@ -35,6 +38,8 @@ def varied(value: Any, others: list[Any], rng: Random) -> Any:
         return varied_number(alike, rng)
     if type(value) is str:
         return varied_text(value, alike, rng)
+    if type(value) is Scenario:
+        return replace(value, typed=varied_numerals(value.typed, [e.typed for e in alike], rng))
     if type(value) is dict:
         inner = [item for each in alike for item in each.values()]
         return {key: varied(item, inner, rng) for key, item in value.items()}
@@ -55,6 +60,18 @@ def varied_number(numbers: list[Any], rng: Random) -> Any:
         return round(rng.uniform(low, high if high > low else low + 1), DIGITS)
     taken = len(set(numbers))
     return rng.randint(low, high if high - low >= 2 * taken else high + taken)
+
+
+def varied_numerals(typed: tuple[str, ...], others: list[tuple[str, ...]], rng: Random) -> Any:
+    """Other numbers are typed. A word stays, since it may be a command."""
+    lines = list(typed)
+    for at, line in enumerate(typed):
+        if NUMERAL.fullmatch(line):
+            kind = float if "." in line else int
+            alike = [each[at] for each in others if each[at:] and NUMERAL.fullmatch(each[at])]
+            numbers = [kind(each) for each in alike if ("." in each) == ("." in line)]
+            lines[at] = str(varied_number(numbers, rng))
+    return tuple(lines)
 
 
 def varied_text(text: str, texts: list[str], rng: Random) -> str:

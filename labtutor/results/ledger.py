@@ -14,6 +14,7 @@ from ..submissions.digest import joined
 VERSION = 1
 ID_BYTES = 4
 EXERCISE = "exercise:"  # starts the key of an exercise's cell, since one may be named "score"
+COMMENT = "comment:"  # starts the key of the comment on an exercise that a person marks
 EXCUSED = "EX"
 TAG = "[wordsearch]"  # starts the kit's part of a comment
 
@@ -60,10 +61,20 @@ class Entry:
     overrides: Cells = field(default_factory=dict)
     shown: dict[int, Shown] = field(default_factory=dict)  # by the revision that first had it
     told: str | None = None  # the kit's note as the student sees it, if the ledger has kept that
+    by_hand: dict[str, str] = field(
+        default_factory=dict
+    )  # a digest of each answer that a person marks
 
     def as_told(self) -> "Entry":
         """The entry without what its note says to the instructor alone."""
         return self if self.told is None else replace(self, given=self.given | {"note": self.told})
+
+    def as_marked(self) -> "Entry":
+        """The entry with no overrides, but with the marks that only a person can give."""
+        dropped = {"note", *self.overridden}
+        return replace(
+            self, overrides={k: v for k, v in self.overrides.items() if k not in dropped}
+        )
 
     def cell(self, column: str) -> str:
         """What a column says, with every override applied."""
@@ -75,7 +86,12 @@ class Entry:
 
     def share(self, exercise: str) -> float:
         """How much of an exercise's points it has earned: 1 for all of them."""
-        return to_number(self.cell(EXERCISE + exercise)) or 0
+        cell = self.cell(EXERCISE + exercise)
+        points = self.points.get(exercise, 1)  # A row of an earlier release has 1 for a pass.
+        return 1 if same(cell, number(points)) else (to_number(cell) or 0) / points
+
+    def comment(self, exercise: str) -> str:
+        return self.cell(COMMENT + exercise)
 
     @property
     def held(self) -> list[str]:
@@ -109,8 +125,9 @@ class Entry:
 
     @property
     def overridden(self) -> list[str]:
-        """The columns of marks that have an override."""
-        return [column for column in self.overrides if column != "note"]
+        """The columns of marks that have an override. A mark that is given by hand is none."""
+        own = {"note", *(start + name for name in self.by_hand for start in (EXERCISE, COMMENT))}
+        return [column for column in self.overrides if column not in own]
 
     def edit(self, column: str, value: str) -> None:
         """Record an override. To put back what the kit gives is to take the override away."""
@@ -202,6 +219,10 @@ class Ledger:
 
     def next_id(self) -> str:
         return f"w{len(self.entries) + 1}"
+
+    def row_id(self, entry: Entry) -> str:
+        """It names the entry, and the revision in which its row was last written."""
+        return f"{self.id}-{entry.id}-{max(entry.shown)}"
 
     def entries_of(self, grade: Grade) -> list[Entry]:
         return [self.entries[id] for id in grade.entries]

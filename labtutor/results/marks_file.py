@@ -8,7 +8,7 @@ from collections.abc import Hashable
 from pathlib import Path
 
 from ..files.tables import Table, as_text, read_table, same
-from .ledger import EXERCISE, Cells, Conflict, Entry, Grade, Ledger, Shown
+from .ledger import COMMENT, EXERCISE, Cells, Conflict, Entry, Grade, Ledger, Shown
 from .pairs import pair_up
 from .store import Store
 
@@ -19,6 +19,8 @@ WANTED = f"a table of marks, with the columns {', '.join(FIRST)}. It is left as 
 
 
 def heading(column: str) -> str:
+    if column.startswith(COMMENT):
+        return f"{column.removeprefix(COMMENT)} comment"
     return column.removeprefix(EXERCISE)
 
 
@@ -87,14 +89,11 @@ class MarksFile:
         rows = enumerate(self.table.rows)
         return {place: {column: row[i] for column, i in at.items()} for place, row in rows}
 
-    def row_id(self, entry: Entry) -> str:
-        return f"{self.ledger.id}-{entry.id}-{max(entry.shown)}"
-
     def match(self) -> dict[int, Cells]:
         """Find the entry of each row, and give the cells of the rows that have one."""
         rows = self.read(columns_of(self.ledger) + LAST)
         known = {
-            id: entry.shown[max(entry.shown)].cells | {"row_id": self.row_id(entry)}
+            id: entry.shown[max(entry.shown)].cells | {"row_id": self.ledger.row_id(entry)}
             for id, entry in self.ledger.entries.items()
             if entry.shown
         }
@@ -109,7 +108,7 @@ class MarksFile:
             entry = self.ledger.entries[self.ids[place]]
             row_id = cells.get("row_id", "").strip()
             if not row_id.startswith(f"{self.ledger.id}-{entry.id}-"):
-                row_id = self.row_id(entry)
+                row_id = self.ledger.row_id(entry)
             shown = entry.shown.get(revision_in(row_id), entry.shown[max(entry.shown)])
             before = Shown(shown.work, self.seen.get(row_id, shown.cells))
             for column in edited_columns(cells, before.cells):
@@ -171,10 +170,10 @@ class MarksFile:
             entry = self.ledger.entries[id]
             shown = Shown(entry.work, cells_of(entry))
             is_new = not entry.shown or entry.shown[max(entry.shown)] != shown
-            if is_new or self.row_id(entry) in self.seen:
+            if is_new or self.ledger.row_id(entry) in self.seen:
                 entry.shown[self.ledger.revision] = shown
             overrides = as_text(overrides_in_words(entry, grades[id]))
-            cells = shown.cells | {"override": overrides, "row_id": self.row_id(entry)}
+            cells = shown.cells | {"override": overrides, "row_id": self.ledger.row_id(entry)}
             for column, i in at.items():
                 self.table.rows[place][i] = cells.get(column, "")
         for place, row in enumerate(self.table.rows):

@@ -16,7 +16,7 @@ from ..submissions.record import PROGRAM_SUFFIXES, Submission
 from ..submissions.roster import COMMENTS, Roster, identity_of, is_export
 from .ledger import EXERCISE, TAG, Assignment, Cells, Entry, Grade, Posted, Shown
 from .marks_file import FIRST, LAST, MarksFile, edited_columns
-from .recording import entry_for
+from .recording import entry_for, in_points
 from .store import LINK, load
 
 FILE_NOTE = re.compile(r"file (.*?)(; |$)")  # starts the note on one of several files
@@ -123,6 +123,8 @@ def adopted(cells: Cells, each: Submission, id: str) -> Entry:
         entry.overrides["score"] = cells["score"]
     else:
         entry = entry_for(each, id)
+        are_shares = all(cell in ("", "0", "1") for key, cell in cells.items() if EXERCISE in key)
+        cells = in_points(cells, each) if are_shares and not cells.get("row_id") else cells
         for column in edited_columns(cells, {}):
             if column != "note":
                 entry.edit(column, cells[column])

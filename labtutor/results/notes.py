@@ -23,13 +23,13 @@ def reason(verdict: Feedback) -> str:
         return verdict.mistake
     if not verdict.kinds and (crash := CRASH.findall(verdict.error)):  # in a program's traceback
         return str(crash[-1])
-    has_case = verdict.call or verdict.difference
+    has_case = verdict.call or verdict.difference or not verdict.error
     return "wrong" if has_case else " ".join(verdict.error.split())[-MAX_REASON:]
 
 
 def judged(each: Submission) -> dict[str, Result]:
-    """A submission's marks, but for those that are held for review."""
-    return {name: mark for name, mark in each.marks.items() if name not in each.held}
+    """A submission's marks, but for those that are left to a person."""
+    return {name: mark for name, mark in each.marks.items() if name not in each.waiting}
 
 
 def note_on(each: Submission, *, for_student: bool = False) -> str:

@@ -5,15 +5,17 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from ..files.tables import as_text, number, same
+from ..files.tables import as_text, number, same, to_number
+from ..submissions.digest import digest_of_answer
 from ..submissions.file_names import Origin, own_name
 from ..submissions.owners import Register
 from ..submissions.record import Submission
-from .ledger import EXERCISE, Conflict, Entry, is_excused
+from .ledger import COMMENT, EXERCISE, Cells, Conflict, Entry, is_excused
 from .notes import note_on
 from .pairs import pair_up
 
 EARLIER_WORK = "nothing in it can be marked, so the marks of the earlier work stay"
+REWRITTEN = "the answer to {} has changed, so it waits for a new mark. It had: {}"
 
 Key = Callable[[Entry], Hashable]
 
@@ -29,9 +31,12 @@ def entry_for(each: Submission, id: str = "") -> Entry:
         return entry
     entry.points = dict(each.points)
     entry.given |= {"score": number(each.score), "out_of": number(each.out_of)}
-    entry.given |= {EXERCISE + name: "1" if each.marks.get(name) else "0" for name in each.points}
-    if each.held:
-        entry.given |= {"score": ""} | {EXERCISE + name: "" for name in each.held}
+    entry.by_hand = {name: digest_of_answer(cells) for name, cells in each.written.items()}
+    for name in each.points:
+        entry.given[EXERCISE + name] = "" if name in each.waiting else number(each.earned(name))
+        entry.given |= {COMMENT + name: ""} if name in each.written else {}
+    if each.waiting:
+        entry.given["score"] = ""
     return entry
 
 
@@ -122,14 +127,20 @@ def renewed(earlier: Entry, each: Submission, regrade: bool) -> tuple[Entry, lis
         told = note_on(each, for_student=True)
         entry = replace(earlier, student=each.student, given=given, told=told)
     entry.shown = earlier.shown
-    entry.overrides = dict(earlier.overrides)
+    entry.overrides = (
+        in_points(earlier.overrides, each) if has_shares(earlier) else dict(earlier.overrides)
+    )
     said = []
+    for name, answer in earlier.by_hand.items():
+        if entry.by_hand.get(name, answer) != answer:
+            taken = [entry.overrides.pop(start + name, "") for start in (EXERCISE, COMMENT)]
+            said += [REWRITTEN.format(name, " ".join(taken).strip())] if any(taken) else []
     has_changed = bool(each.points) and earlier.work not in ("", each.work)
     if earlier.overridden and (regrade or has_changed):
         for column in earlier.overridden:
             if not is_excused(entry.overrides[column]):
                 del entry.overrides[column]
-        if entry.overrides != earlier.overrides:
+        if entry.overridden != earlier.overridden:
             why = "as asked" if regrade else "since the work has changed"
             now = entry.cell("score") or "blank"
             said.append(f"the override {marks_in(earlier)} is now {now}, {why}")
@@ -138,6 +149,16 @@ def renewed(earlier: Entry, each: Submission, regrade: bool) -> tuple[Entry, lis
     elif "note" in entry.overrides and not same(earlier.given.get("note", ""), entry.given["note"]):
         said.append(f"kept the edited note; the kit gives: {entry.given['note'] or '(none)'}")
     return entry, [Conflict(entry.id, entry.student, text) for text in said]
+
+
+def has_shares(entry: Entry) -> bool:
+    """Whether its cells are an earlier release's, in which an exercise has 1 for a pass."""
+    return not entry.points and any(cell for key, cell in entry.given.items() if EXERCISE in key)
+
+
+def in_points(cells: Cells, each: Submission) -> Cells:
+    shares = {name: to_number(cells.get(EXERCISE + name, "")) for name in each.points}
+    return cells | {EXERCISE + n: number(each.points[n] * s) for n, s in shares.items() if s}
 
 
 def kept_override(entry: Entry) -> Conflict:

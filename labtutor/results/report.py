@@ -52,7 +52,7 @@ def state_of(name: str, each: Submission, entry: Entry) -> str:
     """An exercise's column in the chart."""
     if entry.share(name) >= 1:
         return "passed"
-    if name in each.held:
+    if name in each.waiting:
         return "failed" if entry.cell(EXERCISE + name) else "held"
     return "failed" if each.marks[name].tried else "untried"
 

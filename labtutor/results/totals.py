@@ -29,13 +29,17 @@ class Total:
 
 def tried(own: list[Submission]) -> set[int]:
     """The lessons that one student has tried."""
-    begun = (each for each in own if each.held or any(mark.tried for mark in each.marks.values()))
+    begun = (
+        each for each in own if each.waiting or any(mark.tried for mark in each.marks.values())
+    )
     return {each.lesson for each in begun if each.lesson is not None}
 
 
 def worth(each: Submission, files: list[Submission], course: Course, lesson: int) -> float:
     """The points of a file that is in no ledger."""
-    return points_of(entry_for(replace(each, held={})), list(map(entry_for, files)), course, lesson)
+    return points_of(
+        entry_for(replace(each, held={}, written={})), list(map(entry_for, files)), course, lesson
+    )
 
 
 def points_of(entry: Entry, files: list[Entry], course: Course, lesson: int) -> float:
@@ -70,7 +74,8 @@ def best_of(files: list[Entry], course: Course, lesson: int) -> Entry | None:
 
 def at_best(entry: Entry) -> Entry:
     """An entry as it would be if all that is held were passed."""
-    return replace(entry, overrides=entry.overrides | {EXERCISE + name: "1" for name in entry.held})
+    full = {EXERCISE + name: number(entry.points[name]) for name in entry.held}
+    return replace(entry, overrides=entry.overrides | full)
 
 
 def combined(own: list[Entry], lessons: list[int], course: Course) -> Total:
@@ -96,6 +101,9 @@ def combined(own: list[Entry], lessons: list[int], course: Course) -> Total:
             if best.is_program and course.lessons[lesson].added:
                 notes.append(f"With the added exercises, that is {number(points)} in points.")
             notes.append(best.given["note"])
+            notes += [
+                f"{name}: {best.comment(name)}" for name in best.by_hand if best.comment(name)
+            ]
     for each in (each for each in own if each.lesson not in lessons):
         other = f"{each.file} is another lesson."
         notes.append(each.given["note"] if each.lesson is None else other)
@@ -106,4 +114,4 @@ def combined(own: list[Entry], lessons: list[int], course: Course) -> Total:
 
 
 def without_overrides(own: list[Entry]) -> list[Entry]:
-    return [replace(each, overrides={}) for each in own]
+    return [each.as_marked() for each in own]

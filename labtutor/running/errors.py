@@ -29,6 +29,7 @@ STOPPING_ERRORS: dict[type, str] = {
     RecursionError: "recursion",
     MemoryError: "memory",
 }
+NOT_TRIED = "Not tried yet:"
 LOOPS = ("endless", "printing", "memory", "recursion")
 
 
@@ -89,16 +90,21 @@ def called_from(frame: FrameType, error: BaseException) -> list[str]:
 
 
 def not_tried(run: Run) -> str:
-    """The message for a function that still has its `raise NotImplementedError`."""
+    """The message for work that is still as it was handed out."""
+    said = run.error.args[0] if run.error and run.error.args else ""
+    if isinstance(said, str) and said.startswith(NOT_TRIED):
+        return said
     return to_write(traceback.extract_tb(run.error.__traceback__ if run.error else None)[-1].name)
 
 
 def to_write(name: str) -> str:
-    return f"Not tried yet: write {name}, take out its raise NotImplementedError, and run it."
+    return f"{NOT_TRIED} write {name}, take out its raise NotImplementedError, and run it."
 
 
 def describe(error: BaseException) -> str:
     """The error's name and the start of its message."""
+    if isinstance(error, Stop):
+        return STOPS[error.args[0]]
     return unscratched(traceback.format_exception_only(error)[-1].strip())[:300]
 
 

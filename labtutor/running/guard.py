@@ -268,6 +268,12 @@ class Printed(io.RawIOBase):
         return len(data)
 
 
+def printed_so_far() -> bytearray:
+    """What the running call has printed."""
+    stream = getattr(sys.stdout, "buffer", None)
+    return stream.kept[0] if isinstance(stream, Printed) else bytearray()
+
+
 class NoKeyboard(io.TextIOBase):
     """Standard input during a call."""
 

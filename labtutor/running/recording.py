@@ -10,7 +10,7 @@ from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from .errors import fault
-from .guard import MAX_LINES, MAX_SECONDS, Printed, Run, run
+from .guard import MAX_LINES, MAX_SECONDS, Run, printed_so_far, run
 from .kit import is_learner_code
 from .snapshot import snapshot
 from .source import cell_of, definition
@@ -163,7 +163,7 @@ class Recorder:
     def step_at(self, frame: FrameType, event: Any = None) -> Step:
         stack = learner_stack(frame)
         if not stack:
-            return Step(self.count, 0, [], {}, printed_so_far(), event)
+            return Step(self.count, 0, [], {}, len(printed_so_far()), event)
         # A comprehension may have a frame of its own, which counts as part of its function's.
         named = [each for each in stack if each.f_code.co_name not in COMPREHENSIONS] or stack
         own = stack[: stack.index(named[0]) + 1]
@@ -172,7 +172,9 @@ class Recorder:
         places = [Place(each.f_code, line_of(each)) for each in named[:MAX_PLACES]]
         places[0] = Place(named[0].f_code, line_of(stack[0]))
         variables = snapshot(reversed(own))
-        return Step(self.count, self.calls[named[0]], places, variables, printed_so_far(), event)
+        return Step(
+            self.count, self.calls[named[0]], places, variables, len(printed_so_far()), event
+        )
 
     def end_of(self, result: Run) -> Step | None:
         """The line at which the call returned or was stopped, with the variables that it left."""
@@ -212,9 +214,3 @@ def learner_stack(frame: FrameType | None) -> list[FrameType]:
             frames.append(frame)
         frame = frame.f_back
     return frames
-
-
-def printed_so_far() -> int:
-    """How many bytes the running call has printed."""
-    stream = getattr(sys.stdout, "buffer", None)
-    return len(stream.kept[0]) if isinstance(stream, Printed) else 0

@@ -38,7 +38,8 @@ def snapshot(frames: Iterable[FrameType]) -> dict[str, str]:
     return {
         name: brief(value)
         for name, value in (own | outside | own).items()
-        if name.isidentifier() and not callable(value) and not isinstance(value, ModuleType)
+        if name.isidentifier() and not name.startswith("__")
+        if not callable(value) and not isinstance(value, ModuleType)
     }
 
 

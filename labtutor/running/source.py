@@ -18,6 +18,7 @@ from typing import Any
 from .kit import is_in_kit, is_learner_code
 
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+STANDARD = sys.stdlib_module_names
 DROPPED = re.compile(r"(\s*\n)?(%%.*\n(\s*\n)?)?")  # what IPython takes off the top of a cell
 
 
@@ -58,9 +59,17 @@ def cell_of(code: CodeType) -> tuple[list[str], int]:
     return lines, 0
 
 
+def is_program(code: CodeType) -> bool:
+    """Whether it is a whole cell's or file's, which has been given an exercise's name."""
+    is_module = not code.co_flags & inspect.CO_NEWLOCALS and code.co_name != "<module>"
+    return is_module and "__qualname__" not in code.co_names  # That is a class's body.
+
+
 def definition(code: CodeType) -> Definition | None:
-    """The `def`, or the `name = lambda`, that `code` was made from or lies in."""
+    """The `def`, the `name = lambda` or the whole program that `code` was made from or lies in."""
     lines, shift = cell_of(code)
+    if is_program(code) and lines:
+        return Definition(code.co_name, "".join(lines).rstrip() + "\n", 1 + shift, code)
     with suppress(SyntaxError, ValueError):
         for node in reversed(list(ast.walk(ast.parse("".join(lines))))):
             match node:
@@ -70,6 +79,22 @@ def definition(code: CodeType) -> Definition | None:
                         text = textwrap.dedent("".join(lines[first - 1 : node.end_lineno]))
                         return Definition(name, text.rstrip() + "\n", first + shift, code)
     return None
+
+
+def node_of(code: CodeType) -> ast.FunctionDef | ast.Lambda:
+    """The innermost `def` or `lambda` whose body has all of the code."""
+    places = [(line, column) for line, _, column, end in code.co_positions() if end]
+    tree = ast.parse("".join(linecache.getlines(code.co_filename)))
+    for node in reversed(list(ast.walk(tree))):
+        if isinstance(node, ast.FunctionDef | ast.Lambda):
+            start = node.lineno, node.col_offset
+            end: Any = node.end_lineno, node.end_col_offset
+            first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+            is_named_so = getattr(node, "name", "<lambda>") == code.co_name
+            holds_it = isinstance(node, ast.FunctionDef) or all(start <= at <= end for at in places)
+            if first == code.co_firstlineno and is_named_so and holds_it:
+                return node
+    raise ValueError(f"it uses {code.co_name}, whose source cannot be found")
 
 
 def undecorated(function: Any) -> Any:
@@ -83,8 +108,26 @@ def undecorated(function: Any) -> Any:
     return function
 
 
+def methods_of(made: type) -> list[FunctionType]:
+    """The functions that are written in a class, and then in its bases."""
+    members = (each for own in made.__mro__ for each in vars(own).values())
+    inner = (getattr(each, "fget", getattr(each, "__func__", each)) for each in members)
+    functions = (each for each in inner if inspect.isfunction(each))
+    # Python writes some for a dataclass, and wraps one of those.
+    written = (each for each in functions if undecorated(each).__code__.co_filename != "<string>")
+    return [each for each in written if each.__globals__.get("__name__") not in STANDARD]
+
+
+def globals_of(work: Any) -> dict[str, Any]:
+    """The variables of the notebook or the module in which a function or a class was made."""
+    functions = methods_of(work) if isinstance(work, type) else [undecorated(work)]
+    return next((getattr(each, "__globals__", {}) for each in functions), {})
+
+
 def variables_of(function: Any, closed: bool = False) -> dict[str, Any]:
     """The variables outside `function` that it can see: all, or those that it has `closed` over."""
+    if isinstance(function, type) and not closed:
+        return globals_of(function)
     if not inspect.isfunction(function):
         return {}
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
@@ -124,7 +167,7 @@ def names_in(code: CodeType) -> frozenset[str]:
 def gathered(function: Any, also: tuple[str, ...] = ()) -> tuple[list[Definition], dict[str, Any]]:
     """The learner's functions that `function` uses, with itself last, and all else that they use.
 
-    `also` names more to take, if the learner has them.
+    For a class, its methods take its place. `also` names more to take, if the learner has them.
     """
     found: dict[int, Definition | None] = {}
     others: dict[str, Any] = {}
@@ -145,7 +188,8 @@ def gathered(function: Any, also: tuple[str, ...] = ()) -> tuple[list[Definition
         return found.get(id(value))
 
     with suppress(SyntaxError):  # `nonlocal`, outside the function that it was in
-        visit(function, also)
+        for each in methods_of(function) if isinstance(function, type) else [function]:
+            visit(each, also)
         return list(filter(None, found.values())), others
     return [], {}
 

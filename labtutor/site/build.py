@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..course.course import Course
+from ..distribution import Kit
 from ..handout.editions import write_files
-from ..handout.start_page import Kit, opening_picture, site_page
+from ..handout.start_page import opening_picture, site_page, words_for
 from . import lite, pyodide
 from .place import earlier_files, place
 from .wheels import pack, repack
@@ -43,7 +44,7 @@ def write_site(
         wheels = [repack(package, extras / "wheels") for package in BUNDLED]
         wheels.append(pack(kit.project, kit.sources, extras / "wheels", AT_START))
         within = [wheel.relative_to(extras).as_posix() for wheel in wheels]
-        title = kit.title
+        title = words_for(course, kit).title
 
         draft = scratch / "site"
         write_files(scratch / "contents", course, dict(files))
@@ -60,7 +61,7 @@ def write_site(
 
 def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) -> None:
     """Add the start page, and the scripts that it and the lab run."""
-    title = kit.title
+    title = words_for(course, kit).title
     picture = opening_picture(course)
     if picture:
         (site / PICTURE).write_bytes(picture)

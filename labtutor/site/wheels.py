@@ -36,6 +36,7 @@ def pack(project: str, sources: Mapping[str, Path], folder: Path, extension: str
     Where it is installed, IPython loads the module `extension` as it starts.
     """
     installed = metadata.distribution(project)
+    project = project if len(sources) > 1 else next(iter(sources))  # It may be only a part.
     stem = f"{project.replace('-', '_')}-{installed.version}"
     info = f"{stem}.dist-info"
     files: dict[str, bytes] = {}

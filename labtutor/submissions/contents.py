@@ -11,12 +11,14 @@ from ..course.modules import imported_names
 from .download import Entry
 from .file_names import own_name
 from .record import Submission
+from .written import written_answers
 
 MAX_BYTES = 200_000_000
 MAX_REASON = 80  # characters of an error that go in a note
 TEST_NAME = re.compile(r"(?i:(test\w*|\w+_tests?|conftest)\.py)|(Test\w*|\w+Test\w*)\.java")
 TEST_LIBRARY = re.compile(r"^\s*(import|from) (static )?(unittest|pytest|org\.junit)\b", re.M)
 READS_INPUT = re.compile(r"\b(argv|argparse|stdin|fileinput)\b|\binput\(")
+CHECKED = re.compile(r"""lesson\.check\(["']([\w.-]+)""")
 # A notebook's likeness to a lesson is counted in cells that the two share.
 NAME_WORTH = 10  # for defining one of its exercises, or for giving its number
 MISSING_COST = 0.1  # for an exercise that is not defined, which only settles ties
@@ -41,7 +43,7 @@ def likeness(cells: list[str], course: Course, lesson: int) -> float:
     """How much these cells are like a lesson's."""
     unit = course.lessons[lesson]
     code = "\n".join(cells)
-    defined = set(functions_in(code)) - {"main"}
+    defined = {*functions_in(code), *CHECKED.findall(code)} - {"main"}
     exercises = set(unit.exercises)
     is_for_it = unit.is_custom or not CUSTOM_LESSON.search(code)
     gives_its_number = bool(re.search(rf"\bLesson\({lesson}\b", code)) and is_for_it
@@ -70,6 +72,8 @@ def read(student: str, name: str, file: Entry, course: Course) -> Submission:
     else:
         found.lesson = lesson
         found.points = course.points(lesson)
+        written = written_answers(file.path, course.lessons[lesson]).items()
+        found.written = {name: own for name, own in written if name in found.points}
     if is_from_another_course or (not course.file and re.search(r"= Lesson\(.*course=", code)):
         found.flag("it was handed out with a course file: give --course")
     elif found.lesson is None and CUSTOM_LESSON.search(code):

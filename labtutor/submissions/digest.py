@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ..course.cells import UNREADABLE, read_code
+from ..course.cells import UNREADABLE, Cell, read_code
 from .from_site import bytes_of
 from .record import PROGRAM_SUFFIXES, Submission
 
@@ -14,7 +14,14 @@ def digest_of(each: Submission) -> str:
     """A digest of the code in a submission and beside it, whatever the files' names."""
     code = [path for path in each.beside.values() if path.suffix.lower() in PROGRAM_SUFFIXES]
     texts = map(code_in, {each.path, *code})
-    return joined(hashlib.sha256(text).hexdigest() for text in texts)
+    written = map(digest_of_answer, each.written.values())
+    return joined([*(hashlib.sha256(text).hexdigest() for text in texts), *written])
+
+
+def digest_of_answer(cells: Iterable[Cell]) -> str:
+    """The same for the words and the code of an answer that a person marks."""
+    words = [word for cell in cells for word in cell.source.split()]
+    return joined([hashlib.sha256(ascii(words).encode()).hexdigest()])
 
 
 def code_in(path: Path) -> bytes:

@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..course.cells import Cell
+from ..files.scratch import scratch_file
 from ..notebook.result import Note, Result, program_report
 from .owners import Owners
 
 PROGRAM_SUFFIXES = (".py", ".java")
+NO_CELLS = '{"cells": []}'
 
 
 @dataclass
@@ -24,6 +27,8 @@ class Submission:
     beside: dict[str, Path] = field(default_factory=dict)  # the files that it may use
     marks: dict[str, Result] = field(default_factory=dict)
     held: dict[str, str] = field(default_factory=dict)  # why each of these gets no mark yet
+    written: dict[str, list[Cell]] = field(default_factory=dict)  # the answers that a person marks
+    has_no_notebook: bool = False  # It is only the files that some of a lesson's exercises ask for.
     owners: Owners = Owners()
     work: str = ""  # a digest of what was handed in
     doubtful: bool = False  # It is flagged for review.
@@ -36,7 +41,19 @@ class Submission:
 
     @property
     def score(self) -> float:
-        return sum(points for name, points in self.points.items() if self.marks.get(name))
+        return sum(map(self.earned, self.points))
+
+    def earned(self, name: str) -> float:
+        return self.points[name] * self.marks[name].earned if name in self.marks else 0
+
+    @property
+    def waiting(self) -> list[str]:
+        """The exercises that get no mark until a person gives one."""
+        return [*self.held, *(name for name, cells in self.written.items() if cells)]
+
+    @property
+    def notebook(self) -> Path:
+        return Path(scratch_file(NO_CELLS)) if self.has_no_notebook else self.path
 
     @property
     def out_of(self) -> float:
@@ -44,7 +61,7 @@ class Submission:
 
     @property
     def is_program(self) -> bool:
-        return self.path.suffix.lower() in PROGRAM_SUFFIXES
+        return self.path.suffix.lower() in PROGRAM_SUFFIXES and not self.has_no_notebook
 
     @property
     def program_report(self) -> Note:

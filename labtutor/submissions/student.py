@@ -1,10 +1,11 @@
 """One student's files: the role of each, and the submissions that they make."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
 
+from ..course.cells import Cell
 from ..course.course import Course
 from .contents import can_start, imports, is_test, is_whole, read
 from .download import MANIFEST, Entry
@@ -47,6 +48,11 @@ def handed_in(
     notebooks = having(roles, Role.NOTEBOOK)
     programs = having(roles, Role.PROGRAM)
     found = [read(file.student, file.name, file.entry, course) for file in notebooks]
+    for file in having(roles, Role.PROGRAM, Role.PART):
+        for number in asking_for(file, course):
+            programs = [each for each in programs if each is not file]
+            if all(each.lesson != number for each in found):
+                found.append(without_a_notebook(file, course, number))
     if lesson is not None and course.lessons[lesson].program:
         found += as_programs(programs, course, lesson)
         programs = []
@@ -64,6 +70,19 @@ def handed_in(
     if others := students_without_code(roles):
         found[0].note(f"not marked: {', '.join(others)}")
     return found
+
+
+def asking_for(file: File, course: Course) -> list[int]:
+    """The lessons that have an exercise with this file's name."""
+    name = Path(own_name(file.name)).name
+    return [number for number, unit in course.lessons.items() if name in unit.exercises]
+
+
+def without_a_notebook(file: File, course: Course, lesson: int) -> Submission:
+    points = course.points(lesson)
+    written: dict[str, list[Cell]] = {n: [] for n in course.lessons[lesson].written if n in points}
+    alone = Submission(file.student, file.name, file.entry.path, lesson, points, written=written)
+    return replace(alone, has_no_notebook=True)
 
 
 def having(roles: Roles, *wanted: Role) -> list[File]:

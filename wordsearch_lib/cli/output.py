@@ -1,12 +1,6 @@
-"""Where results and messages go."""
+"""Where results go."""
 
 import errno
-import sys
-
-
-def say(message: str) -> None:
-    """Tell the user something that is not a result."""
-    print(message, file=sys.stderr)
 
 
 def emit(text: str) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
 from typing import cast
 
+from labtutor.commands.teaching import say
 from labtutor.files.save import replace_file
 
 from ..direction import Direction
@@ -20,7 +21,7 @@ from ..grid import Puzzle
 from ..making.generate import make_puzzle, new_seed
 from ..scanning.dictionary import STRAIGHT, Finds, scan
 from ..search import Match, find, report
-from .output import emit, say
+from .output import emit
 
 
 def puzzle_asked_for(args: argparse.Namespace, typed: Iterator[str]) -> Puzzle:

@@ -1,6 +1,7 @@
 """Put an exception into a beginner's words: their own line, and the values that matter there."""
 
 import io
+import linecache
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -14,6 +15,7 @@ from ...running.errors import (
     stop_reason,
 )
 from ...running.guard import Run
+from ..syntax.search import in_words
 from .calls import bad_call, endless_recursion
 from .contents import bad_value, by_its_message, missing_file, missing_import
 from .crash import Cells, Crash, learners_steps
@@ -65,6 +67,8 @@ def explain(run: Run, cells: Cells = Cells()) -> str:  # noqa: B008
     assert error is not None
     if isinstance(error, NotImplementedError):
         return not_tried(run)
+    if isinstance(error, SyntaxError) and (lines := linecache.getlines(error.filename or "")):
+        return f"It stopped with {describe(error)}\n{in_words(''.join(lines))}".strip()
     reason = stop_reason(run)
     what = STOPS[reason] if reason else f"It stopped with {describe(error)}"
     if not (found := fault(run)):

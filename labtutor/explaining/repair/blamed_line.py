@@ -6,14 +6,14 @@ import textwrap
 import warnings
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...judging.exercise import Exercise
 from ...judging.trial import Trial
 from ...observing.cases import Function
 from ...observing.plain import without_addresses
-from ...running.data_tables import with_tables
 from ...running.source import Definition
+from .assembly import Assembly, assembly_of
 from .budget import Budget, Spent
 from .copies import Copies, Unsafe
 from .drafts import ADDING, Draft, Step, progress, with_text
@@ -55,23 +55,45 @@ def blamed_line(
     exercise = trials[0].exercise
     answer = source_of(exercise)
     calls = tuple(re.findall(r"(\w+)\(", answer)[1:])
-    definitions, others = with_tables(trials[0].work, calls)
+    assembly = assembly_of(trials, calls)
+    definitions = assembly.definitions
     if not definitions or any(trial.run.is_heavy for trial in trials):  # Each edit would hoard too.
         return None
     results = [text for text in dict.fromkeys(repr(t.expected) for t in trials) if text in EMPTY]
     editable = [i for i, each in enumerate(definitions) if each.name not in sound]
     inputs = without_addresses(repr([trial.case.values for trial in trials]))
-    with suppress(Unsafe, Spent, RecursionError), warnings.catch_warnings(action="ignore"):
-        copies = Copies(definitions, others, inputs, exercise.subject.answers)
+    with (
+        suppress(Unsafe, Spent, RecursionError, SyntaxError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        copies = Copies(assembly, inputs, exercise.subject.answers)
         scorer = Scorer(copies, trials, Budget(trials, began), proven)
         model = Model(answer, results, scorer.answer_types(answer), exercise.contract.prints)
-        return chosen(Search(scorer, model, editable))
+        search = Search(scorer, model, editable)
+        if type(assembly) is Assembly or is_faithful(search.found.start, trials):
+            return (found := chosen(search)) and as_written(found, assembly)
     return None
 
 
+def is_faithful(start: Draft, trials: list[Trial]) -> bool:
+    """Whether the work does just as before, once it has been taken apart and put together."""
+    before = {id(trial.case): trial for trial in trials}
+    pairs = [(each, before[id(each.case)]) for each in start.trials if id(each.case) in before]
+    return bool(pairs) and all(repr(now.got) == repr(then.got) for now, then in pairs)
+
+
+def as_written(found: BlamedLine, assembly: Assembly) -> BlamedLine:
+    where = assembly.shown(found.where)
+    line = max(found.edit.line - (where.first - found.where.first), 1)
+    changed = [(assembly.shown(own), assembly.as_written(text)) for own, text in found.changed]
+    return replace(found, where=where, edit=found.edit._replace(line=line), changed=changed)
+
+
 def source_of(exercise: Exercise) -> str:
-    """The text of the right answer, if it is to be had."""
+    """The text of the right function, if it is to be had."""
     with suppress(OSError, TypeError, SyntaxError):
+        if not exercise.kind.is_helper:
+            return "pass"
         source = textwrap.dedent(inspect.getsource(exercise.answer))
         compile(source, "", "exec")
         return source

@@ -11,9 +11,11 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from ...observing.mentions import EDITED
 from ...running.guard import run
 from ...running.kit import BUILT, is_in_kit
 from ...running.source import Definition, compiled, names_in
+from .assembly import Assembly
 
 # Modules that change nothing outside themselves, or whose parts that do are in HARMFUL.
 PURE = """bisect builtins collections copy functools heapq itertools math operator _operator pathlib
@@ -36,17 +38,13 @@ class Unsafe(Exception):
 
 
 class Copies:
-    """Makes the last of `definitions` afresh, from any texts of them."""
+    """Makes the work afresh, from any texts of its definitions."""
 
-    def __init__(
-        self,
-        definitions: Sequence[Definition],
-        others: dict[str, Any],
-        inputs: str,
-        answers: Collection[Path],
-    ) -> None:
-        """`others` is all else that they use, and `inputs` the text of the cases' arguments."""
-        self.definitions = definitions
+    def __init__(self, assembly: Assembly, inputs: str, answers: Collection[Path]) -> None:
+        """`inputs` is the text of the cases' arguments."""
+        self.assembly = assembly
+        self.definitions = definitions = assembly.definitions
+        others = assembly.others
         self.compiled = lru_cache(maxsize=64)(lambda text: compiled(text, place_of(text)))
         self.shared = {k: v for k, v in others.items() if inspect.ismodule(v) or callable(v)}
         self.aliases = {k: v.name for k, v in others.items() if isinstance(v, Definition)}
@@ -54,26 +52,32 @@ class Copies:
         data = {name: value for name, value in others.items() if name not in made}
         modules = {home(each) for each in self.shared.values() if not is_answer(each, answers)}
         modules |= {home(type(value)) for value in data.values()}
-        require_harmless(definitions, modules, inputs)
-        if BARRED & (names_read(definitions) - {*data}):
+        require_harmless(definitions, modules, inputs, has_methods=bool(assembly.methods))
+        if BARRED & (names_read(definitions) - {*data, "__name__"}):
             raise Unsafe
         self.data = pickled(data)
         self.tables = dict.fromkeys(data, "") | {d.name: d.text for d in definitions if not d.code}
 
     def made(self, texts: Sequence[str | CodeType], **more: Any) -> Any:
         """The function, among fresh copies of all that it uses. `more` adds or replaces names."""
-        names = dict.fromkeys(BARRED) | self.shared | pickle.loads(self.data)
+        names = (
+            dict.fromkeys(BARRED) | {"__name__": "__main__"} | self.shared | pickle.loads(self.data)
+        )
         names |= {"open": read_only, "range": short_range, **more}
+        methods: dict[str, Any] = {}
         for own, text in zip(self.definitions, texts, strict=True):
             if own.name in more:
                 continue
             code = self.compiled(text) if isinstance(text, str) else text
             if own.code:
-                exec(code, names)
+                exec(code, names, methods if own.name in self.assembly.methods else names)
             elif error := run(exec, [code, names], lines=TABLE_LINES + len(self.data)).error:
                 raise ValueError from error
         names |= {alias: names[name] for alias, name in self.aliases.items()}
-        return names[self.definitions[-1].name]
+        work = self.assembly.finished(names, methods)
+        edited = zip(self.definitions, texts, strict=True)
+        setattr(work, EDITED, {own.name: text for own, text in edited if isinstance(text, str)})
+        return work
 
 
 def place_of(text: str) -> str:
@@ -87,7 +91,9 @@ def names_read(definitions: Sequence[Definition]) -> set[str]:
     return read - {each.name for each in definitions}
 
 
-def require_harmless(definitions: Sequence[Definition], modules: set[str], inputs: str) -> None:
+def require_harmless(
+    definitions: Sequence[Definition], modules: set[str], inputs: str, has_methods: bool
+) -> None:
     """Refuse code that an edit could make unstoppable, or that reaches outside itself."""
     nodes = [node for each in definitions for node in ast.walk(ast.parse(each.text))]
     uses = names_read(definitions) | {use for node in nodes for use in used(node)}
@@ -97,8 +103,17 @@ def require_harmless(definitions: Sequence[Definition], modules: set[str], input
     is_endless = "itertools" in modules and uses & {"count", "cycle", "repeat"}
     if re.search(huge, numbers) or "maxsize" in uses or is_endless:
         raise Unsafe
+    nodes = [node for node in nodes if not (has_methods and is_usual_in_a_method(node))]
     if modules - {*PURE, "numpy"} or any(harms(node, "pathlib" in modules) for node in nodes):
         raise Unsafe
+
+
+def is_usual_in_a_method(node: ast.AST) -> bool:
+    """To set an attribute changes an object that the case has made, or a class that is put back."""
+    match node:
+        case ast.Attribute(attr="__init__") | ast.Attribute(ctx=ast.Store()):
+            return True
+    return False
 
 
 def pickled(data: dict[str, Any]) -> bytes:

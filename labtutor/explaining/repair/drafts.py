@@ -4,7 +4,7 @@ import builtins
 import operator
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -155,6 +155,7 @@ def next_steps(
         code = Code(text, model, types[text], list(typos_in(probes)), scorer.copies.tables)
         edits = list(edits_of(code, ran)) if ran else []
         edits = allowed_after(draft, i, scorer.copies.definitions[i].text, edits)
+        edits = list(sparing(code, scorer.copies.assembly.given, edits))
         scorer.budget.charge_listing(len(edits))
         suspicion = Suspicion(code, probes[0])
         further = IN_A_HELPER * (not is_table and i != len(draft.texts) - 1)
@@ -179,6 +180,20 @@ def allowed_after(draft: Draft, at: int, original: str, edits: list[Edit]) -> li
         return times[edit.line] < MAX_ON_A_LINE and not is_shuffled_again
 
     return list(filter(is_allowed, edits))
+
+
+def sparing(code: Code, given: Collection[str], edits: list[Edit]) -> Iterator[Edit]:
+    """The edits that neither change nor light a line which came with the exercise."""
+    lines = [line.rstrip() for line in code.lines]
+    kept = {line for line in lines if line in given and lines.count(line) == 1}
+    own = [at for at, line in enumerate(lines, 1) if line.strip() and line not in kept]
+    for edit in edits:
+        if not kept or kept <= set(map(str.rstrip, edit.text.splitlines())):
+            if lines[edit.line - 1] not in kept:
+                yield edit
+            elif edit.kind in ("insert", "last return"):  # It is next to a line of theirs too.
+                beside = [at for at in own if abs(at - edit.line) == 1]
+                yield edit._replace(line=beside[0]) if beside else edit
 
 
 def typos_in(probes: list[Trial]) -> Iterator[Typo]:

@@ -13,9 +13,9 @@ from importlib import metadata
 from pathlib import Path
 
 from ...course.course import Course
+from ...course.student_files import source_files
+from ...distribution import Kit
 from ...files.save import replace_file
-from ...handout.editions import edition
-from ...handout.start_page import Kit
 from ...running.confinement import PACKAGES
 from ...site.wheels import pack
 from .results import COURSE, SETTINGS, Settings
@@ -42,8 +42,7 @@ def write_autograder(
     settings = Settings(numbers, course.subject.module, secret_for(path), is_confined)
     files[SETTINGS] = json.dumps(vars(settings)).encode()
     if course.file:
-        whole = edition(course, numbers, solutions=True, keeps_marked_answers=True)
-        files |= {f"{COURSE}/{name}": data for name, data in whole.items()}
+        files |= {f"{COURSE}/{name}": data for name, data in source_files(course, numbers).items()}
     if max(numbers) in course.with_programs:
         files["takes-java"] = b""
     with tempfile.TemporaryDirectory() as scratch:

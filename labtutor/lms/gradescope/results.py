@@ -60,9 +60,9 @@ class Row:
     visibility: str = "visible"
 
 
-def row_for(name: str, points: float, passed: bool, shown: Result | Note) -> Row:
-    status = "passed" if passed else "failed"
-    return Row(name, points if passed else 0, points, status, shown._repr_html_())
+def row_for(name: str, points: float, share: float, shown: Result | Note) -> Row:
+    status = "passed" if share == 1 else "failed"
+    return Row(name, points * share, points, status, shown._repr_html_())
 
 
 def exercise_row(name: str, title: str, points: float, files: list[Submission], why: str) -> Row:
@@ -70,10 +70,10 @@ def exercise_row(name: str, title: str, points: float, files: list[Submission], 
     marks = [file.marks[name] for file in files if name in file.marks]
     if not marks:
         return row_for(title, points, False, Note(why))
-    best = max(marks, key=bool)
-    if not best and any(name in file.held for file in files):
+    best = max(marks, key=lambda mark: mark.earned)
+    if not best and any(name in file.waiting for file in files):
         title = f"{title} (for review)"
-    return row_for(title, points, best.passed, best)
+    return row_for(title, points, best.earned, best)
 
 
 def lesson_rows(course: Course, lesson: int, files: list[Submission], start: str) -> list[Row]:
@@ -91,7 +91,12 @@ def lesson_rows(course: Course, lesson: int, files: list[Submission], start: str
             rows.append(row_for(start + name, share / len(best.marks), mark.passed, Note(report)))
         notebooks = [file for file in files if not file.is_program]
         why = NO_FILE.format(lesson)
-    return rows + [exercise_row(n, start + n, each, notebooks, why) for n, each in points.items()]
+    for name, own in points.items():
+        row = exercise_row(name, start + name, own, notebooks, why)
+        # To show it at once would let a student try each choice, or read a hidden case.
+        is_secret = course.lessons[lesson].exercises[name].has_hidden_cases
+        rows.append(replace(row, visibility="after_published") if is_secret else row)
+    return rows
 
 
 def results(course: Course, lessons: list[int], found: list[Submission]) -> bytes:
@@ -100,7 +105,7 @@ def results(course: Course, lessons: list[int], found: list[Submission]) -> byte
         files = [each for each in found if each.lesson == lesson]
         rows += lesson_rows(course, lesson, files, f"Lesson {lesson}: " if lessons[1:] else "")
     notes = [f"{each.file}: {note}".removeprefix(": ") for each in found for note in each.told]
-    notes += [HELD] if any(each.held for each in found) else []
+    notes += [HELD] if any(each.waiting for each in found) else []
     notes += [
         f"{each.file} is lesson {each.lesson}, which is no part of this assignment."
         for each in found

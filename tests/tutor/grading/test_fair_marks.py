@@ -10,7 +10,7 @@ from programs import NAME, WAY, learner
 from submitted import FLIPPED, bare, save
 
 from labtutor.course.course_file import read_course
-from labtutor.grading.answer_key import answer_key
+from labtutor.grading.answer_key import answer_keys
 from labtutor.grading.grader import Grader
 from labtutor.lessons import Exercise
 from labtutor.observing.cases import Case
@@ -131,7 +131,7 @@ def test_a_table_of_the_cases_is_held_and_a_real_answer_is_not(course):
 def test_a_fault_that_few_cases_show_is_caught_on_every_seed(course):
     exercise = course.lessons[1].exercises["square"]
     for seed in range(40):
-        fresh = answer_key(exercise, seed).fresh
+        fresh = answer_keys(exercise, seed)[0].fresh
         assert any(test.case.values[0] % 10 == 1 for test in fresh), seed
 
 
@@ -159,8 +159,8 @@ def test_a_varied_case_is_new_and_keeps_what_the_cases_have_in_common(values, ke
 
 
 def test_fixed_cases_are_not_varied():
-    assert answer_key(Exercise(lambda n: n, [(1,), (9,)]), 1).varied
-    assert not answer_key(Exercise(lambda n: n, [(1,), (9,)], kinds="fixed"), 1).varied
+    assert answer_keys(Exercise(lambda n: n, [(1,), (9,)]), 1)[0].varied
+    assert not answer_keys(Exercise(lambda n: n, [(1,), (9,)], kinds="fixed"), 1)[0].varied
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What only shows something, or checks it, does nothing in a worker."""
+"""What only shows something, or checks it, does nothing when a notebook is run unseen."""
 
 from collections.abc import Iterator
 from typing import Any
