@@ -1,4 +1,4 @@
-"""Lesson 0: a first function."""
+"""Lesson 0: a variable, a small program and a first function."""
 
 from random import Random
 
@@ -9,4 +9,8 @@ def sizes(rng: Random) -> list[tuple[int, int]]:
     return [(2, 3), (3, 3), *((rng.randint(2, 20), rng.randint(10, 20)) for _ in range(8))]
 
 
-EXERCISES = [Exercise(from_notebook("count_letters"), sizes)]
+EXERCISES = [
+    Exercise(from_notebook("size"), points=0),
+    Exercise(from_notebook("downwards"), exact=True, points=0),
+    Exercise(from_notebook("count_letters"), sizes),
+]

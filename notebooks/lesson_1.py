@@ -227,3 +227,29 @@ def program_checks(
         blames_the_file=blames_the_file,
         solvers=solvers,
     )
+
+
+def practice(name: str, cases: Any, **options: Any) -> Exercise:
+    """An exercise that has a check, but no mark."""
+    return Exercise(from_notebook(name), cases, points=0, **options)
+
+
+def whole_and_broken(rng: Random) -> Iterator[tuple[str]]:
+    """Files as they should be, and with a row or a letter too many or too few."""
+    for rows in grids(rng):
+        text = as_text(rows)
+        size, _, body = text.partition("\n")
+        yield from [(text,), (text + rows[0],), (f"{size}\nx{body}",), (text.rstrip() + "x",)]
+        yield from [(text.rstrip()[:-1],), (text.removesuffix(f"{rows[-1]}\n"),)]
+
+
+def each_grid(rng: Random) -> list[tuple[list[str]]]:
+    return [(rows,) for rows in grids(rng)]
+
+
+# The tasks of "Go further".
+EXERCISES += [
+    practice("is_whole", whole_and_broken, kinds="fixed"),
+    practice("transpose", each_grid, kinds="rows"),
+    practice("numbered", each_grid, kinds="rows"),
+]

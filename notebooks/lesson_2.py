@@ -7,7 +7,16 @@ from string import ascii_lowercase
 from typing import Any
 
 import lesson_1
-from lesson_1 import MAIN_MISTAKES, as_text, bad_texts, by_argument, grids, is_polite, letters
+from lesson_1 import (
+    MAIN_MISTAKES,
+    as_text,
+    bad_texts,
+    by_argument,
+    grids,
+    is_polite,
+    letters,
+    practice,
+)
 
 from labtutor.lessons import Check, Exercise, File, Mistake, Program, from_notebook
 from wordsearch_lib import Direction, Grid
@@ -153,3 +162,36 @@ def program_checks(main: Exercise, rng: Random, **more: Check) -> Program:
         ),
     }
     return lesson_1.program_checks(main, rng, words_for, **checks)
+
+
+def every_start(rng: Random) -> list[tuple[Bordered, str, int, int]]:
+    """Each cell of a wide grid and of a tall one, with words that just fit and that just do not."""
+    return [
+        (Grid(letters(rng, height, width)).bordered(), word, row + 1, col + 1)
+        for height, width in ((1, 1), (3, 5), (5, 3))
+        for row, col, word in product(range(height), range(width), ("a", "cat", "corn", "gravy"))
+    ]
+
+
+def crowds(rng: Random) -> list[tuple[Bordered, str]]:
+    return [(Grid(rows).bordered(), word) for rows in grids(rng, "catx") for word in ("cat", "tt")]
+
+
+# The tasks of "Go further".
+EXERCISES += [
+    practice(
+        "rarest_letter",
+        crowds,
+        kinds="puzzle constant",
+    ),
+    practice(
+        "has_room",
+        every_start,
+        kinds="fixed",
+    ),
+    practice(
+        "likely_starts",
+        crowds,
+        kinds="puzzle constant",
+    ),
+]

@@ -2,10 +2,21 @@
 
 from collections.abc import Iterator
 from random import Random
+from typing import Any
 
 import lesson_2
-from lesson_1 import MAIN_MISTAKES, by_argument, is_polite
-from lesson_2 import LIST_MISTAKES, STEPS, Walk, asking, at_cells, deliveries, searches, walks
+from lesson_1 import MAIN_MISTAKES, by_argument, is_polite, practice
+from lesson_2 import (
+    LIST_MISTAKES,
+    STEPS,
+    Bordered,
+    Walk,
+    asking,
+    at_cells,
+    deliveries,
+    searches,
+    walks,
+)
 
 from labtutor.lessons import Check, Exercise, Mistake, Program, Trial, from_notebook, items
 
@@ -76,3 +87,27 @@ def program_checks(main: Exercise, rng: Random) -> Program:
     return lesson_2.program_checks(
         main, rng, **{k: Check([v], by_argument) for k, v in cases.items()}
     )
+
+
+def bare_ways(rng: Random) -> list[tuple[Any, ...]]:
+    return [(["".join(row[1:-1]) for row in each[1:-1]], *rest) for each, *rest in ways(rng)]
+
+
+def with_word_lists(rng: Random) -> list[tuple[Bordered, list[str]]]:
+    return [(puzzle, ["quiz", word, "xz"]) for puzzle, word in searches(rng)[::2]]
+
+
+# The tasks of "Go further".
+EXERCISES += [
+    practice("count_places", searches, kinds="puzzle word"),
+    practice(
+        "search_bare",
+        bare_ways,
+        kinds="fixed",
+    ),
+    practice(
+        "hidden_message",
+        with_word_lists,
+        kinds="puzzle fixed",
+    ),
+]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from string import ascii_lowercase
 
-from lesson_1 import LIST_PRINTED, blames_the_file, grids, letters
+from lesson_1 import LIST_PRINTED, blames_the_file, each_grid, grids, letters, practice
 from lesson_2 import NESTED
 
 from labtutor.lessons import Check, Exercise, File, Mistake, Program, Trial, from_notebook, items
@@ -154,3 +154,25 @@ def program_checks(main: Exercise, rng: Random) -> Program:
     known = [m for m in main.mistakes if m.like or m.name == "letter case"]
     files = ["dictionary.txt", "grid.txt"]
     return Program(main, checks, files, mistakes=known, blames_the_file=blames_the_file)
+
+
+# The tasks of "Go further".
+EXERCISES += [
+    practice(
+        "longest_word",
+        scans,
+        kinds="rows dictionary",
+    ),
+    practice(
+        "diagonals",
+        each_grid,
+        kinds="rows",
+        any_order=True,
+    ),
+    practice(
+        "words_going_south",
+        scans,
+        kinds="rows dictionary",
+        any_order=True,
+    ),
+]

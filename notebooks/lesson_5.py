@@ -6,7 +6,7 @@ from random import Random
 from string import ascii_lowercase
 from typing import Any
 
-from lesson_1 import letters
+from lesson_1 import letters, practice
 from lesson_4 import LONGEST, MANY, NOT_A_SET, SCAN_MISTAKES, WORDS, lines, scans
 
 from labtutor.lessons import (
@@ -203,4 +203,32 @@ EXERCISES = [
         kinds="line start constant",
         rules=[Rule("never gives up", measure=count_work, times=3, spare=10)],
     ),
+]
+
+
+def sorted_lookups(rng: Random) -> list[tuple[str, list[str]]]:
+    many = sorted(set(letters(rng, MANY**2, 4)))
+    near = [(piece, sorted(words)) for piece, words in lookups(rng)]
+    return [*near, (many[0], many), (many[-1], many), (many[MANY], many), ("zzzzz", many)]
+
+
+def boards(rng: Random) -> list[tuple[list[str], Any]]:
+    small = [["cat"], ["tac"], ["cta"], ["ca", "xt"], ["cx", "ta"], ["ta"], ["co", "ta"], ["atxc"]]
+    return [(rows, trie_of(LONG)) for rows in [*small, letters(rng, 4, 4, "acotxyz")]]
+
+
+TIMES = [(0, 2, 1), (1, 3, 1), (4, 3, 1), (5, 3, 1), (90, 25, 5), (2.5, 1.5, 0.5)]
+NOT_HALVED = "It reads too many words. Each comparison should rule out half of those that are left."
+
+
+# The tasks of "Go further".
+EXERCISES += [
+    practice(
+        "is_listed_by_halves",
+        sorted_lookups,
+        kinds="fixed",
+        rules=[Rule("does not halve", NOT_HALVED, measure=count_work, times=2, spare=20)],
+    ),
+    practice("scans_to_pay", TIMES, kinds="fixed"),
+    practice("boggle", boards, kinds="rows constant"),
 ]

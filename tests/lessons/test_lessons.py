@@ -44,7 +44,8 @@ def test_a_lesson_has_about_fifty_cells_and_all_its_questions_and_checks(number)
     unit = the_course().lessons[number]
     calls = [f'lesson.ask("{name}")' for name in unit.questions]
     calls += [f"lesson.check({name})" for name in unit.exercises]
-    assert len(sources) < 55 and {*calls} <= {*sources}
+    assert sources.index("lesson.progress()") < 55 and {*calls} <= {*sources}
+    assert [each.worth for each in unit.exercises.values()].count(0) == 3
 
 
 @pytest.mark.slow
