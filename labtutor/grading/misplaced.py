@@ -11,7 +11,7 @@ from ..running.pieces import pieces_in
 from .cell_parts import CellError
 
 STUB = "raise NotImplementedError"
-LEFT_IN = re.compile(r"raise NotImplementedError.*\n\s*[ \t][^#\s]")
+LEFT_IN = re.compile(r"^([ \t]+)raise NotImplementedError.*\n\s*?^\1[ \t]*[^#\s]", re.M)
 NEAR = 0.8  # how alike two names must be, without their case and their underscores
 
 

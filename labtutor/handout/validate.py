@@ -35,7 +35,7 @@ from .mutants import source_of, weakness
 
 SEED = 1  # of other cases than a student sees
 SECONDS = 10  # for a statement, as in grading
-LABEL = re.compile(r"<(\w+ object|(a huge|class|function|method) \w+)>")  # for what is not plain
+LABEL = re.compile(r"<(\w+ object|(a huge|class|function|method) \S+)>")  # for what is not plain
 NOT_PLAIN = (
     "its result must be plain data: numbers, strings, dates, lists, tuples, sets, dicts, arrays or "
     "tables. For anything else, give a case in quotes, with lines that use {}"

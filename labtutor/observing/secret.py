@@ -18,6 +18,7 @@ from .plain import Array, Near, Other, Table, Tolerance
 STEPS = 100  # into which a number's tolerance is cut. A digest is of the nearest step.
 NEAREST_FIRST = sorted(range(-STEPS, STEPS + 1), key=abs)
 DIGEST_BYTES = 8
+WHOLE = "it"
 KINDS: dict[type, str] = {str: "a string", bool: "True or False", type(None): "None"}
 KINDS |= {Array: "an array", frozenset: "a set"}
 
@@ -34,7 +35,7 @@ class Secret:
     def __repr__(self) -> str:
         return "<not shown>"
 
-    def difference(self, got: Any, name: str = "it") -> str:
+    def difference(self, got: Any, name: str = WHOLE) -> str:
         """The first thing that is wrong with `got`, in words that give no more away; or ""."""
         return next(differences(self.seal, got, self.salt, name), "")
 
@@ -135,7 +136,8 @@ def differences(seal: Seal, got: Any, salt: str, place: str) -> Iterator[str]:
         yield f"{place} has {size_of(got)}, and should have {size}"
     elif not step:
         for own, (within, part) in zip(inside, parts_of(got) or (), strict=True):
-            yield from differences(own, part, salt, f"{within} of {place}")
+            inner = within if place == WHOLE else f"{within} of {place}"
+            yield from differences(own, part, salt, inner)
     elif inside not in (digest(salt, each) for each in texts_near(got, *step)):
         if isinstance(got, Labels):
             yield f"{place}, {BRIEF.repr(list(got))}, are not as they should be"

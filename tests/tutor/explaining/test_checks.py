@@ -294,7 +294,7 @@ def test_progress_follows_the_latest_check():
     ("call", "message"),
     [
         (lambda: Lesson(9), "no lesson 9"),
-        (lambda: Lesson(1).check("read_size"), "no quotes"),
+        (lambda: Lesson(1).check((2, 3)), "no brackets"),
         (lambda: Lesson(1).check(len), "read_size, read_rows"),
         (lambda: Lesson(1).hint("nope"), "read_size, read_rows"),
         (lambda: Lesson(1).ask("nope"), "split, index"),

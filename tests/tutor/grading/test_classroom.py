@@ -318,10 +318,10 @@ def test_the_guides_course_is_handed_out_worked_and_graded():
 @pytest.mark.parametrize(
     ("answer", "cases", "cause"),
     [
-        ("n.bit_lenght()", "[(1,)]", "fails on its own cases, with AttributeError"),
-        ("n or nought", "[(0,), (1,)]", "fails on its own cases, with NameError"),
+        ("n.bit_lenght()", "[(1,)]", "fails on its own cases: AttributeError"),
+        ("n or nought", "[(0,), (1,)]", "fails on its own cases: NameError"),
         ("n", "[(1, 2)]", "must be a tuple of its arguments"),
-        ("len(n)", "[(1,)]", "fails on its own cases, with TypeError"),
+        ("len(n)", "[(1,)]", "fails on its own cases: TypeError"),
         ("n", "[]", "has no cases"),
     ],
 )

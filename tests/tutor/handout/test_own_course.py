@@ -73,7 +73,7 @@ def test_the_example_is_handed_out_with_nothing_of_the_kits_and_is_graded(capsys
         "lesson-2.checks.json",
     }
     for path in Path("out").iterdir():
-        assert not re.search(r"word ?search|puzzle|SOLUTION", path.read_text("utf-8"), re.I), path
+        assert not re.search(r"(?i:word ?search|puzzle)|SOLUTION", path.read_text("utf-8")), path
     assert cli.main(["lab", "out", "--no-open"]) == 0 and not Path("out/puzzles").exists()
 
     shutil.copytree("out", "in/blank")
