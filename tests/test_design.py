@@ -65,6 +65,7 @@ PUBLIC = [f"wordsearch_lib{suffix}" for suffix in ("", ".show", ".course", ".ste
 def test_every_public_name_is_documented(public):
     module = importlib.import_module(public)
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-    reference += (ROOT / "docs" / "own-course.md").read_text(encoding="utf-8")
+    for guide in "own-course.md", "course-files.md":
+        reference += (ROOT / "docs" / guide).read_text(encoding="utf-8")
     for name in module.__all__:
         assert getattr(module, name).__doc__ and re.search(rf"`{name}\b", reference), name

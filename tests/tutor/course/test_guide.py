@@ -15,11 +15,13 @@ from nbformat.v4 import new_code_cell, new_notebook
 from submitted import rows_of, save
 
 from labtutor import lessons
+from labtutor.commands.teaching import FIRST_LESSON
 from labtutor.course.course_file import read_course
 from labtutor.errors import InputError
 
-GUIDE = (ROOT / "docs" / "own-course.md").read_text(encoding="utf-8")
-BLOCKS = re.findall(r"^```(?:py|python|toml)\n(?:# (\S+)\n)?(.*?)^```", GUIDE, re.M | re.S)
+PAGES = [(ROOT / "docs" / name).read_text("utf-8") for name in ("course-files.md", "own-course.md")]
+GUIDE = "".join(PAGES)
+BLOCKS = re.findall(r"^```(?:py|python|toml)\n(?:# (\S+)\n)?(.*?)^```", PAGES[0], re.M | re.S)
 NOTEBOOK = "01_totals.ipynb"
 TOTAL = "def total(prices):\n    return sum(prices)"
 MAIN = "def main(name):\n    print('Total:', total([*map(int, open(name).read().split())]))"
@@ -51,6 +53,12 @@ def answered(*sources):
         start = source.partition("(")[0]
         next(cell for cell in notebook.cells if cell.source.startswith(start)).source = source
     return notebook
+
+
+def test_the_notebook_guide_shows_the_cells_of_the_first_lesson():
+    cells = [cell.source for cell in nbformat.read(FIRST_LESSON, 4).cells]
+    blocks = re.findall(r"^```py\n(.*?)\n```", PAGES[1], re.M | re.S)
+    assert len(blocks) > 8 and all(any(block in cell for cell in cells) for block in blocks)
 
 
 def test_it_is_handed_out_worked_and_graded_with_no_word_search():
