@@ -26,6 +26,10 @@ NO_ANSWER = (
     "no cell above has made {0}. If it is a program, give its cell the line `# Exercise: {0}`. "
     "If a person marks it, give by_hand=True"
 )
+ONLY_FOR_CODE = (
+    "{0} is a variable, so it cannot have uses, without, rules or any_order. For any order, give a "
+    'case that sorts it, such as "sorted({0})"'
+)
 Texts = Mapping[str, Any]  # a course file's entries, by the names of mistakes
 
 
@@ -87,7 +91,7 @@ def kind_of(exercise: Exercise, workspace: Workspace, worked: Answer | None) -> 
     if callable(value):
         return CLASS if isinstance(value, type) else FUNCTION
     if exercise.uses or exercise.without or exercise.rules or exercise.any_order:
-        raise ValueError(f"{exercise.name} is a variable, so it can have only cases and choices")
+        raise ValueError(ONLY_FOR_CODE.format(exercise.name))
     kind = VariableKind(exercise.choices)
     if value is not None and (why := kind.no_choice(value)):
         raise ValueError(f"{exercise.name}: its answer {why}")
@@ -95,12 +99,15 @@ def kind_of(exercise: Exercise, workspace: Workspace, worked: Answer | None) -> 
 
 
 def rules_on_words(exercise: Exercise, given: frozenset[str]) -> Iterator[Rule]:
+    def named(word: str, quoted: str = "{}") -> str:
+        return "recursion" if word == exercise.name else quoted.format(word)
+
     for word in exercise.uses:
-        advice = f"This exercise asks you to use `{word}`, and your code does not."
-        yield Rule(f"does not use {word}", advice, measure=Mentions(word, True, given))
+        advice = f"This exercise asks you to use {named(word, '`{}`')}, and your code does not."
+        yield Rule(f"does not use {named(word)}", advice, measure=Mentions(word, True, given))
     for word in exercise.without:
-        advice = f"This exercise asks you to do without `{word}`, and your code uses it."
-        yield Rule(f"uses {word}", advice, measure=Mentions(word, False, given))
+        advice = f"This exercise asks you to do without {named(word, '`{}`')}, and you use it."
+        yield Rule(f"uses {named(word)}", advice, measure=Mentions(word, False, given))
 
 
 def data_in(path: Path) -> bytes:

@@ -13,6 +13,7 @@ from ..judging.mistakes import Mistake, Rule, Sign, mistake_from
 from ..judging.trial import Trial, items
 from ..kinds.contract import Effects
 from ..kinds.recorded import NotRecorded
+from ..kinds.screen import Screen
 from ..kinds.texts import SHORT, kind_name
 from ..observing.cases import Function
 from ..observing.observation import Raised
@@ -206,7 +207,9 @@ def diagnoses(trials: list[Trial], failed: list[Trial], line: str) -> Iterator[D
     candidates += [*exercise.mistakes, NO_F] if is_readable else []
     # The form of a table, or of a result that is only one of the right ones, shows nothing.
     is_readable &= not exercise.any_order and not any(isinstance(t.expected, Table) for t in failed)
-    candidates += [KIND, FORMAT, ORDER, *exercise.subject.mistakes] if is_readable else []
+    is_spacing_free = any(isinstance(t.expected, Screen) and not t.expected.exact for t in failed)
+    forms = [KIND, ORDER] if is_spacing_free else [KIND, FORMAT, ORDER]
+    candidates += [*forms, *exercise.subject.mistakes] if is_readable else []
     for mistake in candidates:
         if sign := proof_of(mistake, trials, failed, line):
             yield Diagnosis(told(mistake, line), sign)

@@ -34,6 +34,7 @@ from .session import Session
 FEW_CHECKS = 0.25  # A program with no more than this share may have one fault that fails them all.
 MAX_BESIDE = 20_000_000  # bytes, of a file that is copied for a submission to use
 BY_HAND = "Not marked yet: your instructor marks {}."
+SPOILT = "{} may be wrong only because it uses {}"
 ONLY_WHAT_IT_SAW = "{} is right on the cases that the lesson checks, but not on fresh ones"
 
 
@@ -115,6 +116,9 @@ class Grader:
                 elif outcome and outcome.passed_what_it_saw and not outcome.passed:
                     if not unit.exercises[name].has_hidden_cases:  # To fail those is no surprise.
                         each.flag(ONLY_WHAT_IT_SAW.format(name), tell=True)
+                elif outcome and outcome.tried and not outcome.passed:
+                    if wrong := marker.spoilt_by(name):
+                        each.flag(SPOILT.format(name, " and ".join(wrong)), tell=True)
             session.close()  # The marks are fixed. Feedback comes from a new worker.
             explainer = Explainer(session, self.course, lesson, each.notebook, marker.failed)
             found = {

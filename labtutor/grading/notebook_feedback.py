@@ -69,12 +69,19 @@ class Explainer:
             return not_tried(name, BORROWED)
         if not outcome and kind.use is Use.RUN:
             return not_tried(name, f"no cell has the line `# Exercise: {name}`")
+        if kind.use is Use.READ and (error := self.error_in(name)):
+            return Feedback(name, False, advice=f"The line that sets it stopped with {error}")
         if whereabouts := self.finder.whereabouts(name):
             said = not_tried(name, whereabouts)
             return replace(said, advice=f"{said.advice}\n{self.finder.syntax_of(name)}".strip())
         if outcome:
             return Feedback(name, False, tried=False, advice=kind.to_write(name))
         return not_tried(name, UNDEFINED)
+
+    def error_in(self, name: str) -> str:
+        with suppress(Ended, ChildProcessError):
+            return str(self.session.ask("error_in", name))
+        return ""
 
     def on_pass(self, choice: Choice) -> Feedback:
         """A pass, and each way in which what was marked is not the notebook as it ends."""

@@ -12,6 +12,7 @@ from ..judging.exercise import Exercise
 from ..judging.trial import Trial, judge
 from ..judging.verdict import Verdict
 from ..observing.encoding import from_json
+from ..observing.scenario import Use
 from .answer_key import AnswerKey, TestCase
 from .connection import Ended
 from .observer import BORROWED, MISFIT, Choice, Task
@@ -70,7 +71,7 @@ class Marker:
                         each.is_borrowed,
                         each.is_doubtful,
                         each.share,
-                        len(each.choice.helpers),
+                        self.has_right_helpers(each.choice),
                     ),
                 )
             )
@@ -80,6 +81,18 @@ class Marker:
             key=lambda each: (each.is_doubtful, each.share, each.tried, each.is_borrowed),
             default=None,
         )
+
+    def has_right_helpers(self, choice: Choice) -> bool:
+        exercises = self.unit.in_reach
+        return bool(choice.helpers) and all(can_stand_in(exercises[n]) for n in choice.helpers)
+
+    def spoilt_by(self, name: str) -> list[str]:
+        """The failed exercises that one uses, and for which no right answer could be put in."""
+        exercise = self.unit.exercises[name]
+        earlier = earlier_than(name, self.unit)
+        wrong = (each for each in earlier if each in self.failed & self.used.get(name, set()))
+        is_read = exercise.kind.use is Use.READ
+        return [each for each in wrong if is_read or not can_stand_in(earlier[each])]
 
     def choices(self, name: str, number: int) -> list[Choice]:
         """A version with the student's helpers, and with right ones if it calls any exercises."""
@@ -91,12 +104,13 @@ class Marker:
             return []
         if not isinstance(used, list):
             return []
+        used += self.unit.exercises[name].names_in_cases
         self.used.setdefault(name, set()).update(map(str, used))
         earlier = earlier_than(name, self.unit)
         right = {
             key: each.answer if each.is_published else None
             for key, each in earlier.items()
-            if key in used and each.kind.is_helper
+            if key in used and each.kind.is_helper and kind.use is not Use.READ
         }
         own = Choice(name, kind, number, {}, list(self.unit.exercises))
         choices = [own, replace(own, helpers=right)] if right else [own]
@@ -155,6 +169,13 @@ class Marker:
     def observations(self) -> Iterator[Any]:
         while isinstance(batch := self.session.ask("more"), list) and batch:
             yield from batch
+
+
+def can_stand_in(exercise: Exercise) -> bool:
+    """Whether its answer is sure to serve. From another process, only plain data can."""
+    plain = (case for case in exercise.all_cases(0) if not case.scenario)
+    is_plain = any(not any(map(callable, case.values)) for case in plain)
+    return exercise.kind.is_helper and (exercise.is_published or is_plain)
 
 
 def earlier_than(name: str, unit: Unit) -> dict[str, Exercise]:

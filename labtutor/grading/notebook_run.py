@@ -1,6 +1,7 @@
 """Run a student's notebook a statement at a time, and keep its variables after each cell."""
 
 import sys
+import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,9 @@ from typing import Any
 
 from ..errors import MACHINE
 from ..kinds.kind import Kind, Workspace
+from ..running.errors import describe
 from ..running.inert import Inert
+from ..running.kit import is_learner_code
 from ..running.pieces import header_of
 from ..running.source import names_in
 from .cell_parts import ANY_NAME, Statement, cut
@@ -38,6 +41,7 @@ class NotebookRun:
         self.checked: dict[str, Any] = {}  # the work on each of those, as it was at its last check
         self.read_later: set[str] = set()  # by the bodies of functions
         self.lacking: dict[str, str] = {}  # for a name that was not made, what this computer lacks
+        self.stopped: dict[str, str] = {}  # the error in a statement that was to make a name
         self.names: Names = {
             "__name__": "__main__",
             "get_ipython": self.ipython,
@@ -99,6 +103,7 @@ class NotebookRun:
             if isinstance(error, OSError) and error.errno in MACHINE:
                 raise
             self.note_what_it_lacks(statement, error)
+            self.stopped |= dict.fromkeys(statement.makes, describe(error))
             if not cell.is_shipped and not isinstance(error, NotImplementedError | EOFError):
                 return type(error).__name__
         finally:
@@ -111,19 +116,40 @@ class NotebookRun:
             self.loop.run(waiting)
         for name in statement.makes - {ANY_NAME}:
             self.lacking.pop(name, None)
+            self.stopped.pop(name, None)
 
     def note_what_it_lacks(self, statement: Statement, error: BaseException) -> None:
         """A name may be missing because this computer lacks what the student's had."""
-        inherited = [self.lacking[name] for name in sorted(statement.reads & self.lacking.keys())]
-        for why in filter(
-            None, [lack_in(type(error).__name__, "".join(map(str, error.args[:1]))), *inherited]
-        ):
+        needed = statement.reads | ({ANY_NAME} if isinstance(error, NameError) else set())
+        inherited = [self.lacking[name] for name in sorted(needed & self.lacking.keys())]
+        own = lack_in(type(error).__name__, "".join(map(str, error.args[:1])))
+        for why in filter(None, [own or broken_library(error), *inherited]):
             self.lacking |= dict.fromkeys(statement.makes, why)
+
+    def sources_of(self, name: str) -> set[str]:
+        """The names that go into a variable, however many statements lie between."""
+        found = {name}
+        for cell in reversed(self.cells.values()):
+            for statement in reversed(cell.statements):
+                found |= statement.reads if statement.makes & found else set()
+        return found - {name}
+
+    def error_in(self, name: str) -> str:
+        return self.stopped.get(name, "")
 
     def worth_keeping(self) -> Names:
         """The functions, and what any function reads. Other old values would fill the memory."""
         names = self.names.items()
         return {name: value for name, value in names if callable(value) or name in self.read_later}
+
+
+def broken_library(error: BaseException) -> str:
+    """Whether it came from a package's own lines, as that was being imported."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_name == "<module>" and not is_learner_code(frame.f_code):
+            name = frame.f_globals.get("__name__")
+            return f"the grader cannot import {name}, which raises {type(error).__name__}"
+    return ""
 
 
 def statements_wanted(cells: list[Cell]) -> set[Statement]:

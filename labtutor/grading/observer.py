@@ -16,6 +16,7 @@ from ..kinds.kind import Kind, Limits
 from ..observing.bookmark import bookmark
 from ..observing.cases import Case, Function, misfit
 from ..observing.encoding import to_json
+from ..observing.scenario import Use
 from ..running.inert import Inert
 from ..running.kit import add_to_kit
 from .notebook_run import NotebookRun
@@ -89,7 +90,11 @@ class Observer(NotebookRun):
         """The names that one version of a function uses, or None if there are not so many."""
         self.end()
         version = self.version(name, kind, number)
-        return sorted(reach(version.function, version.names or self.names)) if version else None
+        if not version:
+            return None
+        if kind.use is Use.READ:
+            return sorted(self.sources_of(name))
+        return sorted(reach(version.function, version.names or self.names))
 
     def lacks(self) -> dict[str, str]:
         return self.lacking

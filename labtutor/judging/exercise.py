@@ -12,8 +12,8 @@ from ..kinds.kind import Kind
 from ..kinds.recorded import UNRECORDED, Recorded
 from ..observing.cases import GENERAL, Case, Function, Shape, takes, with_positions_settled
 from ..observing.observation import Observation
-from ..observing.scenario import Scenario, Use
-from ..running.source import signature_of
+from ..observing.scenario import Scenario, Use, code_of
+from ..running.source import names_in, signature_of
 from .groups import Cases, Group, Part, groups_in, listed, parts_of
 from .mistakes import Mistake, Rule, Sign
 from .scenarios import Given, Writer
@@ -99,6 +99,13 @@ class Exercise:
             return recorded
         cases = self.all_cases(0)
         return contract_of(self.answer, cases, self.must_change, self.tolerance, self.exact)
+
+    @cached_property
+    def names_in_cases(self) -> list[str]:
+        """Those that the lines of its cases use."""
+        scenarios = filter(None, (case.scenario for case in self.all_cases(0)))
+        lines = {line for each in scenarios for line in each.lines}
+        return sorted({name for line in lines for name in names_in(code_of(line))})
 
     @property
     def measures(self) -> dict[str, Function]:

@@ -10,7 +10,7 @@ from typing import Any
 from ..kinds.function import measured
 from ..kinds.kind import Limits, Observed
 from ..kinds.recorded import UNRECORDED, NotRecorded
-from ..kinds.screen import Screen, tokens_of
+from ..kinds.screen import Screen, Unordered
 from ..observing.cases import Case
 from ..observing.observation import Observation, Raised
 from ..observing.plain import output_lines
@@ -119,7 +119,7 @@ def items(result: Any) -> list[Any]:
 
 def in_any_order(result: Any) -> list[Any]:
     if isinstance(result, Screen):
-        return [" ".join(tokens_of(line)) for line in result.results]
+        return [*map(Unordered.of, result.results)]
     return items(result)
 
 

@@ -1,15 +1,19 @@
 """What a program shows, or writes in a file. It reads as a terminal would have it."""
 
+import ast
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import zip_longest
+from os.path import commonprefix
 
 from ..observing.plain import EXACT, Tolerance, prints_alike, without_addresses
 from ..observing.scenario import Question
 
 TOKEN = re.compile(r"\d+(?:\.\d+)?(?:e[-+]\d+)?|[^\W\d]+|\S")
 NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e[-+]\d+)?")
+BRACES = re.compile(r"\{.*\}")
 ASKING = (":", "?", ">")
 MAX_QUOTED = 80  # characters
 ROUNDING = 1e-9  # the share by which a float may always be out
@@ -25,6 +29,28 @@ class Line:
     def says_the_same(self, other: "Line", tolerance: Tolerance) -> bool:
         pairs = zip_longest(TOKEN.findall(self.text), TOKEN.findall(other.text), fillvalue="")
         return all(is_alike(ours, theirs, tolerance) for ours, theirs in pairs)
+
+
+@dataclass(frozen=True)
+class Unordered:
+    """A line, in which the items of a printed dict or set may come in any order."""
+
+    tokens: list[str]
+    text: str = field(compare=False)
+
+    @classmethod
+    def of(cls, line: Line) -> "Unordered":
+        return cls(TOKEN.findall(BRACES.sub(with_sorted_items, line.text)), line.text)
+
+    def __repr__(self) -> str:
+        return repr(self.text)
+
+
+def with_sorted_items(braces: re.Match[str]) -> str:
+    with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        value = ast.literal_eval(braces[0])
+        return f"{{{sorted(map(repr, value.items() if isinstance(value, dict) else value))}}}"
+    return braces[0]
 
 
 def is_alike(ours: str, theirs: str, tolerance: Tolerance) -> bool:
@@ -82,12 +108,21 @@ class Screen(str):
         return [] if len(wanted) in reached else [wanted[max(reached)].text, ""]
 
     def difference(self, got: "Screen") -> str:
-        ours, theirs = (text[:MAX_QUOTED] for text in self.first_unlike(got) or ["", ""])
+        ours, theirs = round_the_difference(*self.first_unlike(got) or ["", ""])
         if ours and theirs:
             return f"We expected the line `{ours}`, and yours has `{theirs}`."
         if ours:
             return f"Yours ends without the line `{ours}`."
         return f"Yours has a line too many: `{theirs}`." if theirs else ""
+
+
+def round_the_difference(ours: str, theirs: str) -> Iterator[str]:
+    """Each of two lines, cut down to the part in which they first differ."""
+    alike = len(commonprefix([ours, theirs]))
+    start = alike - MAX_QUOTED // 2 if alike >= MAX_QUOTED else 0
+    end = start + MAX_QUOTED
+    for line in ours, theirs:
+        yield f"{'...' if start else ''}{line[start:end]}{'...' if line[end:] else ''}"
 
 
 def tokens_of(line: Line) -> list[str]:

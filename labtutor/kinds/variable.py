@@ -83,7 +83,7 @@ class VariableKind(FunctionKind):
         return f"{BRIEF.repr(value)} is not among the choices: {choices}."
 
     def to_write(self, name: str) -> str:
-        return f"{NOT_TRIED} give `{name}` its value, and run that cell."
+        return f"{NOT_TRIED} give `{name}` its value, and run that cell with no error."
 
     def unchecked(self, name: str, work: Any) -> str:
         if name not in variables_of(work):

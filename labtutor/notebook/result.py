@@ -136,7 +136,7 @@ def on_outside(names: Sequence[str]) -> str:
 
 def words_for(feedback: Feedback) -> Words:
     named = f" Mistake: {feedback.mistake}." if feedback.mistake else ""
-    helper = f"The fault lies in {feedback.helper}, which {feedback.name} calls. Mend it first."
+    helper = f"This check runs {feedback.helper}, which fails its own. Mend that first."
     difference = "" if feedback.error else feedback.difference
     return Words(
         head=f"Not yet: {feedback.name}.{named}",
@@ -148,7 +148,7 @@ def words_for(feedback: Feedback) -> Words:
         else "The smallest case that goes wrong:",
         expected="One right result" if feedback.is_loose else "Expected",
         yours="Yours printed" if feedback.printed else "Yours",
-        difference=difference if feedback.expected else RIGHT_RESULT,
+        difference=difference if feedback.expected or feedback.error else RIGHT_RESULT,
     )
 
 

@@ -48,7 +48,7 @@ def kind_of(value: Any) -> str:
     if isinstance(value, Table):
         return "one column of a table" if value.columns is None else "a table"
     if type(value) is Other:
-        return f"another kind of value, {value}"
+        return str(value)
     return "a number" if is_number(value) else KINDS.get(type(value), f"a {type(value).__name__}")
 
 
@@ -58,6 +58,11 @@ def is_number(value: Any) -> bool:
 
 def size_of(value: Any) -> str:
     if isinstance(value, Array | Table):
+        match value.shape:
+            case [items]:
+                return count(items, "item")
+            case [rows, columns]:
+                return f"{count(rows, 'row')} and {count(columns, 'column')}"
         return f"the shape {value.shape}"
     is_sized = type(value) in (list, tuple, set, frozenset, dict, str)
     return count(len(value), "character" if type(value) is str else "item") if is_sized else ""

@@ -103,7 +103,10 @@ def of_python() -> list[Path]:
     """Not all of a prefix, since `python -m venv .` makes one of any folder."""
     parts = [Path(prefix, part) for prefix in {sys.prefix, sys.base_prefix} for part in OF_A_PYTHON]
     libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return [*parts, *map(Path, libraries)]
+    # Packages keep data there. Outside an environment it may be a user's own, as in ~/.local.
+    is_environment = sys.prefix != sys.base_prefix or Path(sys.prefix, "conda-meta").is_dir()
+    data = [Path(sys.prefix, "share")] if is_environment else []
+    return [*parts, *data, *map(Path, libraries)]
 
 
 def of_java() -> list[Path]:

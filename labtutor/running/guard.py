@@ -29,6 +29,7 @@ MAX_DEPTH = 600  # calls within calls; a recursive answer may visit 400 items
 BETWEEN_LOOKS = 0.005  # seconds, at the time and the memory
 MAX_PRINTED = 200_000  # bytes kept
 DEBUGGERS = frozenset({"set_trace", "post_mortem", "runcall"})  # in pdb and all that is built on it
+IMPORT = vars(sys.modules["_frozen_importlib"])["_find_and_load"].__code__
 REFUSED = {"input": "input", "breakpoint": "debugger", "exit": "exit", "quit": "exit"}
 
 # A widget may run in another thread than the cells, and the streams are the whole process's.
@@ -128,6 +129,7 @@ class Guard:
         self.memory = Memory()
         self.printed = Printed(sys.stdout)
         self.started = 0.0
+        self.importing_since: float | None = None
         self.next_look = time.perf_counter() + BETWEEN_LOOKS
         self.tracers: dict[int, tuple[CodeType, Any]] = {}  # by id, since code is slow to hash
 
@@ -152,6 +154,9 @@ class Guard:
 
     def on_call(self, frame: FrameType, event: str, arg: object) -> Any:
         code = frame.f_code
+        if code is IMPORT and self.importing_since is None:
+            self.importing_since = work_time()
+            return self.on_import
         if id(code) not in self.tracers:
             if code.co_name in DEBUGGERS and not is_learner_code(code):
                 frame.f_trace = Rearm(self, frame, None)
@@ -165,6 +170,13 @@ class Guard:
             if sys.version_info < (3, 12):
                 frame.f_trace_opcodes = trace.spins
         return trace
+
+    def on_import(self, frame: FrameType, event: str, arg: object) -> Any:
+        """A library may take long to load, and that is not the learner's time."""
+        if event == "return" and self.importing_since is not None:
+            self.started += work_time() - self.importing_since
+            self.importing_since = None
+        return self.on_import
 
     def tracer(self, code: CodeType) -> Any:
         """The trace function for one of the learner's functions."""
@@ -203,7 +215,8 @@ class Guard:
 
     def look(self) -> None:
         """Test the limits. Asking for the time and memory used is too slow to do on every line."""
-        if self.result.lines > self.lines or work_time() - self.started > self.seconds:
+        now = work_time() if self.importing_since is None else self.importing_since
+        if self.result.lines > self.lines or now - self.started > self.seconds:
             self.stop = self.stop or Stop("endless")
             return
         if self.memory.is_spent():

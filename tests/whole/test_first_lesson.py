@@ -51,7 +51,9 @@ def marks():
     return {row["student"]: row for row in table("marks.csv")}
 
 
-@pytest.mark.parametrize(("answers", "start"), [({}, "Not tried"), (RIGHT, "Passed"), (WRONG, "Not yet")])  # fmt: skip
+@pytest.mark.parametrize(
+    ("answers", "start"), [({}, "Not tried"), (RIGHT, "Passed"), (WRONG, "Not yet")]
+)
 def test_each_kind_has_a_card_in_a_kernel(answers, start):
     cells = execute(with_typing(work(answers)), "out").cells
     said = {cell.source: text_of(cell) for cell in cells if "outputs" in cell}

@@ -231,7 +231,7 @@ def test_a_fault_in_a_called_function_is_laid_at_its_door():
         False,
         "north and south flipped",
     )
-    assert "The fault lies in direction_name, which main calls" in str(result)
+    assert "This check runs direction_name, which fails its own" in str(result)
     unwritten = "def direction_name(dr, dc):\n    raise NotImplementedError\n"
     assert "write direction_name" in str(checked(3, unwritten + WAY))
 

@@ -15,7 +15,10 @@ from labtutor.handout.mutants import weakness
 from labtutor.handout.validate import in_the_modules
 
 OPENING = "from labtutor.lessons import Given, Group, Lesson\nlesson = Lesson(1)"
-NEVER_SHOWN = re.compile(r"\bStop\b| at 0x|Traceback|labtutor")
+NEVER_SHOWN = re.compile(
+    r"\bStop\b| at 0x|Traceback|labtutor|Its result is right.*TypeError|TypeError.*Its result is right",
+    re.S,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -85,7 +88,7 @@ EXERCISES = {
     "variable": ("mean = 10 / 3", "'mean'", ["mean = 1 / 3 * 10"], {"mean = '3'": "It is a string, and should be a number", "mean = 3.3": "not the right one"}),
     "list": ("evens = [0, 2, 4]", "'evens'", ["evens = list(range(0, 5, 2))"], {"evens = [0, 2]": "should have 3 items", "evens = [0, 3, 4]": "The item at index 1 is 3"}),
     "choice": ("pick = [1, 3]", "'pick', choices=[1, 2, 3]", ["pick = (3, 1)"], {"pick = 1": "not the right choice", "pick = 7": "not among the choices"}),
-    "array": ("import numpy as np\ngrid = np.arange(6).reshape(2, 3)", "'grid'", ["import numpy as np\ngrid = np.array([[0, 1, 2], [3, 4, 5.0]])"], {"grid = grid.T": "shape (2, 3)", "grid = grid.T * 2": "value at [0, 1]"}),
+    "array": ("import numpy as np\ngrid = np.arange(6).reshape(2, 3)", "'grid'", ["import numpy as np\ngrid = np.array([[0, 1, 2], [3, 4, 5.0]])"], {"grid = grid.T": "should have 2 rows and 3 columns", "grid = grid.T * 2": "value at [0, 1]"}),
     "gives a function": ("def adder(n):\n    return lambda x: x + n", "'adder', ['adder(2)(3)', 'adder(0)(1)']", ["def adder(n):\n    def add(x):\n        return n + x\n    return add"], {"def adder(n):\n    return lambda x: x * n": "adder(", "def adder(n):\n    return lambda x: adder": "adder("}),
     "takes a function": ("def twice(f, x):\n    return f(f(x))", "'twice', ['twice(lambda x: x * 3, 2)', (abs, -2)]", ["def twice(g, y):\n    y = g(y)\n    return g(y)"], {"def twice(f, x):\n    return f(x)": "lambda x: x * 3", "def twice(f, x):\n    return f": "twice("}),
     "function writes": (SAVE, "'save', ['save(\"w.txt\", [\"a\", \"b\"])']", [SAVE], {SAVE.replace("' '", "','"): "w.txt"}),
@@ -93,7 +96,9 @@ EXERCISES = {
     "any order": (ORDERS, "'orders', [('abc',), ('a',)], any_order=True", ["def orders(word):\n    from itertools import permutations\n    return [''.join(p) for p in permutations(word)][::-1]"], {"def orders(word):\n    return [word]": "orders("}),
     "chance": (ROLL, "'roll', [(0,), (9,)], accepts=lambda t: len(t.got) == t.case.values[0] and set(t.got) <= {1, 2, 3, 4, 5, 6}", [ROLL.replace("randint(1, 6)", "randrange(6) + 1")], {ROLL.replace("(1, 6)", "(7, 9)"): "One right result"}),
     "without": ("def size(x):\n    return max(x, -x)", "'size', [(-2,), (3,)], without='abs'", ["def size(x):\n    return x if x > 0 else -x  # no abs"], {"def size(x):\n    return abs(x)": "abs"}),
-    "uses": ("def fact(n):\n    return n * fact(n - 1) if n else 1", "'fact', [(0,), (4,)], uses='fact'", ["def fact(n):\n    if n < 2:\n        return 1\n    return fact(n - 1) * n"], {"def fact(n):\n    import math\n    return math.factorial(n)": "fact"}),
+    "uses": ("def fact(n):\n    return n * fact(n - 1) if n else 1", "'fact', [(0,), (4,)], uses='fact'", ["def fact(n):\n    if n < 2:\n        return 1\n    return fact(n - 1) * n"], {"def fact(n):\n    import math\n    return math.factorial(n)": "use recursion"}),
+    "printed dict": ("# Exercise: d\nprint('Counts:', {'a': 1, 'b': 2})", "'d', any_order=True", ["# Exercise: d\nprint('Counts:', {'b': 2, 'a': 1})"], {"# Exercise: d\nprint('Counts:', {'b': 1, 'a': 2})": "lacks \"Counts: {'a': 1, 'b': 2}\""}),
+    "crash in a step": ("def maker(n):\n    return lambda x: x + n", "'maker', '>>> h = maker(1)\\n>>> h(2)\\n3'", [], {"def maker(n):\n    return (lambda x: x + n)()": "TypeError"}),
     "class": (STACK, "'Stack', '''\n>>> s = Stack()\n>>> s.push(1)\n>>> s.push(2)\n>>> s.pop()\n2\n>>> s.pop()\n1\n'''", [STACK.replace("items", "pile")], {STACK.replace("items.pop()", "items.pop(0)"): "s.push(2)\n    s.pop()\nExpected"}),
     "raises": ("def first(xs):\n    return xs[0]", "'first', [([],), ([4],)], raises=IndexError", ["def first(xs):\n    return list(xs)[0]"], {"def first(xs):\n    return xs[0] if xs else None": "IndexError"}),
 }  # fmt: skip
@@ -116,7 +121,7 @@ def test_a_table_is_compared_by_shape_then_labels_then_cells(monkeypatch):
     right = "heavy = pets[pets.kilos > 4.5]"
     student = Student(monkeypatch, right, "'heavy'", TABLE)
     assert student.writes("heavy = pets.iloc[1:]")
-    assert "shape (2, 2)" in str(student.writes("heavy = pets"))
+    assert "should have 2 rows and 2 columns" in str(student.writes("heavy = pets"))
     assert "The row labels" in str(student.writes("heavy = pets.iloc[:2]"))
     assert "row 1, column 'kilos'" in str(student.writes(f"{right}.assign(kilos=1.0)"))
 
@@ -151,6 +156,13 @@ def test_a_line_that_was_given_is_not_lit(monkeypatch):
     student = Student(monkeypatch, answer, "'half', [(2,), (6,), (9,)]")
     result = student.writes("def half(n):\n    part = n\n    return part")
     assert not result and result.line != 3
+
+
+def test_the_time_that_an_import_takes_is_no_endless_loop(monkeypatch):
+    student = Student(monkeypatch, "def next_one(x):\n    return x + 1", "'next_one', [(1,), (5,)]")
+    Path("heavy.py").write_text("import time\nend = time.thread_time() + 2\nwhile time.thread_time() < end:\n    sum(range(10**5))", encoding="utf-8")  # fmt: skip
+    monkeypatch.syspath_prepend(Path.cwd())
+    assert student.writes("def next_one(x):\n    import heavy\n    return x + 1")
 
 
 def test_a_long_argument_is_cut_short(monkeypatch):
