@@ -61,7 +61,7 @@ def answers(mistakes_file=None):
         (number, answer.source)
         for number, unit in COURSE.lessons.items()
         for answer in unit.answers
-        if answer.notebook == unit.notebook.stem and answer.name in unit.exercises
+        if answer.notebook == unit.notebook.stem and answer.name in COURSE.points(number)
     ]
     found += RIGHT
     if mistakes_file:

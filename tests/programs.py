@@ -15,6 +15,7 @@ def learner(lesson, *sources):
     """The names in a notebook in which the worked answers, and then `sources`, have been run."""
     names = {name: getattr(steps, name) for name in steps.__all__} | {"scratch_file": scratch_file}
     worked = [c.source for c in lesson_notebook(lesson).cells if "# BEGIN SOLUTION" in c.source]
+    worked = [source for source in worked if source.startswith("def ")]
     for source in [*worked, *sources]:
         run_cell(source, names)
     return names

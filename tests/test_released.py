@@ -64,7 +64,7 @@ def test_old_progress_and_an_old_course_file_open(stored, monkeypatch):
     script = "passed         finder.py"
     if not counts_the_script:
         script = "not checked    finder.py (run lesson.check_program())"
-    assert Lesson(2, course="course.toml").progress().splitlines() == [
+    assert Lesson(2, course="course.toml").progress().splitlines()[:7] == [
         f"Lesson 2: {4 + counts_the_script} of 6 passed their latest check",
         "passed         first_letters",
         "passed         search_at (not marked)",

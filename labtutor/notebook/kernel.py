@@ -10,6 +10,7 @@ from typing import Any
 
 from ..course.cells import read_code
 from ..explaining.crashes.crash import Cells
+from ..running.bindings import UNSTORED
 from ..running.source import ipython_shell
 from .error_card import ErrorCard, on_crash, on_syntax
 from .result import bundle_of
@@ -41,6 +42,7 @@ class Cellwatch:
 
     def before_cell(self, info: Any) -> None:
         self.typed = info.raw_cell or ""
+        UNSTORED.extend([] if getattr(info, "store_history", True) else [self.typed])
         self.before = {name: self.shell.user_ns.get(name) for name in meant_to_define(self.typed)}
         self.ran_at |= dict.fromkeys(self.before, time.time())
 

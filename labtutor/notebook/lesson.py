@@ -209,7 +209,7 @@ class Lesson:
         counted = [state for name, state in states.items() if name not in unchecked | practice]
         passed = f"{counted.count('passed')} of {len(counted)}"
         lines = [f"Lesson {self._number}: {passed} passed their latest check"]
-        for name, state in states.items():
+        for name, state in sorted(states.items(), key=lambda item: item[0] in practice):
             why = WHY.get(state, "")
             lines.append(f"{state:15}{name}{' (not marked)' if name in self._dropped else why}")
         first, *later = self._course.lessons

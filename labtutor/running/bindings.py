@@ -43,11 +43,15 @@ def names_made(statement: ast.stmt) -> set[str]:
     return names_stored(statement) | filled
 
 
+UNSTORED: list[str] = []  # the cells of a kernel that is told to keep no history, as by nbval
+
+
 def cells_run() -> list[str]:
     """The cells that have been run, in that order."""
     shell = ipython_shell()
     if shell:
-        return list(shell.history_manager.input_hist_raw)
+        history = shell.history_manager.input_hist_raw
+        return list(history if any(history) else UNSTORED)
     kept = [entry for entry in [*linecache.cache.values()] if len(entry) == 4]
     # A file has a time, and a cell has none.
     return ["".join(lines) for _, time, lines, name in kept if not time and not is_in_kit(name)]

@@ -33,11 +33,12 @@ from wordsearch_lib.course import Exercise, Lesson, Mistake, Result, count_work,
 from wordsearch_lib.course.sketch import picture_of
 
 COURSE = the_course()
-EXERCISES = [(number, name) for number, unit in COURSE.lessons.items() for name in unit.exercises]
+EXERCISES = [(number, name) for number in COURSE.lessons for name in COURSE.points(number)]
 KNOWN = {
     mistake.name
     for unit in COURSE.lessons.values()
     for exercise in unit.exercises.values()
+    if exercise.worth  # test_further.py has the others.
     for mistake in [*exercise.mistakes, *exercise.rules]
 }
 
@@ -287,6 +288,9 @@ def test_progress_follows_the_latest_check():
         "not yet        find_word",
         "not tried yet  main",
         "not made       finder.py (run lesson.export(main))",
+        "not tried yet  rarest_letter (not marked)",
+        "not tried yet  has_room (not marked)",
+        "not tried yet  likely_starts (not marked)",
     ]
 
 
