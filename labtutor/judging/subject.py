@@ -14,10 +14,23 @@ def letters_and_numbers(text: str) -> list[str]:
     return re.findall(r"-?\d+|[^\W\d_]", text)
 
 
+class Drawing(Protocol):
+    """A widget's picture."""
+
+    @property
+    def width(self) -> int:
+        """In pixels."""
+
+    def svg(self) -> bytes:
+        """For the widget itself."""
+
+    def png(self) -> bytes:
+        """For a notebook that is read where no widget runs."""
+
+
 class Scene(Protocol):
     """The picture beside a replay. It may follow events, such as the reads of an argument."""
 
-    width: int  # in pixels
     event_name: str  # what one event is called, or "" if it follows none
 
     def watched(self, args: list[Any], note: Callable[[Any], None]) -> list[Any]:
@@ -26,7 +39,7 @@ class Scene(Protocol):
     def told(self, event: Any) -> str:
         """A sentence on one event."""
 
-    def png(self, earlier: Sequence[Any], event: Any) -> bytes:
+    def drawing(self, earlier: Sequence[Any], event: Any) -> Drawing:
         """The picture after the `earlier` events, and at this one, which may be None."""
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from ..judging.subject import Scene
+from ..judging.subject import Drawing, Scene
 from ..running.errors import LOOPS, function_name, stop_reason
 from ..running.recording import MAX_STEPS, Blame, Place, Recording, Step
 from ..running.source import cell_of, definition
@@ -89,15 +89,15 @@ class Replay:
             notes=[*self.cuts(), *([self.recording.ending] if has_ending else [])],
         )
 
-    def picture(self, index: int) -> bytes:
+    def picture(self, index: int) -> Drawing | None:
         """The subject's picture at one step."""
         if not self.scene:
-            return b""
+            return None
         if not self.steps:
-            return self.scene.png([], None)
+            return self.scene.drawing([], None)
         step = self.steps[index]
         earlier = [each.event for each in self.recording.events if each.number < step.number]
-        return self.scene.png(earlier, step.event)
+        return self.scene.drawing(earlier, step.event)
 
     def told(self, step: Step) -> str:
         if self.scene and step.event:

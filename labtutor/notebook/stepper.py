@@ -1,11 +1,10 @@
 """The stepper: a widget that replays a call, with the subject's picture beside it."""
 
-import base64
 from typing import Any
 
 import ipywidgets
 
-from ..show.controls import Controls, player
+from ..show.controls import Controls, Image, player
 from ..show.markup import html
 from .calls import Call
 from .replay import Page, Replay
@@ -27,8 +26,7 @@ class Stepper(Controls):
         self._replay = self._replayed()
         *buttons, self._position = player(max(len(self._replay.steps), 1))
         self._position.value = self._replay.start() + 1
-        self._image = ipywidgets.Image(
-            width=self._scene.width if self._scene else 0,
+        self._image = Image(
             layout={"max_width": "42%", "align_self": "flex-start", "object_fit": "contain"},
         )
         self._text = ipywidgets.HTML(layout={"flex": "1 1 260px", "min_width": "0"})
@@ -86,19 +84,11 @@ class Stepper(Controls):
             self._move_to(self._position.value - 1)
         index = self._position.value - 1
         self._page = self._replay.page(index)
-        self._image.value = self._replay.picture(index)
+        self._image.show(self._replay.picture(index))
         self._text.value = html("labtutor/notebook/stepper.html", "page", self._page)
 
     def __repr__(self) -> str:
         return str(self._page)
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The widget, with a still for places that cannot show widgets."""
-        bundle = {**super()._repr_mimebundle_(**options), "text/plain": repr(self)}
-        if not self._scene:
-            self._leave_a_still(text=repr(self))
-            return bundle, {}
-        png = base64.b64encode(self._image.value).decode()
-        self._leave_a_still(png, self._scene.width)
-        about = {"width": self._scene.width, "alt": repr(self)}
-        return bundle | {"image/png": png}, {"image/png": about}
+        return self._with_a_still(super()._repr_mimebundle_(**options), self._image)

@@ -1,15 +1,34 @@
 """The box round every widget, and the controls that several share."""
 
+import base64
 import os
 from collections.abc import Sequence
+from typing import Any
 
 import ipywidgets
 from IPython.display import display
 
+from ..judging.subject import Drawing
 from ..running.browser import IN_BROWSER
 from .markup import html
 
 NARROW = {"description_width": "initial"}
+
+Bundle = dict[str, Any]
+
+
+class Image(ipywidgets.Image):
+    """Shows one drawing after another."""
+
+    drawing: Drawing | None = None
+
+    def show(self, drawing: Drawing | None) -> None:
+        self.drawing = drawing
+        self.layout.display = None if drawing else "none"
+        with self.hold_sync():
+            self.format = "svg+xml"
+            self.width = drawing.width if drawing else 0
+            self.value = drawing.svg() if drawing else b""
 
 
 class Controls(ipywidgets.VBox):
@@ -22,12 +41,23 @@ class Controls(ipywidgets.VBox):
         super().__init__([*children, fittings])
         self.add_class("labtutor")
 
-    def _leave_a_still(self, png: str = "", width: int = 0, text: str = "") -> None:
+    def _leave_a_still(self, svg: bytes = b"", text: str = "") -> None:
         if IN_BROWSER or "JPY_SESSION_NAME" in os.environ:  # This output will be opened again.
-            display(
-                {"text/html": html("labtutor/show/widgets.html", "still", png, width, text)},
-                raw=True,
-            )
+            still = html("labtutor/show/widgets.html", "still", in_base_64(svg), text)
+            display({"text/html": still}, raw=True)
+
+    def _with_a_still(self, widget: Bundle, image: Image) -> tuple[Bundle, Bundle]:
+        """The widget's output and its metadata, with what places that have no widgets can show."""
+        bundle = widget | {"text/plain": repr(self)}
+        self._leave_a_still(bytes(image.value), "" if image.drawing else repr(self))
+        if not image.drawing or IN_BROWSER:  # A PNG may need a library that is slow to load there.
+            return bundle, {}
+        about = {"width": image.drawing.width, "alt": repr(self)}
+        return bundle | {"image/png": in_base_64(image.drawing.png())}, {"image/png": about}
+
+
+def in_base_64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
 
 
 def slider(name: str, value: int, low: int, high: int) -> ipywidgets.IntSlider:

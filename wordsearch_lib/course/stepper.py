@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise, takewhile
 from typing import Any
 
-from matplotlib.patches import Patch
-
 from labtutor.observing.cases import Case
 from labtutor.running.snapshot import brief
 
 from ..direction import Direction
 from ..grid import Cell, Grid
 from ..search import Match
-from ..show.arrows import MARK, arrows, mark, styles
-from ..show.panel import Canvas
+from ..show.arrows import MARK, Shape, arrows, mark, styles
+from ..show.drawing import Drawing
 from .kinds import grid_of, is_puzzle
 from .reads import Note, Read, watched
 
@@ -27,8 +25,6 @@ class GridScene:
     def __init__(self, grid: Grid, at: int | None) -> None:
         self.grid = grid
         self.at = at
-        self.canvas = Canvas(grid, border=at is not None)
-        self.width = self.canvas.width
         self.event_name = "" if at is None else "read"
 
     def watched(self, args: list[Any], note: Note) -> list[Any]:
@@ -45,8 +41,8 @@ class GridScene:
             return f"{said} A negative index wraps round! This is row {row}, column {col}."
         return said if event.cell in self.grid else f"{said} That is the border."
 
-    def png(self, earlier: Sequence[Read], event: Read | None) -> bytes:
-        return self.canvas.png(trail(self.grid, earlier, event))
+    def drawing(self, earlier: Sequence[Read], event: Read | None) -> Drawing:
+        return Drawing(self.grid, self.at is not None, trail(self.grid, earlier, event))
 
 
 def scene_of(case: Case) -> GridScene | None:
@@ -60,15 +56,15 @@ def scene_of(case: Case) -> GridScene | None:
     return GridScene(grid, case.kinds.index("puzzle") if is_puzzle(case.get("puzzle")) else None)
 
 
-def trail(grid: Grid, earlier: Sequence[Read], now: Read | None) -> list[Patch]:
+def trail(grid: Grid, earlier: Sequence[Read], now: Read | None) -> list[Shape]:
     """The cells read so far, an arrow along the latest walk, and the present one lit up."""
     cells = [read.cell for read in [*earlier, now] if read and read.cell]
-    patches = [mark(cell, TRAIL, "none") for cell in dict.fromkeys(cells)]
+    shapes = [mark(cell, TRAIL, "none") for cell in dict.fromkeys(cells)]
     if now and now.cell:
         usual = now.cell in grid and min(now.asked) >= 0
-        patches.append(mark(now.cell, MARK if usual else ALARM))
+        shapes.append(mark(now.cell, MARK if usual else ALARM))
     walk = latest_walk(cells)
-    return patches + arrows(walk, styles(walk))
+    return shapes + arrows(walk, styles(walk))
 
 
 def latest_walk(cells: list[Cell]) -> list[Match]:

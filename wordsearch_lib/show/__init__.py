@@ -1,26 +1,31 @@
-"""Pictures and widgets."""
+"""Pictures and widgets. Each is loaded when it is asked for, since only some need matplotlib."""
 
-from .charts import draw_curves, draw_giving_up
-from .explorer import explore
-from .figure import draw, draw_compass
-from .maker_panel import maker
-from .pickers import explore_cells, explore_directions, explore_first_letters
-from .scanners import explore_scan, explore_window
-from .solver_panel import solver
-from .worksheet import worksheet_pdf
+from importlib import import_module
+from typing import Any
 
-__all__ = [
-    "draw",
-    "draw_compass",
-    "draw_curves",
-    "draw_giving_up",
-    "explore",
-    "explore_cells",
-    "explore_directions",
-    "explore_first_letters",
-    "explore_scan",
-    "explore_window",
-    "maker",
-    "solver",
-    "worksheet_pdf",
-]
+HOMES = {
+    "draw": "figure",
+    "draw_compass": "figure",
+    "draw_curves": "charts",
+    "draw_giving_up": "charts",
+    "explore": "explorer",
+    "explore_cells": "pickers",
+    "explore_directions": "pickers",
+    "explore_first_letters": "pickers",
+    "explore_scan": "scanners",
+    "explore_window": "scanners",
+    "maker": "maker_panel",
+    "solver": "solver_panel",
+    "worksheet_pdf": "worksheet",
+}
+__all__ = list(HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *HOMES]

@@ -3,11 +3,8 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import product, zip_longest
-from typing import Any
-
-from matplotlib.colors import to_rgb, to_rgba
-from matplotlib.patches import Circle, Patch, Polygon, Rectangle
 
 from ..grid import Cell
 from ..search import Match
@@ -28,7 +25,25 @@ HEAD_LENGTH = 0.36
 CURVE = 12  # straight pieces in the round tail
 SHADE = 0.8  # of its colour's brightness, for an outline and a head, which must show in grey too
 
+PALE = "33"  # how opaque an arrow is inside, in hex, so that black letters stay readable on it
+HALF_MARK = 0.44
+
 Style = tuple[str, str]  # a colour and an outline
+Point = tuple[float, float]  # a column and a row
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A polygon on the grid or, with a radius, a circle round its one point."""
+
+    points: Sequence[Point]
+    fill: str
+    edge: str = "none"
+    outline: str = "solid"
+    width: float = 1.2  # of its edge, in points
+    layer: float = 2
+    name: str | None = None
+    radius: float = 0
 
 
 def styles(matches: Sequence[Match]) -> dict[str, Style]:
@@ -56,14 +71,13 @@ def styles(matches: Sequence[Match]) -> dict[str, Style]:
     return chosen
 
 
-def paint(style: Style) -> dict[str, Any]:
-    """A style as a patch's options: pale inside, so that black letters stay readable on it."""
+def painted(points: Sequence[Point], style: Style, name: str | None = None) -> Shape:
     colour, outline = style
-    return {"fc": to_rgba(colour, 0.2), "ec": shaded(colour), "ls": outline, "lw": 1.2, "zorder": 2}
+    return Shape(points, colour + PALE, shaded(colour), outline, name=name)
 
 
-def shaded(colour: str) -> tuple[float, ...]:
-    return tuple(SHADE * part for part in to_rgb(colour))
+def shaded(colour: str) -> str:
+    return "#" + bytes(round(SHADE * part) for part in bytes.fromhex(colour[1:])).hex()
 
 
 def lanes(matches: Sequence[Match]) -> dict[Match, tuple[int, int]]:
@@ -98,7 +112,7 @@ def axis(match: Match) -> tuple[int, int]:
     return max((dr, dc), (-dr, -dc))
 
 
-def arrows(matches: Sequence[Match], word_styles: dict[str, Style]) -> list[Patch]:
+def arrows(matches: Sequence[Match], word_styles: dict[str, Style]) -> list[Shape]:
     """An arrow for each match, or one ring for the eight matches of a one-letter word."""
     distinct: dict[object, Match] = {}
     for match in matches:
@@ -106,14 +120,15 @@ def arrows(matches: Sequence[Match], word_styles: dict[str, Style]) -> list[Patc
     shown = list(distinct.values())
     placed = lanes(shown)
     shapes = [arrow(match, *placed[match], word_styles[match.word]) for match in shown]
-    return [patch for layer in zip_longest(*shapes) for patch in layer if patch]  # heads on top
+    return [shape for layer in zip_longest(*shapes) for shape in layer if shape]  # heads on top
 
 
-def arrow(match: Match, lane: int, lane_count: int, style: Style) -> list[Patch]:
+def arrow(match: Match, lane: int, lane_count: int, style: Style) -> list[Shape]:
     """A band round a match's letters, with a round tail, and a solid head just past the last."""
     if match.length == 1:
         radius = 0.46 - 0.14 * lane / lane_count
-        return [Circle((match.col, match.row), radius, gid=str(match), **paint(style) | {"lw": 2})]
+        ring = painted([(match.col, match.row)], style, str(match))
+        return [replace(ring, radius=radius, width=2)]
     half = HALF_WIDTH + PER_LANE * min(lane, MAX_LANE)
     step = math.hypot(*match.direction.value)
     neck = (match.length - 1) * step + HEAD_START
@@ -125,25 +140,20 @@ def arrow(match: Match, lane: int, lane_count: int, style: Style) -> list[Patch]
     outline = [tip, (neck, barb), (neck, half), *tail, (neck, -half), (neck, -barb)]
     head = [tip, (neck, barb), (neck, -barb)]
 
-    def placed(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    def placed(points: list[Point]) -> list[Point]:
         down, across = (part / step for part in match.direction.value)
         return [
             (match.col + along * across - aside * down, match.row + along * down + aside * across)
             for along, aside in points
         ]
 
-    # A head at the grid's edge reaches a little past it.
-    band = Polygon(
-        placed(outline), gid=str(match), clip_on=False, joinstyle="round", **paint(style)
-    )
-    return [
-        band,
-        Polygon(placed(head), fc=shaded(style[0]), lw=0, zorder=2.5, clip_on=False),
-    ]
+    band = painted(placed(outline), style, str(match))
+    return [band, Shape(placed(head), band.edge, width=0, layer=2.5)]
 
 
-def mark(cell: Cell, colour: str = MARK, edge: str = "black") -> Patch:
+def mark(cell: Cell, colour: str = MARK, edge: str = "black") -> Shape:
     """A square that lights up one cell."""
     row, col = cell
-    corner = (col - 0.44, row - 0.44)
-    return Rectangle(corner, 0.88, 0.88, fc=colour, ec=edge, zorder=1.5, gid=f"mark {row},{col}")
+    corners = (-1, -1), (1, -1), (1, 1), (-1, 1)
+    points = [(col + HALF_MARK * across, row + HALF_MARK * down) for across, down in corners]
+    return Shape(points, colour, edge, width=1, layer=1.5, name=f"mark {row},{col}")

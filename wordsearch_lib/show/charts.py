@@ -13,6 +13,7 @@ from ..errors import count
 from ..grid import AnyGrid, as_grid
 from ..letters import fold
 from .arrows import COLOURS, mark
+from .board import patch
 from .figure import Picture, beside, blank, make_room
 
 
@@ -46,12 +47,12 @@ def draw_giving_up(grid: AnyGrid, words: Iterable[str]) -> Figure:
     for row, letters in enumerate(map(fold, grid.rows[:100]), 1):
         for i in range(min(grid.width, 100)):
             depth = sum(letters[i : i + n] in prefixes for n in range(1, 7) if i + n <= grid.width)
-            ax.add_artist(mark((row, i + 1), shades[depth], "none"))
+            ax.add_artist(patch(mark((row, i + 1), shades[depth], "none")))
             depths[depth] += 1
     said = {
         n: f"{n}{'' if n < 6 else ' or more'}: {count(depths[n], 'cell')}" for n in sorted(depths)
     }
-    samples = [mark((0, 0), shades[n], "#999999") for n in said]
+    samples = [patch(mark((0, 0), shades[n], "#999999")) for n in said]
     key = beside(ax, samples, list(said.values()), "letters followed")
     figure = ax.figure.figure
     figure.set_label(f"Letters followed eastwards before giving up. {'; '.join(said.values())}.")

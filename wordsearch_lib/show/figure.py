@@ -15,11 +15,10 @@ from ..direction import Direction
 from ..errors import PuzzleError, count
 from ..grid import AnyGrid, Cell, Grid, as_grid
 from ..search import Match
-from .arrows import COLOURS, MAX_ARROWS, Style, arrows, mark, paint, styles
-from .board import board, fonts
+from .arrows import COLOURS, MAX_ARROWS, Style, arrows, mark, painted, styles
+from .board import board, fonts, look_of, patch
+from .drawing import EDGE, MARGIN, Drawing
 
-MARGIN = 0.4  # inches, for the numbers
-EDGE = 0.12  # on the other two sides
 MAX_LEGEND = 36
 OVERHANG = 0.2  # cells
 POINTER = 0.21  # the size of the compass's arrows, beside a grid's
@@ -51,21 +50,25 @@ def file_bytes(figure: Figure, kind: str) -> bytes:
 
 def blank(grid: Grid, border: bool) -> Axes:
     """A new picture of the grid alone, sized to suit it."""
-    rows = grid.height + 2 * border
-    cols = grid.width + 2 * border
-    longest = max(rows, cols)
-    cell = min(0.4, max(5.4 / longest, 0.17), 10 / longest)
-    width = max(cols * cell, 0.4)
-    height = max(rows * cell, 0.4)
-    below = EDGE if cell > 0.1 else MARGIN
+    drawing = Drawing(grid, border)
+    width = drawing.across
+    height = drawing.down
+    below = drawing.below
     figure = Picture(MARGIN + width + EDGE, MARGIN + height + below)
     figure.set_label(f"A grid of {count(grid.height, 'row')} and {count(grid.width, 'column')}")
     full_width, full_height = figure.get_size_inches()
     ax = figure.add_axes(
         (MARGIN / full_width, below / full_height, width / full_width, height / full_height)
     )
-    board(ax, grid, border, cell)
+    board(ax, drawing, drawing.cell)
     return ax
+
+
+def with_shapes(drawing: Drawing) -> Figure:
+    ax = blank(drawing.grid, drawing.border)
+    for shape in drawing.shapes:
+        ax.add_artist(patch(shape))
+    return ax.figure.figure
 
 
 def draw(
@@ -88,13 +91,12 @@ def draw(
     else:
         ax.set_aspect("equal")
         cell = min(ax.bbox.width / grid.width, ax.bbox.height / grid.height)
-        board(ax, grid, border, cell / ax.figure.dpi)
+        board(ax, Drawing(grid, border), cell / ax.figure.dpi)
     figure = ax.figure.figure
     word_styles = styles(shown[:MAX_ARROWS])
     frame = a_little_beyond(ax)
-    for patch in [*map(mark, marks), *arrows(shown[:MAX_ARROWS], word_styles)]:
-        ax.add_artist(patch)
-        patch.set(clip_on=True, clip_path=frame)
+    for shape in [*map(mark, marks), *arrows(shown[:MAX_ARROWS], word_styles)]:
+        ax.add_artist(patch(shape)).set(clip_on=True, clip_path=frame)
     key = legend(ax, word_styles, cut=len(shown) > MAX_ARROWS) if shown else None
     if own_figure:
         said = [*map(str, shown), *(f"{row},{col} marked" for row, col in marks)]
@@ -116,7 +118,7 @@ def a_little_beyond(ax: Axes) -> Rectangle:
 def legend(ax: Axes, word_styles: dict[str, Style], cut: bool) -> Legend:
     """A key to the words' colours, to the right of the grid."""
     words = list(word_styles)[:MAX_LEGEND]
-    handles = [Patch(**paint(word_styles[word])) for word in words]
+    handles = [Patch(**look_of(painted([], word_styles[word]))) for word in words]
     labels = [word if len(word) <= 24 else word[:23] + "…" for word in words]
     notes = [f"and {len(word_styles) - len(words):,} more"] if len(word_styles) > len(words) else []
     if cut:
@@ -148,7 +150,8 @@ def make_room(figure: Figure, ax: Axes, key: Legend) -> None:
 
 def pointer(way: Direction) -> list[Patch]:
     """A word's arrow, made small, and standing a little way out from 0, 0."""
-    parts = arrows([Match("", 2 * way.dr, 2 * way.dc, way, 2)], {"": (COLOURS[0], "solid")})
+    shapes = arrows([Match("", 2 * way.dr, 2 * way.dc, way, 2)], {"": (COLOURS[0], "solid")})
+    parts = [*map(patch, shapes)]
     for part in (part for part in parts if isinstance(part, Polygon)):
         part.set_xy(POINTER * part.get_xy())
     parts[0].set_gid(way.name)

@@ -14,10 +14,10 @@ from ..files.save import puzzle_text
 from ..grid import Puzzle
 from ..making.generate import LEVELS, make_puzzle, parse_size
 from ..search import find
+from .drawing import PAPERS
 from .explorer import show_lines
 from .panel import Panel, switches
 from .save_button import notice, saver
-from .worksheet import PAPERS, worksheet_pdf
 
 MAX_LISTED = 500  # words
 
@@ -89,6 +89,8 @@ def maker() -> ipywidgets.Box:
 
     def contents(kind: str) -> bytes:
         if kind == "pdf":
+            from .worksheet import worksheet_pdf  # Only a PDF waits for matplotlib to load.
+
             return worksheet_pdf(made(), paper=paper.value, message=message.value)
         return puzzle_text(made(), listed=True).encode()
 

@@ -13,7 +13,6 @@ from ..files.words import parse_words
 from ..grid import Grid
 from ..search import Match, find, leftover
 from .explorer import show_lines
-from .figure import draw, file_bytes
 from .panel import Panel, switches
 from .save_button import saver
 from .source import Source
@@ -90,9 +89,14 @@ def solver() -> ipywidgets.Box:
             return panel._fail(str(error))
         return show_lines(panel, grid, matches, heading=lines)
 
+    def picture(kind: str) -> bytes:
+        from .figure import draw, file_bytes  # Only a file waits for matplotlib to load.
+
+        return file_bytes(draw(*solved()[:2]), kind)
+
     inputs = puzzle.box, words.box, accents
     kinds = ["png", "svg", "pdf"]
-    saving = saver("picture", kinds, lambda kind: file_bytes(draw(*solved()[:2]), kind), *inputs)
+    saving = saver("picture", kinds, picture, *inputs)
     panel = Panel([puzzle, words], [accents, *saving])
     puzzle.done = words.done = lambda problem: panel._fail(problem) if problem else update()
     return panel._follow(update, *inputs)

@@ -18,10 +18,10 @@ from ..direction import Direction
 from ..errors import PuzzleError
 from ..grid import UNUSED, Puzzle
 from ..search import Match, find
-from .arrows import Style, arrows, paint, styles
-from .board import MAX_LETTERED, fonts
+from .arrows import Style, arrows, painted, styles
+from .board import fonts, look_of, patch
+from .drawing import MAX_LETTERED, PAPERS
 
-PAPERS = {"a4": (210 / 25.4, 297 / 25.4), "letter": (8.5, 11)}
 MARGIN = 0.75  # inches
 TOP = 1.75
 LINE = 0.24
@@ -135,8 +135,8 @@ def pages(
     ax.set_yticks(range(every, grid.height + 1, every) if matches else [])
     ax.tick_params(length=0, labeltop=True, labelbottom=False, labelsize=7, colors="#555555")
     ax.tick_params(pad=3 + 12 * cell)  # clear of the heads at the edge
-    for patch in arrows(matches, styles(matches)):
-        ax.add_artist(patch)
+    for shape in arrows(matches, styles(matches)):
+        ax.add_artist(patch(shape))
     letter_size = IN_AN_ARROW if matches else ON_THE_SHEET
     centred: dict[str, Any] = {**font, "ha": "center"}
     for row, letters in enumerate(grid.rows, 1):
@@ -149,7 +149,9 @@ def pages(
             line = y + i % rows * LINE
             if style:
                 corner = x / width, 1 - line / height
-                page.add_artist(Rectangle(corner, 0.16 / width, 0.11 / height, **paint(style)))
+                page.add_artist(
+                    Rectangle(corner, 0.16 / width, 0.11 / height, **look_of(painted([], style)))
+                )
             write(x + 0.22 * bool(style), line, entry, space=room / columns - 0.32)
         for i, note in enumerate(notes):
             write(MARGIN, y + (rows + 0.5 + i * 1.1) * LINE, note)

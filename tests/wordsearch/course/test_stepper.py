@@ -145,7 +145,7 @@ def test_a_read_gives_the_letter_that_is_there_by_then():
 def test_each_kind_of_grid_is_drawn(number, name, args):
     function = learner(number)[name]
     widget = Lesson(number).watch(function, *args)
-    assert picture(widget).startswith(b"\x89PNG")
+    assert picture(widget).startswith(b"<svg")
     *_, last = replay(widget)
     assert last[-1] == f"It returned {function(*args)!r}."
 

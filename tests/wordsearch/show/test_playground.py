@@ -76,7 +76,7 @@ def test_a_huge_grid_is_drawn_without_letters():
     widget = solver()
     control(widget, "Puzzle").value = ("x" * 997 + "fig\n") * 1000
     control(widget, "Words").value = "fig"
-    assert "fig at 1,998 E" in repr(widget) and len(picture(widget)) < 1_000_000
+    assert "fig at 1,998 E" in repr(widget) and len(picture(widget)) < 2_000_000
 
 
 @pytest.mark.parametrize("kind", MAGIC)

@@ -1,8 +1,7 @@
-import io
+from xml.etree import ElementTree
 
 import ipywidgets
 from kit import control, html, parts, picture
-from PIL import Image
 from programs import learner
 
 from wordsearch_lib import Grid
@@ -29,10 +28,11 @@ def test_typing_changes_the_one_picture_and_the_text(thanksgiving):
 
 
 def test_the_picture_has_an_arrow_where_the_word_is():
-    image = Image.open(io.BytesIO(picture(explore(Grid(["cat", "dog"]), words="dog"))))
-    top, bottom = (image.crop((0, y, image.width, y + 1)).getcolors() for y in (120, 200))
-    assert all(r == g == b for _, (r, g, b) in top)
-    assert any(b > r + 50 for _, (r, g, b) in bottom)
+    svg = ElementTree.fromstring(picture(explore(Grid(["c<t", "dog"]), words="dog")))
+    band, head = (each.get("points").split() for each in svg.findall(".//{*}polygon"))
+    assert {round(float(point.split(",")[1])) for point in band} == {2}
+    assert head[0] == "3.670,2.000"
+    assert "".join(text.text for text in svg.findall(".//{*}text")) == "c<tdog12312"
 
 
 def test_direction_switches(thanksgiving):
