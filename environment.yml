@@ -17,7 +17,7 @@ dependencies:
   - msgspec>=0.19.0
   - nbformat>=5.10.4
   - numpy>=1.26.4
-  - pillow>=10.4.0
+  - packaging>=24.1
   - psutil>=6.0.0
   - pure_eval>=0.2.3
   - tomli-w>=1.0.0

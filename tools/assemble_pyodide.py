@@ -18,10 +18,14 @@ from typing import Any
 
 import markupsafe
 
-from labtutor.site.pyodide import INTERPRETER, LOCK, VERSION, needed_packages
+from labtutor.site.pyodide import INTERPRETER, LOCK, PACKAGES, VERSION, needed_packages
 from labtutor.site.wheels import repack
 
 FOLDER = Path(__file__).resolve().parent.parent / ".pyodide_cache" / VERSION
+FOR_TESTS = (
+    "jedi",
+    "pandas",
+)  # for a bare JupyterLite, and for a course that asks
 # The makers' own package: the interpreter, and the lock that has each wheel's checksum.
 MAKERS_SHA256 = "d7f7d24f8db486c7eda7280f3b0f7517524c8e43e8b086c6ee6ae8016658b484"
 # This holds the release's compiled wheels. It is never installed, and the lock vouches for each.
@@ -92,7 +96,7 @@ def assemble(folder: Path) -> None:
         draft.mkdir()
         add_interpreter(draft, scratch)
         lock = json.loads((draft / LOCK).read_bytes())
-        lock["packages"] = needed_packages(lock["packages"])
+        lock["packages"] = needed_packages(lock["packages"], [*PACKAGES, *FOR_TESTS])
         add_packages(draft, scratch, lock["packages"])
         (draft / LOCK).write_text(json.dumps(lock), encoding="utf-8")
         try:

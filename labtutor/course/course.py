@@ -88,6 +88,11 @@ class Course:
         return self.lessons[number].points or self.lessons[number].own_points
 
     @property
+    def packages(self) -> list[str]:
+        """Those that its notebooks import, beyond what the kit brings."""
+        return list(self.settings.get("packages", []))
+
+    @property
     def notebooks(self) -> list[Path]:
         """The lessons' notebooks, and the others beside them."""
         return [*(unit.notebook for unit in self.lessons.values()), *self.extras]

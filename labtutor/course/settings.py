@@ -73,6 +73,7 @@ COURSE = table(
     summary=TEXT,
     kit=Value(bool, "true or false, with no quotes"),
     subject=Value(str, "a module's name, in quotes"),
+    packages=Value(list, 'a list of packages, such as ["pandas"]', each=TEXT),
     extras=Value(list, "a list of notebooks", each=FILE),
     lessons=Value(dict, "a table, such as [lessons.3]", each=LESSON),
 )

@@ -18,7 +18,6 @@ from ..course.exercises import completed, try_out
 from ..errors import InputError
 from ..explaining.crashes.causes import explain
 from ..explaining.function import check
-from ..explaining.program import check_program
 from ..judging.exercise import Exercise
 from ..judging.subject import Arguments
 from ..kinds.kind import Workspace
@@ -276,6 +275,8 @@ class Lesson:
         """Check the script, as the command line does."""
         if not (script := self._script()).exists():
             return self._not_exported(script)
+        from ..explaining.program import check_program  # It is slow to load.
+
         checks = check_program(self._course.program(self._number), script)
         self._progress.note_script(self._number, all(checks))
         return Note(behind(self._unit, self._names) + program_report(checks))

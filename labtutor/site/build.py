@@ -12,14 +12,13 @@ from ..course.course import Course
 from ..distribution import Kit
 from ..handout.editions import write_files
 from ..handout.start_page import opening_picture, site_page, words_for
-from . import lite, pyodide
+from . import lite
 from .place import earlier_files, place
-from .wheels import pack, repack
+from .runtime import add_python
 
 HERE = Path(__file__).resolve().parent
-BUNDLED = ("chardet", "comm", "ipywidgets")  # what the kit imports and Pyodide lacks
-AT_START = "labtutor.running.browser.kernel"  # so that even the first cell's loop can be stopped
 LAB_SCRIPTS = ("loading.js", "work.js")
+KEEP_ALL = b"# Git must keep all of a site, though it has folders with such names as build.\n!*\n"
 PICTURE = "picture.png"
 COURSE_VERSION = 1
 # JupyterLite's own name for its store. With the site's path in it, it outlives a rebuild, and
@@ -37,18 +36,10 @@ def write_site(
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         extras = scratch / "extras"
-        address = pyodide.ADDRESS
-        if own_pyodide:
-            pyodide.copy_pyodide(own_pyodide, extras / "pyodide")
-            address = "./pyodide/"
-        wheels = [repack(package, extras / "wheels") for package in BUNDLED]
-        wheels.append(pack(kit.project, kit.sources, extras / "wheels", AT_START))
-        within = [wheel.relative_to(extras).as_posix() for wheel in wheels]
-        title = words_for(course, kit).title
-
+        add_python(extras, course, kit, own_pyodide)
         draft = scratch / "site"
         write_files(scratch / "contents", course, dict(files))
-        settings = lite.page_settings(title, address + pyodide.ENTRY, within)
+        settings = lite.page_settings(words_for(course, kit).title)
         lite.build_lite(scratch / "lite", scratch / "contents", draft, settings)
         shutil.copytree(extras, draft, dirs_exist_ok=True)
         add_pages(draft, course, kit, files)
@@ -70,6 +61,7 @@ def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) 
         json.dumps(course_description(course, title, files)).encode()
     )
     (site / ".nojekyll").touch()  # Else GitHub Pages drops each file whose name starts with _.
+    (site / ".gitignore").write_bytes(KEEP_ALL)
     for name in LAB_SCRIPTS:
         shutil.copyfile(HERE / name, site / name)
     shutil.copytree(HERE / "work", site / "work")
@@ -77,6 +69,7 @@ def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) 
     lab = site / "lab" / "index.html"
     scripts = "".join(f'<script defer src="../{name}"></script>' for name in LAB_SCRIPTS)
     page = lab.read_text(encoding="utf-8").replace("</head>", f"{scripts}</head>")
+    page = page.replace("<head>", '<head><script src="../python/spare.js"></script>')
     page = page.replace("<title>JupyterLite<", f"<title>{escape(title)}<")
     lab.write_bytes(page.encode())
 

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,6 @@ from jupyter_core.paths import jupyter_path
 
 from ..errors import InputError
 from ..handout.launch import NUMBERED
-from .pyodide import PACKAGES
 
 REQUIREMENTS = ("jupyterlite-core~=0.8.8", "jupyterlite-pyodide-kernel~=0.8.8")  # the extra "site"
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
@@ -22,8 +20,8 @@ EXTENSIONS = (
     "@jupyter-widgets/jupyterlab-manager",
 )  # Whatever else is installed stays out.
 DRIVERS = ("asyncStorage", "memoryStorageDriver")  # The second is for where storage is blocked.
-# A wheel's address counts from the kernel's worker, in extensions/KERNEL/static.
-WORKER_TO_ROOT = "../../../.."
+# JupyterLite installs each of these, unless it is told that Python starts with it.
+SEEN_TO = ("micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython")
 
 
 def require() -> None:
@@ -44,13 +42,12 @@ def extension_folder(name: str) -> Path:
     raise InputError(f"JupyterLab's extension {name} is missing. Install the kit again.")
 
 
-def page_settings(title: str, pyodide: str, wheels: Sequence[str]) -> dict[str, Any]:
-    """What the page is told. The kernel starts with every package, so no cell installs one."""
-    packages = [*PACKAGES, *(f"{WORKER_TO_ROOT}/{wheel}" for wheel in wheels)]
+def page_settings(title: str) -> dict[str, Any]:
+    """What the page is told. Our own script starts Python, and finds its packages."""
     kernel = {
-        "pyodideUrl": pyodide,
+        "pyodideUrl": "./python/start.js",
         "disablePyPIFallback": True,
-        "loadPyodideOptions": {"packages": packages},
+        "loadPyodideOptions": {"packages": SEEN_TO},
     }
     return {
         "appName": title,

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,25 +14,15 @@ PYTHON = "3.14"  # The kernel works with no other.
 ENTRY = "pyodide.mjs"
 INTERPRETER = (ENTRY, "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 LOCK = "pyodide-lock.json"
-# What the kernel and the kit import. Named ahead, they are all fetched at once.
-PACKAGES = (
-    "asttokens",
-    "ipython",
-    "jedi",
-    "jinja2",
-    "matplotlib",
-    "micropip",
-    "numpy",
-    "pillow",
-    "tqdm",
-)
+# What the kernel and the kit import.
+PACKAGES = ("ipython", "jinja2", "micropip", "matplotlib", "tqdm")
 ADVICE = f"Unpack the full release of Pyodide {VERSION}, and name the folder that holds {LOCK}."
 
 
-def needed_packages(packages: Mapping[str, Any]) -> dict[str, Any]:
-    """The entries of a lock for PACKAGES, and for all that those depend on."""
+def needed_packages(packages: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """The entries of a lock for these names, and for all that those depend on."""
     needed = {}
-    waiting = list(PACKAGES)
+    waiting = list(names)
     while waiting:
         name = waiting.pop().lower().replace("_", "-")
         if name not in needed:
@@ -41,14 +31,18 @@ def needed_packages(packages: Mapping[str, Any]) -> dict[str, Any]:
     return needed
 
 
-def copy_pyodide(source: Path, target: Path) -> None:
+def copy_pyodide(source: Path, target: Path, names: Iterable[str] = PACKAGES) -> None:
     """Copy what the lab needs of a Pyodide, with a lock that names no more than that."""
     try:
         lock = json.loads((source / LOCK).read_bytes())
         python = str(lock["info"]["python"])
-        lock["packages"] = needed_packages(lock["packages"])
+        lock["packages"] = needed_packages(lock["packages"], names)
         wheels = [entry["file_name"] for entry in lock["packages"].values()]
-    except (OSError, ValueError, LookupError, TypeError):
+    except KeyError as lacking:
+        raise InputError(
+            f"{source} is not a whole Pyodide, or has no {lacking}. {ADVICE}"
+        ) from None
+    except (OSError, ValueError, TypeError):
         raise InputError(f"{source} is not a whole Pyodide. {ADVICE}") from None
     if not python.startswith(f"{PYTHON}."):
         raise InputError(f"{source} has Python {python}, but the site needs {PYTHON}. {ADVICE}")

@@ -1,18 +1,23 @@
 """Wheels for the browser, packed from what is installed here, so that none has to be fetched."""
 
-import json
-from collections.abc import Mapping
+import hashlib
+import sys
+from collections.abc import Iterable, Mapping
 from importlib import metadata
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from wheel.wheelfile import WheelFile
+
+from ..errors import InputError
 
 TAG = "py3-none-any"
 WHEEL = f"Wheel-Version: 1.0\nGenerator: labtutor\nRoot-Is-Purelib: true\nTag: {TAG}\n"
-IPYTHON_CONFIG = "etc/ipython/ipython_config.json"  # below sys.prefix
+IN_A_BROWSER = {"sys_platform": "emscripten", "platform_system": "Emscripten", "extra": ""}
+NOT_INSTALLED = 'packages: {0} is not installed here. Run this first:\n"{1}" -m pip install {0}'
 COMPILED = {".pyc", ".so", ".pyd", ".dylib", ".dll"}
 
 
@@ -23,29 +28,57 @@ class ReproducibleWheel(WheelFile):
         super().writestr(ZipInfo(name), data, ZIP_DEFLATED)
 
 
-def repack(name: str, folder: Path) -> Path:
-    """A wheel of an installed package. It must work without its compiled modules."""
-    spec = find_spec(name)
-    assert spec and spec.origin, name
-    return pack(name, {name: Path(spec.origin).parent}, folder)
-
-
-def pack(project: str, sources: Mapping[str, Path], folder: Path, extension: str = "") -> Path:
-    """A wheel of an installed project, with each source folder under its name in `sources`.
-
-    Where it is installed, IPython loads the module `extension` as it starts.
-    """
+def repack(project: str, folder: Path) -> Path:
+    """A wheel of an installed project. It must work without its compiled modules."""
     installed = metadata.distribution(project)
-    project = project if len(sources) > 1 else next(iter(sources))  # It may be only a part.
+    tops = {each.parts[0] for each in installed.files or [] if each.suffix == ".py"} - {".."}
+    sources = {top: Path(str(installed.locate_file(top))) for top in sorted(tops)}
+    return pack(project, sources, folder)
+
+
+def is_pure(project: str) -> bool:
+    return "-none-any" in (metadata.distribution(project).read_text("WHEEL") or "")
+
+
+def with_requirements(projects: Iterable[str]) -> list[str]:
+    """These, and all that the pure ones need. Pyodide knows what its compiled ones need."""
+    found = [str(canonicalize_name(each)) for each in projects]
+    for project in found:  # It grows as it is read.
+        try:
+            needs = (metadata.requires(project) or []) if is_pure(project) else []
+        except metadata.PackageNotFoundError:
+            raise InputError(NOT_INSTALLED.format(project, sys.executable)) from None
+        for need in map(Requirement, needs):
+            is_needed = not need.marker or need.marker.evaluate(IN_A_BROWSER)
+            if is_needed and (name := canonicalize_name(need.name)) not in found:
+                found.append(name)
+    return found
+
+
+def described(wheel: Path, site: Path) -> dict[str, Any]:
+    """What the site's scripts know of a wheel."""
+    with ZipFile(wheel) as archive:
+        tops = {name.split("/")[0].removesuffix(".py") for name in archive.namelist()}
+    return {
+        "name": wheel.name.partition("-")[0],
+        "path": wheel.relative_to(site).as_posix(),
+        "imports": sorted(filter(str.isidentifier, tops)),
+        "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest(),
+    }
+
+
+def pack(project: str, sources: Mapping[str, Path], folder: Path) -> Path:
+    """A wheel of an installed project, with each source folder under its name in `sources`."""
+    installed = metadata.distribution(project)
+    if len(sources) == 1:  # It may be only a part of its project.
+        project = next(iter(sources)).removesuffix(".py")
     stem = f"{project.replace('-', '_')}-{installed.version}"
     info = f"{stem}.dist-info"
     files: dict[str, bytes] = {}
     for name, source in sources.items():
         files |= {f"{name}/{within}": data for within, data in portable_files(source).items()}
+        files |= {name: source.read_bytes()} if source.is_file() else {}
     files |= {f"{info}/licenses/{name}": data for name, data in licences(installed).items()}
-    if extension:
-        config = {"InteractiveShellApp": {"extensions": [extension]}}
-        files[f"{stem}.data/data/{IPYTHON_CONFIG}"] = json.dumps(config).encode()
     about = f"Metadata-Version: 2.1\nName: {project}\nVersion: {installed.version}\n"
     files[f"{info}/METADATA"] = about.encode()
     files[f"{info}/WHEEL"] = WHEEL.encode()

@@ -37,7 +37,7 @@ def write_autograder(
     needs = [each for each in metadata.requires(kit.project) or [] if not NOT_NEEDED.match(each)]
     # Git may have given them Windows's line ends.
     files = {name: (HERE / name).read_bytes().replace(b"\r\n", b"\n") for name in SCRIPTS}
-    files["requirements.txt"] = "\n".join([*needs, *PACKAGES]).encode()
+    files["requirements.txt"] = "\n".join([*needs, *PACKAGES, *course.packages]).encode()
     path = folder.resolve().with_name(ZIP.format(folder.resolve().name))
     settings = Settings(numbers, course.subject.module, secret_for(path), is_confined)
     files[SETTINGS] = json.dumps(vars(settings)).encode()

@@ -1,6 +1,6 @@
 """Put every cell and widget of a browser's kernel under the watchdog.
 
-A site loads this as an extension of the kernel, so that it covers the very first cell.
+A site starts its kernel with this, so that it covers the very first cell.
 """
 
 import builtins
@@ -114,10 +114,6 @@ def followed_by(function: Callable[..., Any], after: Callable[[], None]) -> Call
 @cache
 def the_kernel() -> Kernel:
     return Kernel(sys.modules["IPython"].get_ipython())
-
-
-def load_ipython_extension(shell: object) -> None:
-    the_kernel()
 
 
 def allow_each_cell(seconds: int) -> None:

@@ -16,7 +16,7 @@ from wordsearch_lib.course import Lesson
 @pytest.fixture(autouse=True)
 def no_repairs(monkeypatch):
     """Nothing here depends on the search, which takes seconds where no edit mends a program."""
-    monkeypatch.setattr("labtutor.explaining.function.blamed_line", lambda *args, **named: None)
+    monkeypatch.setattr("labtutor.explaining.failure.blamed_line", lambda *args, **named: None)
 
 
 def first_letters(body):

@@ -1,0 +1,46 @@
+"""A site's Python: Pyodide, the wheels that it lacks, and the scripts in python/ that start it."""
+
+import json
+import shutil
+from pathlib import Path
+
+from ..course.course import Course
+from ..distribution import Kit
+from . import pyodide
+from .lite import KERNEL, extension_folder
+from .wheels import described, is_pure, pack, repack, with_requirements
+
+SCRIPTS = Path(__file__).resolve().with_name("python")
+BUNDLED = ("chardet", "comm", "ipywidgets")  # what the kit imports and Pyodide lacks
+WORKERS = ("comlink", "coincident")  # JupyterLite's two
+# The modules whose wheels are fetched before the kernel starts. Any other comes later.
+FIRST = """IPython traitlets pygments decorator stack_data asttokens executing pure_eval wcwidth
+pyodide_kernel ipykernel comm ipywidgets jinja2 markupsafe chardet labtutor""".split()  # noqa: SIM905
+
+
+def add_python(site: Path, course: Course, kit: Kit, own_pyodide: Path | None) -> None:
+    asked = with_requirements(course.packages)
+    pure = [name for name in asked if is_pure(name) and name not in pyodide.PACKAGES]
+    packages = [*pyodide.PACKAGES, *(name for name in asked if name not in pure)]
+    if own_pyodide:
+        pyodide.copy_pyodide(own_pyodide, site / "pyodide", packages)
+    folder = site / "wheels"
+    wheels = [repack(name, folder) for name in dict.fromkeys([*BUNDLED, *pure])]
+    wheels.append(pack(kit.project, kit.sources, folder))
+    kernel = extension_folder(KERNEL) / "static"
+    for name in "pyodide_kernel", "ipykernel", "piplite":
+        wheels += (Path(shutil.copy(each, folder)) for each in kernel.glob(f"pypi/{name}-*.whl"))
+    settings = {
+        "pyodide": "pyodide/" if own_pyodide else pyodide.ADDRESS,
+        "interpreter": pyodide.INTERPRETER,
+        "packages": packages,
+        "wheels": [described(wheel, site) for wheel in wheels],
+        "first": FIRST,
+        "modules": [course.subject.module, "ipywidgets"],
+    }
+    (site / "python.json").write_text(json.dumps(settings), encoding="utf-8")
+    shutil.copytree(SCRIPTS, site / "python", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in WORKERS:
+        (theirs,) = kernel.glob(f"{name}.worker.*.js")
+        text = f'import "./start.js";\nimport "../extensions/{KERNEL}/static/{theirs.name}";\n'
+        (site / "python" / f"{name}.js").write_bytes(text.encode())
