@@ -11,6 +11,7 @@ from typing import Any
 from ..files.read import read_text
 
 Table = dict[str, Any]
+PACKAGE = re.compile(r"[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,8 @@ def checked(found: Any, value: Value, key: str = "") -> Any:
 def read_settings(text: str) -> Table:
     """All of a course file."""
     settings: Table = checked(tomllib.loads(text), COURSE)
+    for name in settings.get("packages", []):
+        require(PACKAGE.fullmatch(name), "packages", f"{name!r} is not a package's name")
     for name in settings.get("lessons", {}):
         cause = "a lesson is known by a whole number, as in [lessons.3]"
         require(name.isdecimal(), f"lessons.{name}", cause)

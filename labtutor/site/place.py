@@ -10,6 +10,7 @@ from ..files.save import replace_file
 
 LIST = "site-files.json"  # of what a build wrote
 LIST_VERSION = 1
+FOR_GIT = "# The site needs all of these."
 
 
 def earlier_files(folder: Path) -> set[str]:
@@ -36,7 +37,19 @@ def place(draft: Path, folder: Path) -> int:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(draft / name, folder / name)
     write_list(folder, names)
+    keep_in_git(folder, names | {LIST})
     return sum(path.stat().st_size for path in paths)
+
+
+def keep_in_git(folder: Path, names: set[str]) -> None:
+    """The usual .gitignore for Python drops build/ and wheels/. This outranks one above it."""
+    path = folder / ".gitignore"
+    own = path.read_bytes() if path.exists() else b""
+    tops = sorted({name.partition("/")[0] for name in names})
+    rules = [f"!/{top}{within}" for top in tops for within in ("", "/**")]
+    added = [rule for rule in rules if rule.encode() not in own.splitlines()]
+    if added:
+        replace_file(path, own + "\n".join(["", FOR_GIT, *added, ""]).encode())
 
 
 def write_list(folder: Path, names: set[str]) -> None:

@@ -8,17 +8,22 @@ from ..course.course import Course
 from ..distribution import Kit
 from . import pyodide
 from .lite import KERNEL, extension_folder
-from .wheels import described, is_pure, pack, repack, with_requirements
+from .wheels import described, is_installed, is_pure, pack, repack, with_requirements
 
 SCRIPTS = Path(__file__).resolve().with_name("python")
 BUNDLED = ("chardet", "comm", "ipywidgets")  # what the kit imports and Pyodide lacks
 WORKERS = ("comlink", "coincident")  # JupyterLite's two
+UNSURE = (
+    "Warning: {0} is not installed here, so the site has it only if Pyodide does. "
+    "If it is a pure Python package, install it and build again."
+)
 # The modules whose wheels are fetched before the kernel starts. Any other comes later.
 FIRST = """IPython traitlets pygments decorator stack_data asttokens executing pure_eval wcwidth
 pyodide_kernel ipykernel comm ipywidgets jinja2 markupsafe chardet labtutor""".split()  # noqa: SIM905
 
 
-def add_python(site: Path, course: Course, kit: Kit, own_pyodide: Path | None) -> None:
+def add_python(site: Path, course: Course, kit: Kit, own_pyodide: Path | None) -> list[str]:
+    """Gives a warning for each of the course's packages that the site may lack."""
     asked = with_requirements(course.packages)
     pure = [name for name in asked if is_pure(name) and name not in pyodide.PACKAGES]
     packages = [*pyodide.PACKAGES, *(name for name in asked if name not in pure)]
@@ -44,3 +49,4 @@ def add_python(site: Path, course: Course, kit: Kit, own_pyodide: Path | None) -
         (theirs,) = kernel.glob(f"{name}.worker.*.js")
         text = f'import "./start.js";\nimport "../extensions/{KERNEL}/static/{theirs.name}";\n'
         (site / "python" / f"{name}.js").write_bytes(text.encode())
+    return [UNSURE.format(name) for name in asked if not (own_pyodide or is_installed(name))]

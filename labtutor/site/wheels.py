@@ -1,7 +1,6 @@
 """Wheels for the browser, packed from what is installed here, so that none has to be fetched."""
 
 import hashlib
-import sys
 from collections.abc import Iterable, Mapping
 from importlib import metadata
 from pathlib import Path
@@ -12,12 +11,9 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from wheel.wheelfile import WheelFile
 
-from ..errors import InputError
-
 TAG = "py3-none-any"
 WHEEL = f"Wheel-Version: 1.0\nGenerator: labtutor\nRoot-Is-Purelib: true\nTag: {TAG}\n"
 IN_A_BROWSER = {"sys_platform": "emscripten", "platform_system": "Emscripten", "extra": ""}
-NOT_INSTALLED = 'packages: {0} is not installed here. Run this first:\n"{1}" -m pip install {0}'
 COMPILED = {".pyc", ".so", ".pyd", ".dylib", ".dll"}
 
 
@@ -36,18 +32,21 @@ def repack(project: str, folder: Path) -> Path:
     return pack(project, sources, folder)
 
 
+def is_installed(project: str) -> bool:
+    return any(metadata.distributions(name=project))
+
+
 def is_pure(project: str) -> bool:
-    return "-none-any" in (metadata.distribution(project).read_text("WHEEL") or "")
+    """Whether it is installed here, and has nothing compiled."""
+    installed = metadata.distributions(name=project)
+    return any("-none-any" in (each.read_text("WHEEL") or "") for each in installed)
 
 
 def with_requirements(projects: Iterable[str]) -> list[str]:
     """These, and all that the pure ones need. Pyodide knows what its compiled ones need."""
     found = [str(canonicalize_name(each)) for each in projects]
     for project in found:  # It grows as it is read.
-        try:
-            needs = (metadata.requires(project) or []) if is_pure(project) else []
-        except metadata.PackageNotFoundError:
-            raise InputError(NOT_INSTALLED.format(project, sys.executable)) from None
+        needs = (metadata.requires(project) or []) if is_pure(project) else []
         for need in map(Requirement, needs):
             is_needed = not need.marker or need.marker.evaluate(IN_A_BROWSER)
             if is_needed and (name := canonicalize_name(need.name)) not in found:
