@@ -38,8 +38,11 @@ def add_file(path: Path, data: bytes) -> bool:
 
 def add_numbered(path: Path, data: bytes) -> Path:
     """Write a new file as `path` or, if that is taken, with a number added to its name."""
-    names = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
-    return next(name for name in names if add_file(name, data))
+    return next(name for name in numbered_names(path) if add_file(name, data))
+
+
+def numbered_names(path: Path) -> Iterator[Path]:
+    return (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
 
 
 def kept_names(path: Path) -> Iterator[Path]:

@@ -11,7 +11,11 @@ from pathlib import Path
 from ipykernel.kernelspec import write_kernel_spec
 from jupyterlab.labapp import LabApp
 
-NUMBERED = {"@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": True}}}
+# Checks name lines by their numbers, and a kept copy is known by the end of its name.
+SETTINGS = {
+    "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": True}},
+    "@jupyterlab/filebrowser-extension:browser": {"showLastModifiedColumn": False},
+}
 
 
 def shell() -> list[str]:
@@ -26,10 +30,10 @@ def open_lab(folder: Path, first: str, arguments: list[str]) -> None:
     with tempfile.TemporaryDirectory() as data:
         # The user may have a "python3" kernel of another environment. JUPYTER_PATH outranks it.
         write_kernel_spec(Path(data, "kernels", "python3"), {"display_name": "Python 3"})
-        # Checks name lines by their numbers. This is a default, which the user may still change.
+        # These are defaults, which the user may still change.
         settings = Path(data, "settings", "overrides.json")
         settings.parent.mkdir()
-        settings.write_text(json.dumps(NUMBERED), encoding="utf-8")
+        settings.write_text(json.dumps(SETTINGS), encoding="utf-8")
         earlier = os.environ.get("JUPYTER_PATH")
         os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, (data, earlier)))
         scripts = [str(Path(sys.executable).parent), sysconfig.get_path("scripts")]

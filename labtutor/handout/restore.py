@@ -2,18 +2,21 @@
 
 import hashlib
 import json
+import os
 import re
 import zipfile
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from ..course.cells import read_for_editing
 from ..course.course import Course
 from ..errors import InputError
-from ..files.save import add_file, kept_names, replace_file
+from ..files.save import add_file, kept_names, numbered_names, replace_file
 from ..notebook import progress
 from ..submissions.download import MANIFEST, MAX_FILES, MAX_INNER
-from ..submissions.site_files import is_untouched, json_object, typed
+from ..submissions.site_files import is_untouched, json_object, typed, typed_at
 from .editions import as_bytes, for_learners
 
 VERSION = 1
@@ -21,6 +24,22 @@ OPENED = ".labtutor-opened"  # in the folder: a digest of each download that it 
 NOT_WORK = re.compile(r"__pycache__|__MACOSX|\.ipynb_checkpoints|\.DS_Store|\.labtutor-.*")
 NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]|[. ]$')  # A browser allows these in a name.
 AGAIN = "{} was opened before, so the work in {} stays as you left it."
+STAYS = "Your {} here is newer, so it stays. The download's is kept as {}."
+NEWER = "The download's {} is newer. The one that was here is kept as {}."
+CORRECTED = "The course has a newer {}. The one that was here is kept as {}."
+RENAMED = "{} is named {} here, so that any computer can hold it."
+MILLISECONDS = 1000
+
+
+@dataclass(frozen=True)
+class Arriving:
+    """One file of a download."""
+
+    name: str
+    in_the_zip: str
+    data: bytes
+    modified: float  # in milliseconds
+    is_supplied: bool  # It is the course's, and not the student's.
 
 
 def is_download(path: Path) -> bool:
@@ -35,40 +54,64 @@ def restore(download: Path, folder: Path, course: Course) -> str:
     record = folder / OPENED
     opened = record.read_bytes().split() if record.exists() else []
     if digest in opened:  # The same command, on another day, must not bring old work back.
-        for name, data in files.items():
-            add_file(folder / name, data)
+        for file in files:
+            add_file(folder / file.name, file.data)
         return AGAIN.format(download.name, folder.resolve())
-    kept = []
+    said = [f"The work in {download.name} is now in {folder.resolve()}."]
+    said += [RENAMED.format(f.in_the_zip, f.name) for f in files if f.name != f.in_the_zip]
     # "a (kept 1).ipynb" comes before "a.ipynb", so that it cannot displace a copy made here.
-    for name in sorted(files, key=len, reverse=True):
-        if copy := take_in(folder / name, files[name], course):
-            kept.append(copy.relative_to(folder).as_posix())
+    for file in sorted(files, key=lambda each: len(each.name), reverse=True):
+        said.append(take_in(folder, file, course))
     folder.mkdir(parents=True, exist_ok=True)
     replace_file(record, b"\n".join([*opened, digest]))
-    said = f"The work in {download.name} is now in {folder.resolve()}."
-    if kept:
-        said += f"\nDifferent work was there already, and is kept as {', '.join(kept)}."
-    return said
+    return "\n".join(filter(None, said))
 
 
-def files_in_download(download: Path) -> dict[str, bytes]:
-    """The files by their paths. The download may have been zipped again inside a folder."""
+def files_in_download(download: Path) -> list[Arriving]:
+    """The download may have been zipped again inside a folder."""
     members = members_of(download)
     found = [path for path in members if path.name == MANIFEST]
-    version = json_object(members[found[0]]).get("version") if len(found) == 1 else None
-    if not isinstance(version, int):
+    manifest = json_object(members.pop(found[0])) if len(found) == 1 else {}
+    if not isinstance(version := manifest.get("version"), int):
         raise InputError(f'{download}: it was not made by "Download my work"')
     if version > VERSION:
         raise InputError(f"{download}: it was made by a newer version of the kit")
+    if any(path.is_absolute() or ".." in path.parts for path in members):
+        raise InputError(f"{download}: it names a file outside its own folder")
     home = found[0].parent
-    files = {}
-    for path, data in members.items():
-        if path.is_absolute() or ".." in path.parts:
-            raise InputError(f"{download}: it names a file outside its own folder")
-        if path.is_relative_to(home) and path != found[0]:
-            parts = [NOT_ON_WINDOWS.sub("_", part) for part in path.relative_to(home).parts]
-            files["/".join(parts)] = data
+    own = {str(p.relative_to(home)): data for p, data in members.items() if p.is_relative_to(home)}
+    usual = latest_check(own.get(progress.FILE, b"")) or modified_at(download)
+    files = []
+    for name, safe in safe_names(own).items():
+        modified = usual
+        is_supplied = False
+        with suppress(*progress.DAMAGED):
+            is_supplied = name in manifest["supplied"]
+            modified = float(manifest["modified"][name])
+        files.append(Arriving(safe, name, own[name], modified, is_supplied))
     return files
+
+
+def safe_names(names: Iterable[str]) -> dict[str, str]:
+    """For each, a name of its own on any computer. Some do not tell capitals from small letters."""
+    plain = {n: "/".join(NOT_ON_WINDOWS.sub("_", part) for part in n.split("/")) for n in names}
+    taken: set[str] = set()
+    for name in sorted(plain, key=lambda each: (each != plain[each], each)):
+        choices = (each.as_posix() for each in numbered_names(Path(plain[name])))
+        plain[name] = next(each for each in choices if each.casefold() not in taken)
+        taken.add(plain[name].casefold())
+    return plain
+
+
+def modified_at(path: Path) -> float:
+    return path.stat().st_mtime * MILLISECONDS
+
+
+def latest_check(data: bytes) -> float:
+    """It stands for the age of a download that does not say how old its files are."""
+    with suppress(*progress.DAMAGED):
+        return MILLISECONDS * max(float(it["at"]) for it in json_object(data)["checks"].values())
+    return 0
 
 
 def members_of(download: Path) -> dict[PurePosixPath, bytes]:
@@ -87,20 +130,25 @@ def members_of(download: Path) -> dict[PurePosixPath, bytes]:
         raise InputError(f"{download}: it cannot be unpacked ({error})") from None
 
 
-def take_in(path: Path, data: bytes, course: Course) -> Path | None:
-    """Write one file. Gives the copy that was kept, if different work was there."""
-    if add_file(path, data):
-        return None
-    here = path.read_bytes()
-    if path.name == progress.FILE:
-        replace_file(path, joined_progress(here, data))
-        return None
-    if is_untouched(path, data) or typed(path, here) == typed(path, data):
-        return None
-    holds_work = not is_untouched(path, here) and not is_as_handed_out(path, here, course)
-    copy = keep_copy(path, here) if holds_work else None
-    replace_file(path, data)
-    return copy
+def take_in(folder: Path, file: Arriving, course: Course) -> str:
+    """Write one file. If another version is there, the newer has the name, and this says so."""
+    path = folder / file.name
+    here = path.read_bytes() if path.exists() else b""
+    said = ""
+    if here and path.name == progress.FILE:
+        replace_file(path, joined_progress(here, file.data))
+        return ""
+    if here and (is_untouched(path, file.data) or typed(path, here) == typed(path, file.data)):
+        return ""
+    if here and not is_untouched(path, here) and not is_as_handed_out(path, here, course):
+        if typed_at(path, here, modified_at(path)) > typed_at(path, file.data, file.modified):
+            return "" if file.is_supplied else STAYS.format(file.name, kept(path, file.data).name)
+        said = (CORRECTED if file.is_supplied else NEWER).format(file.name, kept(path, here).name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    replace_file(path, file.data)
+    with suppress(OSError, OverflowError, ValueError):  # To have come today makes it no newer.
+        os.utime(path, (file.modified / MILLISECONDS,) * 2)
+    return said
 
 
 def is_as_handed_out(path: Path, data: bytes, course: Course) -> bool:
@@ -112,7 +160,7 @@ def is_as_handed_out(path: Path, data: bytes, course: Course) -> bool:
     return False
 
 
-def keep_copy(path: Path, data: bytes) -> Path:
+def kept(path: Path, data: bytes) -> Path:
     """A numbered copy with this work in it: a new one, unless there is one already."""
     copies = kept_names(path)
     work = typed(path, data)

@@ -17,8 +17,9 @@ from .place import earlier_files, place
 from .runtime import add_python
 
 HERE = Path(__file__).resolve().parent
+FIRST_SCRIPTS = ("frame.js", "python/spare.js")  # before any of JupyterLite's
+RUNS_ITSELF = "labtutor_run_on_opening"  # in a notebook's metadata
 LAB_SCRIPTS = ("loading.js", "work.js")
-KEEP_ALL = b"# Git must keep all of a site, though it has folders with such names as build.\n!*\n"
 PICTURE = "picture.png"
 COURSE_VERSION = 1
 # JupyterLite's own name for its store. With the site's path in it, it outlives a rebuild, and
@@ -36,7 +37,7 @@ def write_site(
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         extras = scratch / "extras"
-        add_python(extras, course, kit, own_pyodide)
+        warnings = add_python(extras, course, kit, own_pyodide)
         draft = scratch / "site"
         write_files(scratch / "contents", course, dict(files))
         settings = lite.page_settings(words_for(course, kit).title)
@@ -47,7 +48,7 @@ def write_site(
     return (
         f"{folder.resolve()}: built a site of {size / MEGABYTE:.0f} MB. "
         "To try it, run this there: python -m http.server --bind 127.0.0.1"
-    )
+    ) + "".join(f"\n{each}" for each in warnings)
 
 
 def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) -> None:
@@ -61,15 +62,15 @@ def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) 
         json.dumps(course_description(course, title, files)).encode()
     )
     (site / ".nojekyll").touch()  # Else GitHub Pages drops each file whose name starts with _.
-    (site / ".gitignore").write_bytes(KEEP_ALL)
-    for name in LAB_SCRIPTS:
+    for name in *FIRST_SCRIPTS, *LAB_SCRIPTS:
         shutil.copyfile(HERE / name, site / name)
     shutil.copytree(HERE / "work", site / "work")
 
     lab = site / "lab" / "index.html"
     scripts = "".join(f'<script defer src="../{name}"></script>' for name in LAB_SCRIPTS)
     page = lab.read_text(encoding="utf-8").replace("</head>", f"{scripts}</head>")
-    page = page.replace("<head>", '<head><script src="../python/spare.js"></script>')
+    first = "".join(f'<script src="../{name}"></script>' for name in FIRST_SCRIPTS)
+    page = page.replace("<head>", f"<head>{first}")
     page = page.replace("<title>JupyterLite<", f"<title>{escape(title)}<")
     lab.write_bytes(page.encode())
 
@@ -77,10 +78,12 @@ def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) 
 def course_description(course: Course, title: str, files: Mapping[str, bytes]) -> dict[str, Any]:
     """What the site's scripts know of the course."""
     shipped = {path.name for path in course.notebooks if course.is_published(path)}
+    notebooks = [path.name for path in course.notebooks if path.name in files]
     return {
         "version": COURSE_VERSION,
         "title": title,
         "storage": STORAGE,
         "extras": [name for name in files if name not in shipped],
-        "notebooks": [path.name for path in course.notebooks if path.name in files],
+        "notebooks": notebooks,
+        "runOnOpening": [n for n in notebooks if json.loads(files[n])["metadata"].get(RUNS_ITSELF)],
     }

@@ -11,7 +11,7 @@ from typing import Any
 from jupyter_core.paths import jupyter_path
 
 from ..errors import InputError
-from ..handout.launch import NUMBERED
+from ..handout.launch import SETTINGS
 
 REQUIREMENTS = ("jupyterlite-core~=0.8.8", "jupyterlite-pyodide-kernel~=0.8.8")  # the extra "site"
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
@@ -56,7 +56,7 @@ def page_settings(title: str) -> dict[str, Any]:
         "contentsStorageDrivers": DRIVERS,
         "settingsStorageDrivers": DRIVERS,
         "workspacesStorageDrivers": DRIVERS,
-        "settingsOverrides": NUMBERED,
+        "settingsOverrides": SETTINGS,
         "litePluginSettings": {f"{KERNEL}:kernel": kernel},
     }
 

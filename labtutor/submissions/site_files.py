@@ -8,6 +8,7 @@ from typing import Any
 from ..course.cells import UNREADABLE, cells_in
 
 STAMP = "labtutor_edition"  # in a notebook's metadata: its fingerprint as it was handed out
+TYPED = "labtutor_typed"  # there too: when it was last typed in, and its fingerprint then
 FNV_START = 0xCBF29CE484222325
 FNV_PRIME = 0x100000001B3
 FNV_RANGE = 2**64
@@ -42,3 +43,12 @@ def is_untouched(path: Path, data: bytes) -> bool:
     with suppress(*UNREADABLE):
         return bool(json_object(data)["metadata"][STAMP] == fingerprint(typed(path, data)))
     return False
+
+
+def typed_at(path: Path, data: bytes, modified: float) -> float:
+    """In milliseconds. To run a notebook saves it, but makes its work no newer."""
+    with suppress(*UNREADABLE):
+        noted = json_object(data)["metadata"][TYPED]
+        if noted["fingerprint"] == fingerprint(typed(path, data)):
+            return float(noted["at"])
+    return modified

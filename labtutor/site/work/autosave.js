@@ -1,6 +1,6 @@
 // Saves one open document soon after each change, and never over another tab's work.
 
-import { STAMP, fingerprint, textFile } from "./files.js";
+import { STAMP, TYPED, fingerprint, textFile } from "./files.js";
 import { keepCopy } from "./store.js";
 
 const DELAY_MS = 400; // from a change to its save, so that a burst of keys costs one save
@@ -11,6 +11,7 @@ export class Autosave {
   #saved; // the fingerprint that this tab last loaded or saved
   #queue;
   #timer = null;
+  #hasBeenSaved = false;
   hasFailed = false;
 
   /** `context` is JupyterLab's, and is ready. `work` has the site, the store, and whom to tell. */
@@ -25,6 +26,7 @@ export class Autosave {
         saving = fingerprint(this.file());
       } else if (state === "completed") {
         this.#saved = saving;
+        this.#hasBeenSaved = true;
       }
     });
     context.model.contentChanged.connect(() => this.#saveSoon());
@@ -33,7 +35,14 @@ export class Autosave {
 
   /** The document as it is on the screen. */
   file() {
-    return textFile(this.#context.path, this.#context.model.toString());
+    const { path, model, contentsModel } = this.#context;
+    const modified = model.dirty ? Date.now() : Date.parse(contentsModel?.last_modified);
+    return { ...textFile(path, model.toString()), modified };
+  }
+
+  /** Whether it has been changed in this tab. */
+  isOwn() {
+    return this.#hasBeenSaved || this.isUnsaved();
   }
 
   /** Whether something has been typed that is not stored yet. */
@@ -106,6 +115,9 @@ export class Autosave {
 
   async #save() {
     const context = this.#context;
+    if (context.model.cells && this.isUnsaved()) {
+      context.model.setMetadata(TYPED, { at: Date.now(), fingerprint: fingerprint(this.file()) });
+    }
     if (this.hasFailed) {
       // While this fails too, it spares the student JupyterLab's error dialog at every key.
       const file = this.file();

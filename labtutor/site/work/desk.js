@@ -1,5 +1,6 @@
 // What the student can do with their work, and what they are told. The same on both pages.
 
+import { Backup } from "./backup.js";
 import { corrected, takeFresh } from "./corrections.js";
 import { DOWNLOAD, importFiles, packed, unpacked } from "./download.js";
 import { button, fileButton, offer } from "./panel.js";
@@ -7,9 +8,6 @@ import { placeIn } from "./site.js";
 
 const LOW_BYTES = 5_000_000; // of room left: a few notebooks with their pictures
 
-const WHERE =
-  "Your work is saved as you type, in this browser only. A private window, a guest account or " +
-  "clearing the browser erases it: download it first.";
 const BLOCKED =
   "This browser does not let the site store anything. Before you leave or reload the lab, " +
   'press "Download my work" in it, or your work will be lost.';
@@ -32,31 +30,38 @@ async function pythonReachesFiles() {
 }
 
 /**
- * `page` is the lab or the start page. It has `sync()`, `unsaved()`, `hasFailed()`, and
+ * `page` is the lab or the start page. It has `sync()`, `documents()`, `hasFailed()`, and
  * `show(path)`, which may give a control for the student to get there with.
  */
 export class Desk {
+  #stored = [];
+  #extras = null;
+  backup = new Backup(this);
+
   constructor({ site, store, isPersistent, panel, page }) {
     Object.assign(this, { site, store, isPersistent, panel, page });
   }
 
+  downloadButton() {
+    const download = () => this.trying("Nothing was downloaded", () => this.#download());
+    return button("Download my work", download);
+  }
+
   /** Put up the buttons, with `others` after them, and whatever the student should know. */
   async open(others) {
-    const download = button("Download my work", () =>
-      this.#trying("Nothing was downloaded", () => this.#download()),
-    );
     const upload = fileButton("Open a download", (file) =>
-      this.#trying(`${file.name} could not be opened`, () => this.#openDownload(file)),
+      this.trying(`${file.name} could not be opened`, () => this.takeIn(file)),
     );
-    this.panel.setRow(
-      this.store ? [download, upload, ...others] : others,
-      this.isPersistent ? WHERE : "",
-    );
+    const own = this.store ? [this.downloadButton(), upload, ...this.backup.controls()] : [];
+    this.panel.setRow([...own, ...others]);
     if (!(await pythonReachesFiles())) {
       this.panel.warn("drive", NO_DRIVE);
     }
     await this.checkStorage();
     await this.#offerCorrections();
+    if (this.store) {
+      await this.backup.start(this.page.asksToPersist);
+    }
   }
 
   async checkStorage() {
@@ -72,49 +77,64 @@ export class Desk {
     }
   }
 
-  async #trying(failure, act) {
+  /** Gives whether `act` was done. If it was not, the student is told why. */
+  async trying(failure, act) {
     try {
       await act();
+      return true;
     } catch (error) {
       const why =
         error.name === "QuotaExceededError" ? "this browser's storage is full" : error.message;
-      this.panel.tell("result", `${failure}: ${why}.`);
+      this.panel.tell("result", `${failure}: ${why.replace(/\.$/, "")}.`);
+      return false;
     }
+  }
+
+  /** Read what is stored, so that a page that is closing need not wait for it. */
+  async gather() {
+    this.#stored = await this.store.all();
+    this.#extras ??= await this.site.extras().catch(() => null); // Being offline must not stop this.
+  }
+
+  /** The files that were gathered, and over them the documents that are open. */
+  latest() {
+    const every = [...this.#stored, ...this.page.documents()];
+    return [...new Map(every.map((file) => [file.path, file])).values()];
+  }
+
+  packed() {
+    return packed(this.latest(), this.#extras ?? [], this.site.noted("place"));
   }
 
   async #download() {
     await this.page.sync();
-    const latest = [...(await this.store.all()), ...this.page.unsaved()];
-    const files = [...new Map(latest.map((file) => [file.path, file])).values()];
-    if (!files.length) {
+    await this.gather();
+    if (!this.latest().length) {
       throw new Error("there is no work in this browser yet");
     }
-    const extras = await this.site.extras().catch(() => []); // Being offline must not stop this.
-    offer(DOWNLOAD, packed(files, extras, this.site.place()));
+    offer(DOWNLOAD, this.packed());
+    this.backup.noteCopied();
     this.panel.tell(
       "result",
       `Look for ${DOWNLOAD} among your downloads. Hand it in, or keep it to carry on elsewhere.`,
     );
   }
 
-  async #openDownload(zip) {
-    const { files, place } = unpacked(new Uint8Array(await zip.arrayBuffer()));
+  async takeIn(zip) {
+    const { files, place } = unpacked(new Uint8Array(await zip.arrayBuffer()), zip.lastModified);
     await this.page.sync();
-    const kept = await importFiles(this.store, files);
+    const said = await importFiles(this.store, files);
     if (place) {
-      this.site.setPlace(place);
+      this.site.note("place", place);
     }
     const control = await this.page.show(await placeIn(this.site, this.store));
-    const copies = kept.length
-      ? ` Different work was here already, and is kept as ${kept.join(", ")}.`
-      : "";
-    this.panel.tell("result", `Opened ${zip.name}.${copies}`, control ?? "");
+    this.panel.tell("result", [`Opened ${zip.name}.`, ...said].join(" "), control ?? "");
     await this.#offerCorrections();
   }
 
   async #offerCorrections() {
     for (const fresh of this.store ? await corrected(this.site, this.store) : []) {
-      const take = () => this.#trying("The fresh copy was not made", () => this.#takeFresh(fresh));
+      const take = () => this.trying("The fresh copy was not made", () => this.#takeFresh(fresh));
       const text = `${fresh.path} has been changed on the site since you began it. If you get the fresh copy, your work is kept beside it.`;
       this.panel.tell(fresh.path, text, button("Get the fresh copy", take));
     }

@@ -9,6 +9,7 @@ import {
   notebookIn,
   parsed,
   stamped,
+  typedAt,
 } from "./files.js";
 import { keepCopy } from "./store.js";
 
@@ -17,6 +18,7 @@ const MANIFEST = "labtutor-work.json";
 const VERSION = 1;
 const PROGRESS_VERSION = 1;
 const MAX_BYTES = 200_000_000; // unpacked, as for the grader
+const MILLISECONDS = 1000;
 const STORED = 0; // the method of a member that is not compressed
 const EARLIEST_DATE = new Date(1980, 0, 1); // in a zip; the same work then gives the same bytes
 const NOT_WORK =
@@ -30,6 +32,7 @@ export function packed(files, extras, place) {
     .filter((extra) => !own.some((file) => file.path === extra.path))
     .map((extra) => (notebookIn(extra) ? stamped(extra) : extra));
   const manifest = { version: VERSION, place, supplied: supplied.map((file) => file.path) };
+  manifest.modified = Object.fromEntries([...own, ...supplied].map((it) => [it.path, it.modified]));
   const members = [jsonFile(MANIFEST, manifest), ...own, ...supplied];
   const byPath = Object.fromEntries(members.map((file) => [file.path, file.bytes]));
   return zipSync(byPath, { mtime: EARLIEST_DATE });
@@ -67,8 +70,15 @@ function filesInZip(bytes) {
   return unzipped(bytes, ({ name }) => !name.endsWith("/") && !NOT_WORK.test(name));
 }
 
+/** When the latest check was made, for a download that does not say how old its files are. */
+function latestCheck(files) {
+  const progress = files.find((file) => file.path === PROGRESS);
+  const checks = Object.values((progress && parsed(progress))?.checks ?? {});
+  return Math.max(0, ...checks.map((check) => Number(check?.at) * MILLISECONDS || 0));
+}
+
 /** The student's files in a download, and their place. It may have been zipped again in a folder. */
-export function unpacked(bytes) {
+export function unpacked(bytes, lastModified) {
   const members = filesInZip(bytes);
   const found = members.filter((file) => file.path.split("/").pop() === MANIFEST);
   const manifest = found.length === 1 ? parsed(found[0]) : null;
@@ -87,6 +97,8 @@ export function unpacked(bytes) {
   if (files.some((file) => LEADS_OUT.test(file.path))) {
     throw new Error("it names a file outside its own folder");
   }
+  const usual = latestCheck(files) || lastModified;
+  files.forEach((file) => (file.modified = Number(manifest.modified?.[file.path]) || usual));
   return { files, place: typeof manifest.place === "string" ? manifest.place : null };
 }
 
@@ -106,9 +118,9 @@ function joinedProgress(here, arriving) {
   return jsonFile(PROGRESS, { version: PROGRESS_VERSION, checks });
 }
 
-/** Add a download's files to the store. Gives the paths of the copies that had to be kept. */
+/** Add a download's files to the store. Of two versions, the newer has the name. Says which. */
 export async function importFiles(store, files) {
-  const kept = [];
+  const said = [];
   // "a (kept 1).ipynb" comes before "a.ipynb", so that it cannot displace a copy made here.
   const longestFirst = [...files].sort((a, b) => b.path.length - a.path.length);
   for (const file of longestFirst) {
@@ -118,11 +130,17 @@ export async function importFiles(store, files) {
     } else if (file.path === PROGRESS) {
       await store.write(joinedProgress(here, file));
     } else if (!isUntouched(file) && fingerprint(here) !== fingerprint(file)) {
-      if (!isUntouched(here)) {
-        kept.push(await keepCopy(store, here));
+      if (isUntouched(here)) {
+        await store.write(file);
+      } else if (typedAt(here) > typedAt(file)) {
+        const copy = await keepCopy(store, file);
+        said.push(`Your ${file.path} here is newer, so it stays. The download's is kept as ${copy}.`);
+      } else {
+        const copy = await keepCopy(store, here);
+        await store.write(file);
+        said.push(`The download's ${file.path} is newer. The one that was here is kept as ${copy}.`);
       }
-      await store.write(file);
     }
   }
-  return kept;
+  return said;
 }

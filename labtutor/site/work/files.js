@@ -1,8 +1,9 @@
-// What a student's file holds. A file is a record: { path, bytes }.
+// What a student's file holds. A file is a record: { path, bytes, modified }.
 // labtutor/submissions/site_files.py has the same rules, for a laptop and for the grader.
 
 export const PROGRESS = ".wordsearch-progress.json";
 export const STAMP = "labtutor_edition"; // in a notebook's metadata: its fingerprint as handed out
+export const TYPED = "labtutor_typed"; // there too: when it was last typed in, and its fingerprint then
 
 const FNV_START = 0xcbf29ce484222325n;
 const FNV_PRIME = 0x100000001b3n;
@@ -52,11 +53,17 @@ export const editionOf = (file) => notebookIn(file)?.metadata?.[STAMP];
 /** Whether it is a lesson in which nothing has been typed. */
 export const isUntouched = (file) => editionOf(file) === fingerprint(file);
 
+/** When a file was last typed in. To run a notebook saves it, but makes its work no newer. */
+export function typedAt(file) {
+  const typed = notebookIn(file)?.metadata?.[TYPED];
+  return typed?.fingerprint === fingerprint(file) ? typed.at : (file.modified ?? 0);
+}
+
 /** A notebook from the site, marked as the start of a student's own copy. */
 export function stamped(file) {
   const notebook = notebookIn(file);
   notebook.metadata = { ...notebook.metadata, [STAMP]: fingerprint(file) };
-  return jsonFile(file.path, notebook);
+  return { ...file, ...jsonFile(file.path, notebook) };
 }
 
 /** The name of a file's nth kept copy. */

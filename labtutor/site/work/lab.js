@@ -29,9 +29,11 @@ export function barAbove(app) {
 }
 
 export class Lab {
+  asksToPersist = true;
   #app;
   #work;
   #isResumed = false; // Until then, the tab in front may not be the student's choice.
+  #run = new WeakSet();
   #watched = new WeakSet();
   #autosaves = new Map(); // by JupyterLab's context
 
@@ -54,6 +56,11 @@ export class Lab {
   /** Save what is open, or load it again if it has been changed elsewhere. */
   async sync() {
     await Promise.all([...this.#autosaves.values()].map((each) => each.sync()));
+  }
+
+  /** The open documents, as they are on the screen. */
+  documents() {
+    return [...this.#autosaves.values()].filter((each) => each.isOwn()).map((each) => each.file());
   }
 
   /** The open documents that hold more than the store does. */
@@ -80,7 +87,7 @@ export class Lab {
   async resume(asked) {
     // JupyterLite opens what was asked for too, but then restores the last visit's tabs over it.
     const { site, store } = this.#work;
-    const path = asked ?? site.place();
+    const path = asked ?? site.noted("place");
     if (await isThere(path, site, store)) {
       await this.#app.commands.execute("docmanager:open", { path });
     }
@@ -97,7 +104,23 @@ export class Lab {
     }
     const path = this.#app.shell.currentWidget?.context?.path;
     if (this.#isResumed && path && isNotebook(path)) {
-      this.#work.site.setPlace(path);
+      this.#work.site.note("place", path);
+      this.#runIfAsked(this.#app.shell.currentWidget).catch(console.warn);
+    }
+  }
+
+  /** A notebook that is only boxes to type in has no cell for anyone to run. */
+  async #runIfAsked({ context, sessionContext, content, revealed }) {
+    if (this.#work.site.runOnOpening.includes(context.path) && !this.#run.has(context)) {
+      this.#run.add(context);
+      await Promise.all([revealed, sessionContext.ready]);
+      if (this.#app.shell.currentWidget.content !== content) {
+        this.#run.delete(context);
+        return;
+      }
+      await this.#app.commands.execute("notebook:run-all-cells");
+      content.activeCellIndex = 0;
+      await content.scrollToItem(0);
     }
   }
 

@@ -20,15 +20,34 @@ function isArriving() {
 
 async function onStartPage(site, home) {
   const store = await persistentStore(site.storage);
+  const isFramed = window.top !== window;
   const place = await placeIn(site, store);
-  if (place && isArriving()) {
+  if (place && isArriving() && !isFramed) {
     location.replace(site.labAddress(place));
     return;
   }
   const wayTo = (path) => path && link(`Carry on with ${path}`, site.labAddress(path));
-  const page = { sync() {}, unsaved: () => [], hasFailed: () => false, show: wayTo };
+  const page = { sync() {}, documents: () => [], hasFailed: () => false, show: wayTo };
   const desk = new Desk({ site, store, isPersistent: Boolean(store), panel: new Panel(home), page });
-  await desk.open(place ? [wayTo(place)] : []);
+  await (isFramed ? inFrame(site, desk) : desk.open(place ? [wayTo(place)] : []));
+}
+
+/** A frame has storage of its own, or none, so every way into the lab leads out of it. */
+async function inFrame(site, desk) {
+  const asked = new URLSearchParams(location.search).get("path");
+  const start = document.getElementById("start");
+  start.textContent = "Open the lab in a tab of its own";
+  start.href = asked ? site.labAddress(asked) : site.root;
+  start.parentElement.append(document.createElement("br"), `If it does not open, go to ${start.href}`);
+  for (const each of document.links) {
+    Object.assign(each, { target: "_blank", rel: "noopener" });
+  }
+  if ((await desk.store?.all())?.length) {
+    desk.panel.setRow([desk.downloadButton()]);
+    desk.panel.setWhere(
+      'You have work in this frame, which that tab may not see. Download it, and press "Open a download" there.',
+    );
+  }
 }
 
 /** The file that the address named, or null. JupyterLite soon takes that out of `location`. */
@@ -47,7 +66,10 @@ async function inLab(site) {
     site,
     store,
     isPersistent,
-    onSynced: () => desk.checkStorage(),
+    onSynced() {
+      desk.checkStorage();
+      desk.backup.notice();
+    },
     onKept: (path, copy) =>
       panel.tell(
         copy,
@@ -55,7 +77,6 @@ async function inLab(site) {
       ),
   });
   const desk = new Desk({ site, store, isPersistent, panel, page: lab });
-  navigator.storage?.persist?.().catch(console.warn); // asks the browser not to clear it for room
   await lab.resume(pathAskedFor()).catch(console.warn);
   await desk.open([link("Start page", new URL("index.html?start", site.root))]);
 }

@@ -47,6 +47,7 @@ export function offer(name, bytes) {
 
 export class Panel {
   #row = element("div", { className: "work-row" });
+  #where = element("span", { className: "work-where" });
   #list = element("div", { ariaLive: "polite" });
   #notices = new Map(); // by topic, so that a newer one replaces an older
 
@@ -57,8 +58,13 @@ export class Panel {
   }
 
   /** Fill the row that is always there. */
-  setRow(controls, text) {
-    this.#row.replaceChildren(...controls, element("span", { className: "work-where" }, text));
+  setRow(controls) {
+    this.#row.replaceChildren(...controls, this.#where);
+  }
+
+  /** Say where the work is kept. */
+  setWhere(text) {
+    this.#where.textContent = text;
   }
 
   /** Say something that the student may put away. */

@@ -13,34 +13,37 @@ export async function openSite(root) {
 
   async function file(path) {
     const response = await fetched(`files/${path.split("/").map(encodeURIComponent).join("/")}`);
-    return { path, bytes: new Uint8Array(await response.arrayBuffer()) };
+    const modified = Date.parse(response.headers.get("Last-Modified")) || undefined;
+    return { path, bytes: new Uint8Array(await response.arrayBuffer()), modified };
   }
 
   const course = await (await fetched("course.json")).json();
   const storage = course.storage.replace("{path}", () => root.pathname);
-  const placeKey = `${storage}:place`;
+  const notes = new Map();
   return {
     root,
     storage,
     notebooks: course.notebooks,
+    runOnOpening: course.runOnOpening ?? [],
     file,
     labAddress: (path) => new URL(`lab/index.html?path=${encodeURIComponent(path)}`, root),
 
     /** The instructor's own files, such as a course file, which a laptop's kit lacks. */
     extras: () => Promise.all((course.extras ?? []).map(file)),
 
-    /** The path of the notebook that was last in front, or null. */
-    place() {
+    /** A small fact that outlives the page, such as "place": the notebook that was last in front. */
+    noted(key) {
       try {
-        return localStorage.getItem(placeKey);
+        return localStorage.getItem(`${storage}:${key}`);
       } catch {
-        return null;
+        return notes.get(key) ?? null;
       }
     },
 
-    setPlace(path) {
+    note(key, value) {
+      notes.set(key, value);
       try {
-        localStorage.setItem(placeKey, path);
+        localStorage.setItem(`${storage}:${key}`, value);
       } catch {
         // Blocked or full storage has its own warning.
       }
@@ -55,6 +58,6 @@ export async function isThere(path, site, store) {
 
 /** The student's place, if that notebook is still there. */
 export async function placeIn(site, store) {
-  const path = site.place();
+  const path = site.noted("place");
   return (await isThere(path, site, store)) ? path : null;
 }

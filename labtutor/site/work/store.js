@@ -4,12 +4,15 @@
 import { fingerprint, jsonFile, keptName, notebookIn, textFile } from "./files.js";
 
 const TABLE = "files"; // JupyterLite's name for it
+const FOLDER = "folder";
 const PICTURES = { png: "image/png", svg: "image/svg+xml", pdf: "application/pdf" };
 
 const nameOf = (path) => path.split("/").pop();
 
 /** The file in one of Jupyter's contents models. */
-function fileOf({ path, format, content }) {
+const fileOf = (model) => ({ ...contentsOf(model), modified: Date.parse(model.last_modified) });
+
+function contentsOf({ path, format, content }) {
   if (format === "json" && content !== "") {
     return jsonFile(path, content);
   }
@@ -21,7 +24,7 @@ function fileOf({ path, format, content }) {
 
 /** The contents models for a file: those of its folders, and then its own. */
 function modelsOf(file) {
-  const now = new Date().toISOString();
+  const now = new Date(file.modified ?? Date.now()).toISOString();
   const model = (path, rest) => ({
     path,
     name: nameOf(path),
@@ -103,6 +106,13 @@ export async function persistentStore(name) {
   };
 }
 
+/** The folder that the student has chosen for a copy of their work, or null. */
+export const chosenFolder = (name) =>
+  transact(`${name}:folder`, "readonly", (table) => table.get(FOLDER)).catch(() => null);
+
+export const rememberFolder = (name, folder) =>
+  transact(`${name}:folder`, "readwrite", (table) => table.put(folder, FOLDER)).catch(console.warn);
+
 /** What the lab holds in memory when storage is blocked: all that was saved since it opened. */
 export function temporaryStore(contents) {
   const isOwn = (model) => Date.parse(model.last_modified) >= performance.timeOrigin;
@@ -127,7 +137,7 @@ export function temporaryStore(contents) {
       return model && isOwn(model) ? fileOf(model) : null;
     },
     async write(file) {
-      for (const model of modelsOf(file)) {
+      for (const model of modelsOf({ ...file, modified: Date.now() })) {
         await contents.save(model.path, model);
       }
     },
@@ -140,7 +150,7 @@ export async function keepCopy(store, file) {
     const path = keptName(file.path, n);
     const there = await store.read(path);
     if (!there) {
-      await store.write({ path, bytes: file.bytes });
+      await store.write({ ...file, path });
     }
     if (!there || fingerprint(there) === fingerprint(file)) {
       return path;
