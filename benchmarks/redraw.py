@@ -4,7 +4,6 @@ import io
 from itertools import cycle
 
 from matplotlib.figure import Figure
-from PIL import Image
 from timing import medians
 
 from wordsearch_lib import Puzzle, find, read_puzzle, read_words
@@ -15,7 +14,7 @@ grid = read_puzzle(puzzle_file("space.txt")).grid
 words = read_words(puzzle_file("space.words"))
 widget = explore(Puzzle(grid, tuple(words)))
 box, image = widget.children[0].children[1], widget.children[2].children[0]
-pixels = Image.open(io.BytesIO(image.value)).size
+pixels = int(image.width), int(image.width)
 texts = cycle([", ".join(words)[:-1], ", ".join(words)])
 
 

@@ -7,6 +7,7 @@ import sys
 import sysconfig
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from ipykernel.kernelspec import write_kernel_spec
 from jupyterlab.labapp import LabApp
@@ -15,6 +16,12 @@ from jupyterlab.labapp import LabApp
 SETTINGS = {
     "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": True}},
     "@jupyterlab/filebrowser-extension:browser": {"showLastModifiedColumn": False},
+}
+TOUCH = Path(__file__).with_name("touch.js")
+EXTENSION: dict[str, Any] = {
+    "name": "labtutor",
+    "version": "1.0.0",
+    "jupyterlab": {"_build": {"load": TOUCH.name, "extension": "./extension"}},
 }
 
 
@@ -34,6 +41,10 @@ def open_lab(folder: Path, first: str, arguments: list[str]) -> None:
         settings = Path(data, "settings", "overrides.json")
         settings.parent.mkdir()
         settings.write_text(json.dumps(SETTINGS), encoding="utf-8")
+        extension = Path(data, "labextensions", EXTENSION["name"])
+        extension.mkdir(parents=True)
+        (extension / "package.json").write_text(json.dumps(EXTENSION), encoding="utf-8")
+        shutil.copy(TOUCH, extension)
         earlier = os.environ.get("JUPYTER_PATH")
         os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, (data, earlier)))
         scripts = [str(Path(sys.executable).parent), sysconfig.get_path("scripts")]

@@ -27,10 +27,11 @@ from ..observing.scenario import Use
 from ..running.bindings import cells_run
 from ..running.browser import IN_BROWSER
 from ..running.browser.kernel import allow_each_cell, stopped_after
-from ..running.cells import cap_what_cells_print, interrupted_after
+from ..running.cells import interrupted_after
 from ..running.errors import NOT_TRIED, function_name, learner_frames, not_tried
 from ..running.guard import Run
 from ..running.host import Host
+from ..running.output import cap_what_cells_show
 from ..running.programs import PYTHON, ran
 from ..running.source import gathered, globals_of, name_of
 from .calls import Call, chosen_call, failing_call
@@ -87,7 +88,7 @@ class Lesson:
         self._in_reach = {**self._unit.in_reach, **self._exercises}
         self._progress = Progress(course, Path.cwd())
         self._names = sys._getframe(1).f_globals  # the notebook's variables
-        cap_what_cells_print()
+        cap_what_cells_show()
         self._watch = watching(Path(self._unit.notebook.name))
         if IN_BROWSER:
             allow_each_cell(self._unit.seconds)

@@ -17,6 +17,11 @@ NARROW = {"description_width": "initial"}
 Bundle = dict[str, Any]
 
 
+def is_on_a_page() -> bool:
+    """Whether someone has this notebook open, or it is only being run."""
+    return IN_BROWSER or "JPY_SESSION_NAME" in os.environ
+
+
 class Image(ipywidgets.Image):
     """Shows one drawing after another."""
 
@@ -42,7 +47,7 @@ class Controls(ipywidgets.VBox):
         self.add_class("labtutor")
 
     def _leave_a_still(self, svg: bytes = b"", text: str = "") -> None:
-        if IN_BROWSER or "JPY_SESSION_NAME" in os.environ:  # This output will be opened again.
+        if is_on_a_page():  # This output will be opened again.
             still = html("labtutor/show/widgets.html", "still", in_base_64(svg), text)
             display({"text/html": still}, raw=True)
 

@@ -11,6 +11,7 @@ from typing import Any
 from ..course.course import Course
 from ..distribution import Kit
 from ..handout.editions import write_files
+from ..handout.launch import TOUCH
 from ..handout.start_page import opening_picture, site_page, words_for
 from . import lite
 from .place import earlier_files, place
@@ -64,10 +65,12 @@ def add_pages(site: Path, course: Course, kit: Kit, files: Mapping[str, bytes]) 
     (site / ".nojekyll").touch()  # Else GitHub Pages drops each file whose name starts with _.
     for name in *FIRST_SCRIPTS, *LAB_SCRIPTS:
         shutil.copyfile(HERE / name, site / name)
+    shutil.copy(TOUCH, site)
     shutil.copytree(HERE / "work", site / "work")
 
+    later = *LAB_SCRIPTS, TOUCH.name
     lab = site / "lab" / "index.html"
-    scripts = "".join(f'<script defer src="../{name}"></script>' for name in LAB_SCRIPTS)
+    scripts = "".join(f'<script defer src="../{name}"></script>' for name in later)
     page = lab.read_text(encoding="utf-8").replace("</head>", f"{scripts}</head>")
     first = "".join(f'<script src="../{name}"></script>' for name in FIRST_SCRIPTS)
     page = page.replace("<head>", f"<head>{first}")

@@ -17,9 +17,9 @@ UNSURE = (
     "Warning: {0} is not installed here, so the site has it only if Pyodide does. "
     "If it is a pure Python package, install it and build again."
 )
-# The modules whose wheels are fetched before the kernel starts. Any other comes later.
-FIRST = """IPython traitlets pygments decorator stack_data asttokens executing pure_eval wcwidth
-pyodide_kernel ipykernel comm ipywidgets jinja2 markupsafe chardet labtutor""".split()  # noqa: SIM905
+# The modules whose wheels are unpacked before the kernel starts. Any other comes later.
+FIRST = """IPython traitlets pygments decorator stack_data asttokens executing pure_eval wcwidth jinja2
+pyodide_kernel ipykernel comm ipywidgets markupsafe chardet labtutor matplotlib_inline""".split()  # noqa: SIM905
 
 
 def add_python(site: Path, course: Course, kit: Kit, own_pyodide: Path | None) -> list[str]:

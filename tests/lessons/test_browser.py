@@ -1,9 +1,12 @@
+import io
 import re
+from base64 import b64decode
 
 import pytest
 from kit import ROOT, lesson_notebook, require
 from lab import CHROMIUM, KERNEL, expect, open_lab
 from programs import FIRST, WAY, edited
+from pypdf import PdfReader
 
 from wordsearch_lib.course import Lesson
 
@@ -148,8 +151,9 @@ def test_at_200_percent_a_control_and_its_result_are_in_view_together(lab):
 def test_a_flood_is_capped_and_an_endless_trial_is_stopped(lab):
     lab.run_all("00_start_here.ipynb")
     cell = lab.run("rows * cols", "for i in range(10**6):\n    print(i)\n# rows * cols")
-    expect(cell).to_contain_text("the rest is hidden")
-    assert len(cell.inner_text()) < 100_000
+    expect(cell).to_contain_text("only the start and the end are kept")
+    expect(cell).to_contain_text("999999")
+    assert len(cell.inner_text()) < 1000
     lab.run("def count_letters", "def count_letters(r, c):\n    while True:\n        pass")
     expect(lab.run("print(count_letters(")).to_contain_text("Stopped, in count_letters")
 
@@ -201,3 +205,39 @@ def test_an_error_has_a_card_and_an_edit_that_was_not_run_is_not_checked(lab):
     expect(lab.run(check)).to_contain_text("Not checked: you have edited")
     lab.run("def count_letters", right)
     expect(lab.run(check)).to_contain_text("Passed")
+
+
+def test_the_playground_saves_the_last_keys_and_keeps_its_boxes_over_a_restart(lab):
+    lab.run_all("playground.ipynb")
+    box = lab.cell("maker()").get_by_label("Words to hide")
+    box.fill("")
+    box.press_sequentially("mercury, venus, neptune, uranus")
+    lab.notebook().get_by_role("button", name="Save puzzle").click()
+    expect(lab.cell("maker()")).to_contain_text("Saved as puzzle.pdf")
+    saved = lab.page.evaluate("jupyterapp.serviceManager.contents.get('puzzle.pdf')")["content"]
+    assert "uranus" in PdfReader(io.BytesIO(b64decode(saved))).pages[0].extract_text().lower()
+    box.click(button="right")
+    expect(lab.page.locator(".lm-Menu")).to_have_count(0)
+    lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    lab.command("notebook:clear-all-cell-outputs")
+    lab.run_all("playground.ipynb")
+    expect(box).to_have_value("mercury, venus, neptune, uranus")
+
+
+def test_watch_opens_in_view_and_a_tap_works_a_menu(lab):
+    lab.page.set_viewport_size({"width": 1280, "height": 800})
+    lab.run_all("01_read_and_print.ipynb")
+    watch = lab.cell("def buggy_format").get_by_role("button", name="Watch")
+    watch.evaluate("button => button.scrollIntoView({block: 'end'})")
+    watch.click()
+    stepper = lab.notebook().locator(".labtutor-added .labtutor")
+    expect(stepper).to_be_in_viewport(ratio=0.95)
+
+    lab.page.get_by_role("menuitem", name="Edit", exact=True).click()
+    place = lab.page.locator(".lm-Menu").get_by_text("Clear Outputs of All Cells").bounding_box()
+    touch = lab.page.context.new_cdp_session(lab.page)
+    finger = {"x": place["x"] + 9, "y": place["y"] + 9}
+    for kind, points in ("touchStart", [finger]), ("touchEnd", []):
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    expect(stepper).to_have_count(0)
+    lab.page.set_viewport_size({"width": 1366, "height": 768})

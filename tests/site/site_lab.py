@@ -41,7 +41,7 @@ def serve(site, handler=QuietHandler):
 
 
 @contextmanager
-def browser(profile):
+def browser(profile, **options):
     """Yields a page. A later browser with the same `profile` folder finds what this one stored."""
     strays = []
 
@@ -52,7 +52,7 @@ def browser(profile):
 
     with sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
-            profile, executable_path=CHROMIUM, args=FLAGS, viewport=VIEWPORT
+            profile, executable_path=CHROMIUM, args=FLAGS, **{"viewport": VIEWPORT} | options
         )
         context.set_default_timeout(PATIENCE)
         context.on("request", note)

@@ -2,13 +2,15 @@
 
 import pytest
 from playwright.sync_api import expect
-from site_lab import PATIENCE, open_lesson
+from pypdf import PdfReader
+from site_lab import PATIENCE, browser, open_lesson
 
 from wordsearch_lib.course import Lesson
 
 pytestmark = pytest.mark.slow
 
 LESSON = "02_first_letters.ipynb"
+PLANETS = "mercury, venus, earth, mars, jupiter, saturn, neptune, uranus"
 SOON = "# seconds: 1\n"
 SPIN = "def spin():\n    n = 0\n    while n < 3:\n        for i in range(5):\n            pass\n"
 WRONG = """def first_letters(puzzle, word):
@@ -128,15 +130,51 @@ def test_a_lesson_from_a_wrong_answer_to_its_delivery(page, address):
     expect(offer).not_to_contain_text("Not exported")
 
 
-def test_files_saved_in_the_playground_are_downloaded(page, address):
-    lab = open_lesson(page, address, "playground.ipynb")
-    lab.finish("notebook:run-all-cells")
-    for widget, name, start in (
-        ("solver()", "picture.png", b"\x89PNG"),
-        ("maker()", "puzzle.pdf", b"%PDF"),
-    ):
-        button = lab.cell(widget).get_by_role("button", name=f"Save {name.partition('.')[0]}")
+def test_a_flood_leaves_the_page_alive_and_its_message_in_view(page, address):
+    lab = open_lesson(page, address, LESSON)
+    for line in 'print("row", i)', "display(i)":
+        cell = lab.run("Lesson(2)", f"# seconds: 3\ni = 0  # Lesson(2)\nwhile i < 10: {line}")
+        expect(cell.get_by_text("Stopped: this ran")).to_be_in_viewport()
+        shows(cell, "only the start and the end are kept")
+        assert cell.bounding_box()["height"] < page.viewport_size["height"]
+
+
+def test_the_next_lesson_and_the_editor_need_nothing_more_of_the_host(page, address):
+    lab = open_lesson(page, address, "00_start_here.ipynb")
+    lab.run("Lesson(0)")
+    loaded = "print({'matplotlib', 'numpy', 'micropip'} & {*__import__('sys').modules})"
+    assert lab.python(loaded) == "set()\n"
+    assert "progress" in lab.python("print(get_ipython().kernel.complete('lesson.pro', 10))")
+    assert "Error" not in lab.python("%pip install tqdm\nimport tqdm")
+    lab.open(LESSON)
+    expect(lab.run("Lesson(2)").locator("img.widget-image")).to_be_visible(timeout=PATIENCE)
+
+
+def test_a_teacher_makes_a_worksheet_by_touch_alone(address, tmp_path):
+    tablet = {"viewport": {"width": 820, "height": 1100}, "has_touch": True, "is_mobile": True}
+    with browser(tmp_path / "profile", **tablet) as page:
+        page.goto(address)
+        page.get_by_role("link", name="Playground").tap()
         with page.expect_download() as download:
-            button.click()
-        assert download.value.suggested_filename == name
-        assert download.value.path().read_bytes().startswith(start)
+            page.get_by_role("button", name="Save picture").tap()
+        assert download.value.path().read_bytes().startswith(b"\x89PNG")
+        page.get_by_role("link", name="Make a puzzle").first.tap()
+        box = page.get_by_label("Words to hide")
+        box.tap()
+        box.dispatch_event("contextmenu", {"button": 2, "bubbles": True})  # as a long press does
+        page.keyboard.press("ControlOrMeta+A")
+        page.keyboard.type(PLANETS)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Save puzzle").tap()
+        text = PdfReader(download.value.path()).pages[0].extract_text().lower()
+        assert "uranus" in text and "otter" not in text
+
+        page.reload()
+        page.get_by_role("button", name="Save picture").wait_for()
+        page.get_by_role("link", name="Make a puzzle").first.tap()
+        expect(box).to_have_value(PLANETS, timeout=PATIENCE)
+
+        lab = open_lesson(page, address, "00_start_here.ipynb")
+        page.get_by_role("menuitem", name="Run", exact=True).tap()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).tap()
+        shows(lab.cell("rows * cols").locator(".jp-OutputArea"), "80")

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import subprocess
 import sys
 import threading
 import time
@@ -11,17 +12,20 @@ import zipfile
 from datetime import timedelta
 
 import pytest
+from cafe import RIGHT
 from kit import NOTEBOOKS, ROOT, wordsearch
 from playwright.sync_api import expect
 from site_lab import PATIENCE, QuietHandler, SiteLab, build, open_lesson, serve
 from wheel.wheelfile import WheelFile
 
+from labtutor.commands.teaching import FIRST_LESSON
 from labtutor.errors import InputError
 from labtutor.site.place import LIST, place
 from labtutor.site.pyodide import LOCK, PACKAGES, copy_pyodide
 from labtutor.site.wheels import pack, repack
 from wordsearch_lib import cli
 
+OWN = (LIST, ".gitignore")
 LESSONS = [path.name for path in NOTEBOOKS if path.name[0].isdecimal()]
 
 
@@ -33,7 +37,7 @@ def write(folder, files):
 
 
 def read(folder):
-    files = [path for path in folder.rglob("*") if path.is_file() and path.name != LIST]
+    files = [path for path in folder.rglob("*") if path.is_file() and path.name not in OWN]
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in files}
 
 
@@ -63,6 +67,20 @@ def test_a_rebuild_replaces_and_removes_only_what_a_build_wrote(tmp_path):
     mine = dict.fromkeys([".git/HEAD", "CNAME", "files/notes"], "mine")
     assert read(site) == mine | {"index.html": "2"}
     assert not (site / "old").exists()
+
+
+@pytest.mark.parametrize("within", ["", "public"])
+def test_git_takes_all_of_a_site_whatever_its_gitignore_says(tmp_path, within):
+    ignored = "build/\nwheels/\nlib/\n*.so\n.env\n"
+    project = write(tmp_path / "project", {".gitignore": ignored, ".env": "secret"})
+    names = ["index.html", "build/a.js", "wheels/a.whl", "extensions/lib/b.so"]
+    for _ in range(2):
+        place(write(tmp_path / "draft", dict.fromkeys(names, "x")), project / within)
+    subprocess.run(["git", "init", "-q"], cwd=project, check=True)
+    command = ["git", "ls-files", "--others", "--exclude-standard"]
+    staged = subprocess.check_output(command, cwd=project / within, text=True).split()
+    assert {*staged} == {*names, *OWN}
+    assert (project / within / ".gitignore").read_text("utf-8").count("!/build\n") == 1
 
 
 def test_a_rebuild_deletes_nothing_outside_the_site(tmp_path):
@@ -230,3 +248,26 @@ def test_a_course_on_another_subject_is_worked_and_handed_in(page, pyodide, tmp_
     done = wordsearch("grade", tmp_path / "my-work.zip", "--course", course)
     (row,) = done.stdout.splitlines()[1:]
     assert row.startswith(b"my-work,1,3.33,10,")
+
+
+@pytest.mark.slow
+def test_every_kind_works_on_a_site_that_has_the_courses_packages(page, pyodide, tmp_path):
+    listed = 'packages = ["pandas", "tomli-w"]\n[lessons.1]\nnotebook = "cafe.ipynb"'
+    write(tmp_path, {"course.toml": f"kit = false\n{listed}"})
+    shutil.copy(FIRST_LESSON, tmp_path / "cafe.ipynb")
+    folder = build(tmp_path / "host" / "cafe", "--course", tmp_path, "--pyodide", pyodide)
+    with serve(folder) as address:
+        lab = open_lesson(page, address, "cafe.ipynb")
+        code = "import pandas, tomli_w\nprint(tomli_w.dumps({'n': len(pandas.Series([4, 5]))}))"
+        assert lab.python(code).startswith("n = 2")
+        lab.run("Lesson(1")
+        lab.run("sold = ")
+        cell = lab.select("Exercise: till", RIGHT["till"])
+        lab.command("notebook:run-cell")
+        cell.locator(".jp-Stdin-input").press_sequentially("4\n", delay=300)
+        expect(cell).to_contain_text("To pay:12", timeout=PATIENCE)
+        for name in "takings = ", "def total", "class Card", "daily = ":
+            lab.run(name, RIGHT[name.strip("= ").split()[-1]])
+        for name in "takings", "till", "total", "Card", "daily":
+            checked = lab.run(f'lesson.check("{name}")')
+            expect(checked).to_contain_text(f"Passed: {name}", timeout=PATIENCE)

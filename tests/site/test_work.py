@@ -36,6 +36,16 @@ RESTORE_STORAGE = """async ({localStorage: items, databases}) => {
         request.result.close();
     }
 }"""
+IN_FOLDER = "(await navigator.storage.getDirectory()).getFileHandle('my-work.zip', {create: true})"
+PUT_IN_FOLDER = f"""async bytes => {{
+    const stream = await (await {IN_FOLDER}).createWritable();
+    await stream.write(new Uint8Array(bytes));
+    await stream.close();
+}}"""
+READ_FOLDER = f"""async () => {{
+    const file = await (await {IN_FOLDER}).getFile();
+    return [...new Uint8Array(await file.arrayBuffer())];
+}}"""
 FULL = """() => {
     const put = IDBObjectStore.prototype.put;
     window.makeRoom = () => { IDBObjectStore.prototype.put = put };
@@ -141,16 +151,25 @@ def test_work_outlives_the_browser_is_marked_and_moves_to_another(site, tmp_path
         with browser(tmp_path / "home") as page:
             visit(page, address, ONE)
             type_in(page, "begun at home")
+            wait_until_saved(page)
             upload(page, site / "course.json")
             expect(page.locator("#work")).to_contain_text("course.json could not be opened")
             upload(page, work)
-            expect(page.locator("#work")).to_contain_text(f"is kept as {KEPT}")
-            assert "before closing" in text_on(page)
+            expect(page.locator("#work")).to_contain_text(f"Your {ONE} here is newer")
+            assert "begun at home" in text_on(page)
             progress = SiteLab(page).python("print(open('.wordsearch-progress.json').read())")
             assert json.loads(progress)["checks"]["1 read_size"]["passed"]
             moved = download(page, tmp_path / "moved.zip")
-        assert "begun at home" in moved[KEPT]
+        assert "before closing" in moved[KEPT]
         assert moved["printer.py"] == files["printer.py"]
+
+        with browser(tmp_path / "school") as page:
+            visit(page, address, ONE)
+            SiteLab(page).run("Lesson(1)")  # This saves it, but its work is no newer.
+            wait_until_saved(page)
+            upload(page, tmp_path / "moved.zip")
+            expect(page.locator("#work")).to_contain_text(f"The download's {ONE} is newer")
+            assert "begun at home" in text_on(page)
 
 
 def test_a_corrected_lesson_is_offered_and_costs_no_work(site, pyodide, tmp_path):
@@ -291,3 +310,60 @@ def test_a_zip_that_cannot_be_used_is_refused_with_the_reason(page, address, tmp
     for path, reason in reasons.items():
         upload(page, path)
         expect(page.locator("#work")).to_contain_text(f"{path.name} could not be opened: {reason}")
+
+
+def test_with_no_lasting_storage_a_backup_is_downloaded_unasked(page, address, tmp_path):
+    page.clock.install()
+    visit(page, address, ONE)
+    expect(page.locator("#work")).to_contain_text("a backup is downloaded")
+    type_in(page, "early in the lab")
+    wait_until_saved(page)
+    page.wait_for_timeout(3000)
+    with page.expect_download() as timed:
+        page.clock.fast_forward("15:00")
+    assert timed.value.suggested_filename.startswith("my-work backup 20")
+    assert "early in the lab" in texts_in(timed.value.path())[ONE]
+
+    type_in(page, "the last keys")
+    page.on("dialog", lambda dialog: dialog.dismiss())
+    with page.expect_download() as leaving:
+        page.close(run_before_unload=True)
+    assert "the last keys" in texts_in(leaving.value.path())[ONE]
+
+
+def test_with_lasting_storage_nothing_is_downloaded(page, address):
+    page.add_init_script("navigator.storage.persist = async () => true")
+    downloads = []
+    page.on("download", lambda each: downloads.append(each))
+    visit(page, address, ONE)
+    type_in(page, "safe here")
+    wait_until_saved(page)
+    page.reload()
+    shown(page, ONE)
+    expect(page.locator("#work")).to_contain_text("download it first")
+    assert downloads == []
+
+
+def test_a_chosen_folder_is_kept_up_to_date_and_its_work_is_not_written_over(page, address):
+    """No test can work the browser's own dialog, so this picks the browser's private folder."""
+    page.add_init_script("window.showDirectoryPicker = () => navigator.storage.getDirectory()")
+    visit(page, address, TWO)
+    page.evaluate(PUT_IN_FOLDER, list((STORED / "my-work.zip").read_bytes()))
+    page.get_by_role("button", name="Save to a folder").click()
+    expect(page.locator("#work")).to_contain_text("in your folder")
+    shown(page, ONE)
+    page.reload()
+    shown(page, ONE)
+    type_in(page, "after a reload")
+    wait_until_saved(page)
+    page.wait_for_timeout(5000)
+    held = texts_in(io.BytesIO(bytes(page.evaluate(READ_FOLDER))))[ONE]
+    assert "after a reload" in held and "typed in release 1.2" in held
+
+
+def test_from_a_frame_the_lab_opens_in_a_tab_of_its_own(page, address):
+    page.goto(f"{address}course.json")
+    page.set_content(f'<iframe width=900 height=600 src="{address}lab/index.html?path={TWO}">')
+    with page.context.expect_page() as opened:
+        page.frame_locator("iframe").get_by_role("link", name="a tab of its own").click()
+    shown(opened.value, TWO)

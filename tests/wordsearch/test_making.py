@@ -141,7 +141,7 @@ def test_words_that_do_not_fit_are_named_with_a_size_that_does(size):
         (["cat"], {"size": 10}, "the size"),
         (["cat"], {"size": (0, 5)}, "the size"),
         (["cat"], {"directions": "up"}, "easy, medium, hard"),
-        (["a"], {"message": "a"}, "spells no listed word"),
+        (["a"], {"message": "a"}, "it spells 'a'"),
     ],
 )
 def test_bad_requests(words, options, cause):

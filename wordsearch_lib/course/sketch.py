@@ -8,10 +8,9 @@ from ..grid import Cell, Grid
 from ..scanning.dictionary import STRAIGHT, scan
 from ..search import Match
 from ..show.answers import cells_in, match_in
-from ..show.figure import Picture, draw
 
 
-def picture_of(kinds: list[str], grid: list[str], results: dict[str, list[Any]]) -> Picture | None:
+def picture_of(kinds: list[str], grid: list[str], results: dict[str, list[Any]]) -> Any:
     """The expected arrows beside the learner's."""
     rows = ["...", ".•.", "..."] if kinds == ["dr", "dc"] else grid
     if not rows:
@@ -23,6 +22,8 @@ def picture_of(kinds: list[str], grid: list[str], results: dict[str, list[Any]])
         if not border:
             return None
         drawn = {"The puzzle": ([], [])}
+    from ..show.figure import Picture, draw  # A case with no picture need not wait for matplotlib.
+
     cell = min(0.38, 3.4 / (max(letters.height, letters.width) + 2))
     width, height = ((n + 2 * border) * cell for n in (letters.width, letters.height))
     half = max(width, 1) + 0.6

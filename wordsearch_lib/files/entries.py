@@ -91,7 +91,7 @@ def listing_of(lines: Iterable[Line], grid: Grid | None) -> Listing:
             listing.only_spaces = own == [" ".join(whole.split())]
             listing.all_long = listing.all_long and len(own[0].split()) >= LIST_LENGTH
         if len(listing.entries) > MAX_WORDS:
-            raise Problem(line.number, f"the file is past the limit of {MAX_WORDS:,} words.")
+            raise Problem(line.number, f"the text is past the limit of {MAX_WORDS:,} words.")
     return listing
 
 

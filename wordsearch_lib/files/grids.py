@@ -79,7 +79,7 @@ def is_word_list(block: list[Line]) -> bool:
 def require_one_grid(grid: Grid, own: list[Line], others: list[Line]) -> None:
     """Refuse if the lines on one side of the grid's `own` could be a grid, and not words."""
     if second := second_grid(grid, others[:GRID_LINES]):
-        cause = f"the file holds two puzzles: one starts here, and one at line {own[0].number}."
+        cause = f"the text holds two puzzles: one starts here, and one at line {own[0].number}."
         raise Problem(second.number, f'{cause} Take one out, or write "Words:" above words.')
 
 

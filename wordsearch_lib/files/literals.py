@@ -77,7 +77,7 @@ def values_in(text: str) -> dict[str, Any]:
     for name, value in pairs:
         named = value if isinstance(value, dict) else {name or ("words" if values else ""): value}
         if named.keys() & values.keys():
-            raise Problem(line, "the file holds a second list, where one belongs.")
+            raise Problem(line, "the text holds a second list, where one belongs.")
         values |= named
     return values
 
@@ -155,7 +155,7 @@ def grid_key(values: dict[str, Any]) -> str:
     usual = [key for key in GRID_KEYS if key in lists]
     others = [key for key in lists if key not in (*WORD_KEYS, "cells")]
     if not usual and len(others) != 1:
-        raise Problem(1, 'the file holds no grid: it needs a list of rows, named "grid".')
+        raise Problem(1, 'the text holds no grid: it needs a list of rows, named "grid".')
     return (usual or others)[0]
 
 

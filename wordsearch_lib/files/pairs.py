@@ -51,7 +51,7 @@ def require_one_puzzle(lines: list[Line]) -> None:
             if not has_words(grid, lines[run.stop :][:SAMPLE]) and not has_words(grid, above[::-1]):
                 continue
             if first:
-                cause = f"the file holds two puzzles: one starts here, and one at line {start}."
-                raise Problem(lines[run.start].number, f"{cause} Give each a file of its own.")
+                cause = f"the text holds two puzzles: one starts here, and one at line {start}."
+                raise Problem(lines[run.start].number, f"{cause} Keep one of them.")
             first = grid
             start = lines[run.start].number

@@ -52,7 +52,7 @@ def grid_from(numbers: Sequence[int], rows: list[str], width: int = 0) -> Grid:
                 raise Problem(number, f"{cause} the size says {width}.")
             raise Problem(number, f"{cause} the other rows have {usual}.{advice(rows, i, usual)}")
     if not "".join(rows).strip(UNUSED):
-        raise Problem(numbers[0], "the file holds no grid: there are no letters here.")
+        raise Problem(numbers[0], "the text holds no grid: there are no letters here.")
     return Grid(rows)
 
 

@@ -11,7 +11,7 @@ from .lines import Line
 from .rows import SAMPLE, SETTLE, grid_from, one_length
 from .text import Problem
 
-NO_GRID = "the file holds no grid: rows of letters, one to a line, with nothing else on them."
+NO_GRID = "the text holds no grid: rows of letters, one to a line, with nothing else on them."
 NO_GRID += " Is it a list of words?"
 CANDIDATES = 5  # runs that are searched for each other's words
 SPACING_SAMPLE = 3  # If so many runs are one line each, there is a blank line after every row.

@@ -38,7 +38,7 @@ def with_gaps(lines: Iterator[Numbered], has_grid: bool) -> Iterator[Line]:
         require_short_line(number, raw)
         if not is_row and not raw.isalpha() and (is_spacer(raw) or is_divider(raw, above)):
             if number > MAX_PARTS:
-                raise Problem(number, f"the file is past the limit of {MAX_PARTS:,} lines.")
+                raise Problem(number, f"the text is past the limit of {MAX_PARTS:,} lines.")
             if BLANK.fullmatch(raw):
                 gap += 1
                 hollow += bool(re.search(r"[,;|\t]", raw))
@@ -136,7 +136,7 @@ def within_limits(lines: Iterator[Line], longest: int) -> Iterator[Line]:
         if len(line.text) > longest and line.kind in ("row", "token"):
             raise Problem(line.number, f"this row has more letters than the limit of {longest:,}.")
         if letters > MAX_LETTERS:
-            raise Problem(line.number, f"the file is past the limit of {MAX_LETTERS:,} letters.")
+            raise Problem(line.number, f"the text is past the limit of {MAX_LETTERS:,} letters.")
         if kept > MAX_WORDS + MAX_SIDE:
-            raise Problem(line.number, f"the file is past the limit of {MAX_WORDS:,} words.")
+            raise Problem(line.number, f"the text is past the limit of {MAX_WORDS:,} words.")
         yield line

@@ -84,7 +84,7 @@ def decoded(data: bytes, name: str) -> str:
     from labtutor.files.read import form_of  # Importing the library must not load the tutor.
 
     if max(map(data.count, b",;\t")) > MAX_LETTERS:
-        raise Problem(0, f"the file has more cells than the limit of {MAX_LETTERS:,}.")
+        raise Problem(0, f"the text has more cells than the limit of {MAX_LETTERS:,}.")
     form = form_of(data, name)
     for mime_type, what in BY_MIME_TYPE.items():
         if re.search(mime_type, form.mime_type):

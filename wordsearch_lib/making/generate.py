@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from ..direction import Direction
-from ..errors import PuzzleError
+from ..errors import PuzzleError, count
 from ..grid import Grid, Puzzle, strings
 from ..letters import composed, fold, spelling
 from ..search import find
@@ -45,15 +45,16 @@ def make_puzzle(
     if size is not None and not all(isinstance(n, int) and 1 <= n <= MAX_SIDE for n in sides):
         raise PuzzleError(f"the size must be (rows, columns), from 1 to {MAX_SIDE}, not {size}")
     hidden = "".join(filter(str.isalnum, composed(message)))
-    seed = new_seed() if seed is None else seed
-    request = Request(listed, named_directions(directions), fold(hidden), seed)
+    used = new_seed() if seed is None else seed
+    request = Request(listed, named_directions(directions), fold(hidden), used)
     try:
         grid = request.arrange(*size, EFFORT) if size else request.smallest(0, 0)
     except NoRoom as left_out:
         larger = request.smallest(*size or (0, 0))
+        to_repeat = f", with seed {used}" if seed is None else ""
         raise PuzzleError(
             f"no room was found for {left_out} in {sides[0]}x{sides[-1]}; "
-            f"{larger.height}x{larger.width} will do, with seed {seed}"
+            f"{larger.height}x{larger.width} will do{to_repeat}"
         ) from None
     if upper:
         capitals = {ord(c): c.upper() for c in set("".join(grid.rows)) if len(c.upper()) == 1}
@@ -165,9 +166,18 @@ class Request:
                     return grid
             fewest = min(fewest, left, key=len)
             queue = left + [word for word in queue if word not in left]
-        rest = "a message" if self.message else "filler"
         names = ", ".join(repr(self.given[word]) for word in fewest)
-        raise NoRoom(names or f"{rest} that spells no listed word")
+        raise NoRoom(names or self.what_is_left())
+
+    def what_is_left(self) -> str:
+        """What is still to go in, once all the words have."""
+        if not self.message:
+            return "filler that spells no listed word"
+        both_ways = f"{self.message} {self.message[::-1]}"
+        spelt = " and ".join(repr(own) for word, own in self.given.items() if word in both_ways)
+        if spelt:
+            return f"the message (it spells {spelt}, which must be in the puzzle only once)"
+        return f"the message ({count(len(self.message), 'letter')})"
 
     def grid_of(self, layout: Layout) -> Grid:
         """A finished layout's letters. Turkish ı matches i, but must look as it was given."""

@@ -47,12 +47,16 @@ def explore(
     switch_row = panel.children[1]
     switch_row.layout.display = "none" if finder else None
 
+    ours = box.value  # what was last put in the box, and not typed there
+
     def refill(change: Any) -> None:
-        """Go on to the new puzzle's own words, unless the box holds some that it has."""
+        """Go on to the new puzzle's own words. What was typed stays, and so may `words`."""
+        nonlocal ours
         new = puzzles[change.new]
-        suits = any(find(new.grid, word) for word in asked(box.value, new.grid))
-        if new.words and (not suits or box.value == ", ".join(puzzles[change.old].words)):
-            box.value = ", ".join(new.words)
+        suits = ours == words and any(find(new.grid, word) for word in asked(ours, new.grid))
+        if box.value.strip() in (ours.strip(), "") and not suits:
+            ours = ", ".join(new.words)
+            box.value = ours
 
     chooser.observe(refill, "value")
 

@@ -6,6 +6,7 @@ from typing import Any
 import ipywidgets
 
 from labtutor.show.controls import NARROW
+from labtutor.show.memory import remember
 
 from ..errors import PuzzleError, count
 from ..files.boxes import typed_words
@@ -57,9 +58,7 @@ def maker() -> ipywidgets.Box:
         return {"description": name, "style": NARROW, "layout": {"width": width}}
 
     def box(name: str, text: str, empty: str, width: str) -> ipywidgets.Text:
-        return ipywidgets.Text(
-            text, placeholder=empty, continuous_update=False, **appearance(name, width)
-        )
+        return ipywidgets.Text(text, placeholder=empty, **appearance(name, width))
 
     animals = "otter, badger, red fox, heron, toad, wren"
     words = ipywidgets.Textarea(animals, rows=3, **appearance("Words to hide", "98%"))
@@ -111,6 +110,7 @@ def maker() -> ipywidgets.Box:
         return show_lines(panel, puzzle.grid, matches)
 
     inputs = words, title, message, size, level, seed, upper
+    remember("maker", *inputs, paper)
     saving = saver("puzzle", ["pdf", "txt"], contents, *inputs)
     options = [size, level, seed, upper]
     panel = Panel([words], [taken, split, strip], [title, message], options, [paper, *saving])

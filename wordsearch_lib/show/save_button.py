@@ -2,13 +2,14 @@
 
 import base64
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 
 import ipywidgets
 
 from labtutor.files.save import add_numbered
 from labtutor.running.browser import IN_BROWSER
-from labtutor.show.controls import NARROW
+from labtutor.show.controls import NARROW, is_on_a_page
 from labtutor.show.markup import html
 
 from ..errors import PuzzleError
@@ -30,6 +31,21 @@ def saver(
     )
     button = ipywidgets.Button(description=f"Save {name}")
     said = ipywidgets.HTML()
+    presses = count()
+
+    # A press overtakes the last keys, which wait for the kernel. So the page is asked to press
+    # this hidden button, whose message follows theirs.
+    follower = ipywidgets.Button(layout={"display": "none"}).add_class("labtutor-follower")
+    presser = ipywidgets.HTML(layout={"display": "none"})
+
+    def ask(_: object) -> None:
+        said.value = notice("Saving…")
+        presser.value = html("labtutor/show/widgets.html", "follow", next(presses))
+
+    def save_if_asked(_: object) -> None:
+        if presser.value:  # The widget may be on the page twice.
+            presser.value = ""
+            save(button)
 
     def save(_: object) -> None:
         try:
@@ -44,7 +60,8 @@ def saver(
         else:
             said.value = notice(f"Saved as {path}, beside this notebook.")
 
-    button.on_click(save)
+    button.on_click(ask if is_on_a_page() else save)
+    follower.on_click(save_if_asked)
     for control in inputs:
         control.observe(lambda change: setattr(said, "value", ""), "value")
-    return [button, kind, said]
+    return [button, kind, said, follower, presser]

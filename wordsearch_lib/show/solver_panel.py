@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import ipywidgets
 
+from labtutor.show.memory import remember
+
 from ..errors import PuzzleError, count
 from ..files.boxes import split_unless_in_grid, typed_words
 from ..files.puzzles import reading
@@ -95,6 +97,7 @@ def solver() -> ipywidgets.Box:
         return file_bytes(draw(*solved()[:2]), kind)
 
     inputs = puzzle.box, words.box, accents
+    remember("solver", *inputs)
     kinds = ["png", "svg", "pdf"]
     saving = saver("picture", kinds, picture, *inputs)
     panel = Panel([puzzle, words], [accents, *saving])

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from functools import cache, wraps
 from typing import Any
 
-from ..cells import cap_what_cells_print
+from ..output import output_of
 from .watchdog import Limit, Stopped, the_watchdog
 
 SECONDS = 20  # for a cell or a widget, unless its lesson allows more
@@ -35,14 +35,14 @@ class Kernel:
         self.questions = 0  # that it has put with `input`
         self.cell = Limit(SECONDS)
         self.kernel = shell.kernel
+        self.output = output_of(shell)
         self.latest_request: Any = None  # to run a cell
         shell.events.register("pre_run_cell", self.before_cell)
         shell.events.register("post_run_cell", self.after_cell)
         comms = self.kernel.comm_manager
         comms.comm_msg = self.limited(comms.comm_msg)
         # Python looks for signals so seldom that a loop which sleeps would hardly meet one.
-        vars(time)["sleep"] = followed_by(time.sleep, self.watchdog.look)
-        cap_what_cells_print()
+        vars(time)["sleep"] = between(self.output.flush, time.sleep, self.watchdog.look)
 
     def limit(self, seconds: int) -> Limit:
         seconds = self.asked or seconds
@@ -69,6 +69,7 @@ class Kernel:
         def ask_or_stop(prompt: object = "") -> str:
             self.questions += 1
             hint = HOW_TO_STOP if self.questions > FEW_QUESTIONS else ""
+            self.output.flush()
             try:
                 answer = ask(f"{hint}{prompt}")
             finally:
@@ -100,15 +101,18 @@ class Kernel:
         self.kernel._parent_header = own
 
 
-def followed_by(function: Callable[..., Any], after: Callable[[], None]) -> Callable[..., Any]:
+def between(
+    before: Callable[[], None], function: Callable[..., Any], after: Callable[[], None]
+) -> Callable[..., Any]:
     @wraps(function)
-    def both(*args: Any, **named: Any) -> Any:
+    def all_three(*args: Any, **named: Any) -> Any:
+        before()
         try:
             return function(*args, **named)
         finally:
             after()
 
-    return both
+    return all_three
 
 
 @cache

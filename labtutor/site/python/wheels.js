@@ -1,4 +1,4 @@
-// The site's Python packages. Each is unpacked when it is first imported, and not before.
+// The site's Python packages. All but the kernel's own are unpacked when they are first imported.
 
 import { unzipSync } from "../work/fflate/fflate.js";
 
@@ -37,7 +37,10 @@ export async function listed(site) {
   // One that needs a shared library is left to Pyodide, which loads what a cell imports.
   const isPlain = ({ name }) =>
     withDependencies([name], packages).every((each) => each.package_type === "package");
-  const theirs = withDependencies(site.packages, packages).filter(isPlain);
+  const importable = (name) => name.replaceAll("-", "_"); // The lock has some projects' names.
+  const theirs = withDependencies(site.packages, packages)
+    .filter(isPlain)
+    .map((wheel) => ({ ...wheel, imports: wheel.imports.map(importable) }));
   const taken = theirs.flatMap((wheel) => wheel.imports);
   const own = site.wheels.filter((wheel) => !wheel.imports.some((name) => taken.includes(name)));
   return [
@@ -99,6 +102,7 @@ export class Wheels {
   async serve(pyodide) {
     this.#pyodide = pyodide;
     await this.#first;
+    [...this.#ready.keys()].forEach((wheel) => this.unpack(wheel.imports[0]));
   }
 
   fetchTheRest = () => fetchAhead(this.#wheels.filter((it) => !it.isFirst).map((it) => it.address));

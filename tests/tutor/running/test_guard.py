@@ -14,7 +14,6 @@ import pytest
 from programs import learner
 
 from labtutor.running.browser import memory_used
-from labtutor.running.cells import CAPPED, Cap
 from labtutor.running.guard import run
 from labtutor.running.memory import HEAVY, MAX_GROWTH
 from wordsearch_lib.course import Lesson, scratch_file
@@ -101,24 +100,6 @@ def test_collecting_the_kernels_garbage_is_not_on_the_learners_clock():
         assert crowd()[1] > 0  # Collection is back on.
     finally:
         gc.callbacks.pop()
-
-
-@pytest.mark.parametrize(
-    ("writes", "kept"),
-    [
-        (["x\n" * 90_000], "x\n" * 5000),
-        (["x", "\n"] * 9000, "x\n" * 5000),
-        (["x" * 150_000] * 3, "x" * 200_000),
-        (["x" * 39 + "\n"] * 4999, None),
-    ],
-    ids=["at once", "bit by bit", "long", "within both limits"],
-)
-def test_a_cells_output_is_hidden_past_either_limit_and_not_before(writes, kept):
-    shown = []
-    cap = Cap(shown.append)
-    for text in writes:
-        cap(text)
-    assert "".join(shown) == (kept + CAPPED if kept else "".join(writes))
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@ the worked answers and an exported script, and its lesson 2 was only opened.
 """
 
 import json
+import os
 import shutil
 import zipfile
 from pathlib import Path
@@ -106,13 +107,39 @@ def test_a_laptop_keeps_different_work_and_the_later_checks(files):
         save(LAB / name, data)
     checks = {key: {"passed": False, "at": 1, "code": {}} for key in ("1 read_size", "2 main")}
     save(LAB / progress.FILE, json.dumps({"version": 1, "checks": checks}).encode())
-    assert f"kept as {KEPT}." in opened(files)
+    os.utime(LAB / ONE, (0, 0))
+    assert f"The download's {ONE} is newer" in opened(files)
     assert (LAB / ONE).read_bytes() == files[ONE]
     assert (LAB / KEPT).read_bytes() == own[ONE]
     assert (LAB / TWO).read_bytes() == own[TWO]
     joined = json.loads((LAB / progress.FILE).read_bytes())["checks"]
     assert joined["1 read_size"]["passed"]
     assert joined["2 main"] == checks["2 main"]
+
+
+def test_an_old_download_stays_behind_newer_work(files):
+    newer = files[ONE].replace(b"values", b"parts")
+    save(LAB / ONE, newer)
+    assert f"Your {ONE} here is newer, so it stays" in opened(files)
+    assert ((LAB / ONE).read_bytes(), (LAB / KEPT).read_bytes()) == (newer, files[ONE])
+
+
+def test_a_corrected_module_is_not_called_work_and_an_old_one_does_not_undo_it():
+    def download(text, at):
+        manifest = {"version": 1, "supplied": ["m.py"], "modified": {"m.py": at}}
+        return opened({MANIFEST: json.dumps(manifest).encode(), "m.py": text})
+
+    download(b"first", 1e12)
+    assert "The course has a newer m.py" in download(b"corrected", 1.2e12)
+    assert "m.py" not in download(b"between", 1.1e12)
+    assert (LAB / "m.py").read_bytes() == b"corrected"
+
+
+def test_names_that_a_laptop_would_confuse_stay_apart(files):
+    odd = {name: name.encode() for name in ("why?.py", "why*.py", "why_.py", "Why_.py")}
+    assert "why?.py is named why_-4.py here" in opened(files | odd)
+    found = {path.name.lower(): path.read_bytes() for path in LAB.glob("?hy*")}
+    assert sorted(found.values()) == sorted(odd.values())
 
 
 def test_a_blank_lesson_needs_no_copy_and_a_second_opening_brings_no_old_work_back():

@@ -155,3 +155,13 @@ def test_a_new_puzzle_brings_its_own_words():
     widget = explore(words="turkey gravy")
     control(widget, "Puzzle").value = "tiny"
     assert control(widget, "Words").value.startswith("cat, dog")
+
+
+def test_one_puzzles_words_never_stay_for_another_and_typed_words_always_do():
+    widget = explore(words="turkey pie")
+    for name in "overlaps", "six", "space":
+        control(widget, "Puzzle").value = name
+    assert "not found" not in repr(widget) and control(widget, "Words").value
+    control(widget, "Words").value = "my own"
+    control(widget, "Puzzle").value = "tiny"
+    assert control(widget, "Words").value == "my own"
