@@ -18,8 +18,11 @@ UNSURE = (
     "If it is a pure Python package, install it and build again."
 )
 # The modules whose wheels are unpacked before the kernel starts. Any other comes later.
-FIRST = """IPython traitlets pygments decorator stack_data asttokens executing pure_eval wcwidth jinja2
-pyodide_kernel ipykernel comm ipywidgets markupsafe chardet labtutor matplotlib_inline""".split()  # noqa: SIM905
+FIRST = (
+    *("IPython", "traitlets", "pygments", "decorator", "wcwidth", "matplotlib_inline"),
+    *("stack_data", "asttokens", "executing", "pure_eval", "pyodide_kernel", "ipykernel", "comm"),
+    *("ipywidgets", "jinja2", "markupsafe", "chardet", "labtutor"),
+)
 
 
 def add_python(site: Path, course: Course, kit: Kit, own_pyodide: Path | None) -> list[str]:
