@@ -11,6 +11,7 @@ from typing import Any
 from ..course.cells import read_code
 from ..explaining.crashes.crash import Cells
 from ..running.bindings import UNSTORED
+from ..running.errors import learner_frames, place
 from ..running.source import ipython_shell
 from .error_card import ErrorCard, on_crash, on_syntax
 from .result import bundle_of
@@ -75,6 +76,8 @@ class Cellwatch:
         if card and not isinstance(error, SyntaxError):
             name, _, message = "".join(traceback.format_exception_only(error)).partition(":")
             lines = [RED.format(name, message.rstrip()) if message else name.rstrip()]
+        if kind is KeyboardInterrupt and (own := learner_frames(error)):  # It lands anywhere.
+            lines = [place(*own[-1]), RED.format(kind.__name__, " you stopped it")]
         self.show_traceback(kind, error, lines)
 
     def card_for(self, error: Exception) -> ErrorCard | None:

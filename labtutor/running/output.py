@@ -76,7 +76,7 @@ class Output:
         self.first: list[Piece] = []
         self.last: deque[Piece] = deque(maxlen=END_PIECES)
 
-    def begin(self, info: object = None) -> None:
+    def begin(self) -> None:
         self.end()
         self.start_afresh()
         self.messages = 0
@@ -147,7 +147,7 @@ def output_of(shell: Any) -> Output:
     publish = publisher.publish
     clear = publisher.clear_output
     hook = shell.displayhook
-    output = Output(clear, sys.stdout.write)
+    output = Output(clear, partial(type(sys.stdout).write, sys.stdout))
 
     def written(write: Callable[[str], Any], text: str) -> int:
         if not isinstance(text, str):
@@ -166,13 +166,18 @@ def output_of(shell: Any) -> Output:
         output.end()
         show(*given, **named)
 
-    for stream in sys.stdout, sys.stderr:
-        vars(stream)["write"] = partial(written, stream.write)
+    def begin(info: object) -> None:
+        """IPython gives a stream another `write` for each cell."""
+        output.begin()
+        for stream in sys.stdout, sys.stderr:
+            if getattr(stream.write, "func", None) is not written:
+                vars(stream)["write"] = partial(written, stream.write)
+
     publisher.publish = published
     publisher.clear_output = lambda wait=False: output.redraw(partial(clear, wait), clears=True)
     shell.showtraceback = partial(after_the_end, shell.showtraceback)
     hook.start_displayhook = partial(after_the_end, hook.start_displayhook)
-    shell.events.register("pre_run_cell", output.begin)
+    shell.events.register("pre_run_cell", begin)
     shell.events.register("post_run_cell", output.end)
     return output
 
