@@ -11,6 +11,6 @@ def sizes(rng: Random) -> list[tuple[int, int]]:
 
 EXERCISES = [
     Exercise(from_notebook("size"), points=0),
-    Exercise(from_notebook("downwards"), exact=True, points=0),
+    Exercise(from_notebook("downwards"), points=0),
     Exercise(from_notebook("count_letters"), sizes),
 ]
