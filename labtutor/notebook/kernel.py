@@ -13,7 +13,6 @@ from ..explaining.crashes.crash import Cells
 from ..running.bindings import UNSTORED
 from ..running.errors import learner_frames, place
 from ..running.source import ipython_shell
-from .error_card import ErrorCard, on_crash, on_syntax
 from .result import bundle_of
 
 RED = "\x1b[31m{}\x1b[39m:{}"
@@ -80,7 +79,9 @@ class Cellwatch:
             lines = [place(*own[-1]), RED.format(kind.__name__, " you stopped it")]
         self.show_traceback(kind, error, lines)
 
-    def card_for(self, error: Exception) -> ErrorCard | None:
+    def card_for(self, error: Exception) -> Any:
+        from .error_card import on_crash, on_syntax  # It is slow to load.
+
         if self.typed is None:  # It is a widget's, with no cell to put a card under.
             return None
         if isinstance(error, SyntaxError):

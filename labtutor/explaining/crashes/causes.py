@@ -15,7 +15,6 @@ from ...running.errors import (
     stop_reason,
 )
 from ...running.guard import Run
-from ..syntax.search import in_words
 from .calls import bad_call, endless_recursion
 from .contents import bad_value, by_its_message, missing_file, missing_import
 from .crash import Cells, Crash, learners_steps
@@ -68,6 +67,8 @@ def explain(run: Run, cells: Cells = Cells()) -> str:  # noqa: B008
     if isinstance(error, NotImplementedError):
         return not_tried(run)
     if isinstance(error, SyntaxError) and (lines := linecache.getlines(error.filename or "")):
+        from ..syntax.search import in_words  # It is slow to load, and seldom needed.
+
         return f"It stopped with {describe(error)}\n{in_words(''.join(lines))}".strip()
     reason = stop_reason(run)
     what = STOPS[reason] if reason else f"It stopped with {describe(error)}"

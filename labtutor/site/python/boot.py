@@ -30,6 +30,7 @@ class Compiler:
 
     def __init__(self) -> None:
         self.known: dict[tuple[str, bytes], bytes] = {}
+        self.new: dict[tuple[str, bytes], CodeType] = {}
         self.on_new: Callable[[], None] = lambda: None
         try:
             with open(BYTECODE, "rb") as file:
@@ -39,12 +40,14 @@ class Compiler:
 
     def code_of(self, path: str, source: bytes) -> CodeType:
         key = path, source_hash(source)
+        if key in self.new:  # Python compiles each module of its own library twice.
+            return self.new[key]
         if key in self.known:
             code: CodeType = marshal.loads(self.known[key])
             return code
         code = compile(source, path, "exec", dont_inherit=True)
         if path.startswith("/lib/"):  # A learner's own modules change at every run.
-            self.known[key] = marshal.dumps(code)
+            self.new[key] = code
             self.on_new()
         return code
 
@@ -52,6 +55,8 @@ class Compiler:
         return self.code_of(path, source)
 
     def write(self) -> None:
+        self.known |= {key: marshal.dumps(code) for key, code in self.new.items()}
+        self.new.clear()
         with open(BYTECODE, "wb") as file:
             marshal.dump(self.known, file)
 
@@ -62,15 +67,14 @@ class Keeper:
     def __init__(self, compiler: Compiler, keep: Callable[[], None]) -> None:
         self.compiler = compiler
         self.keep = keep
-        self.is_due = False
+        self.timer: Any = None
 
     def soon(self) -> None:
-        if not self.is_due:
-            self.is_due = True
-            import_module("asyncio").get_event_loop().call_later(QUIET_SECONDS, self.now)
+        if self.timer:
+            self.timer.cancel()
+        self.timer = sys.modules["asyncio"].get_event_loop().call_later(QUIET_SECONDS, self.now)
 
     def now(self) -> None:
-        self.is_due = False
         self.compiler.write()
         self.keep()
 
