@@ -33,7 +33,8 @@ def refresh(path: Path, timings: bool) -> bool:
         notebook, this_python(), record_timing=False, coalesce_streams=True, timeout=60
     )
     client.execute(cwd=str(path.parent), cleanup_kc=True)
-    notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    ours = {key: value for key, value in notebook.metadata.items() if key.startswith("labtutor")}
+    notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}} | ours
     for cell, before in zip(notebook.cells, stored.cells, strict=True):
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET, None)  # A still picture and text stand in for it.

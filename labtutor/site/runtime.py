@@ -12,7 +12,6 @@ from .wheels import described, is_installed, is_pure, pack, repack, with_require
 
 SCRIPTS = Path(__file__).resolve().with_name("python")
 BUNDLED = ("chardet", "comm", "ipywidgets")  # what the kit imports and Pyodide lacks
-WORKERS = ("comlink", "coincident")  # JupyterLite's two
 UNSURE = (
     "Warning: {0} is not installed here, so the site has it only if Pyodide does. "
     "If it is a pure Python package, install it and build again."
@@ -48,8 +47,7 @@ def add_python(site: Path, course: Course, kit: Kit, own_pyodide: Path | None) -
     }
     (site / "python.json").write_text(json.dumps(settings), encoding="utf-8")
     shutil.copytree(SCRIPTS, site / "python", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in WORKERS:
-        (theirs,) = kernel.glob(f"{name}.worker.*.js")
-        text = f'import "./start.js";\nimport "../extensions/{KERNEL}/static/{theirs.name}";\n'
-        (site / "python" / f"{name}.js").write_bytes(text.encode())
+    (theirs,) = kernel.glob("comlink.worker.*.js")
+    text = f'import "./start.js";\nimport "../extensions/{KERNEL}/static/{theirs.name}";\n'
+    (site / "python" / "worker.js").write_bytes(text.encode())
     return [UNSURE.format(name) for name in asked if not (own_pyodide or is_installed(name))]
