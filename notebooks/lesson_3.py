@@ -108,6 +108,6 @@ EXERCISES += [
     practice(
         "hidden_message",
         with_word_lists,
-        kinds="fixed fixed",
+        kinds="puzzle fixed",
     ),
 ]

@@ -69,7 +69,7 @@ def test_a_stored_notebook_reads_whole_without_a_kernel(path):
     nbformat.validate(notebook)
     assert "widgets" not in notebook.metadata
     for cell in notebook.cells:
-        for link in re.findall(r"\]\((\S+?)\)", cell.source * (cell.cell_type == "markdown")):
+        for link in re.findall(r"\]\(([^#\s]+?)\)", cell.source * (cell.cell_type == "markdown")):
             assert (path.parent / link).exists()
         assert cell.get("execution_count", 1)
         for output in cell.get("outputs", []):

@@ -163,7 +163,8 @@ def test_progress_counts_the_script_that_is_to_be_handed_in(here):
     lesson = eval("Lesson(1)", names, {"Lesson": Lesson})
 
     def state():
-        head, *_, last = lesson.progress().splitlines()
+        head, *rest = lesson.progress().splitlines()
+        (last,) = [line for line in rest if "printer.py" in line]
         return head.split()[2:5], last.partition("printer.py")[0].strip()
 
     for name in "read_size", "read_rows", "add_border", "format_puzzle", "main":

@@ -87,7 +87,7 @@ def test_only_a_search_is_said_to_find_nothing():
     assert told == {
         *("first_letters", "search_at", "find_word", "search_this_way"),
         *("words_in_line", "scan_grid", "scan_with_set", "words_from"),
-        *("likely_starts", "search_bare", "words_going_south", "longest_word"),
+        *("likely_starts", "search_bare", "words_going_south", "longest_word", "hidden_message"),
     }
 
 
