@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..course.course import Course
 from ..distribution import Kit
+from ..judging.subject import Subject
 from . import pyodide
 from .lite import KERNEL, extension_folder
 from .wheels import described, is_installed, is_pure, pack, repack, with_requirements
@@ -37,13 +38,16 @@ def add_python(site: Path, course: Course, kit: Kit, own_pyodide: Path | None) -
     kernel = extension_folder(KERNEL) / "static"
     for name in "pyodide_kernel", "ipykernel", "piplite":
         wheels += (Path(shutil.copy(each, folder)) for each in kernel.glob(f"pypi/{name}-*.whl"))
+    # A subject that is among the course's own files cannot be reached until the kernel has started.
+    is_installed_subject = course.subject.module.partition(".")[0] in kit.sources
+    lessons = course.subject.module if is_installed_subject else Subject.module
     settings = {
         "pyodide": "pyodide/" if own_pyodide else pyodide.ADDRESS,
         "interpreter": pyodide.INTERPRETER,
         "packages": packages,
         "wheels": [described(wheel, site) for wheel in wheels],
         "first": FIRST,
-        "modules": [course.subject.module, "ipywidgets"],
+        "modules": [lessons, "ipywidgets"],
     }
     (site / "python.json").write_text(json.dumps(settings), encoding="utf-8")
     shutil.copytree(SCRIPTS, site / "python", ignore=shutil.ignore_patterns("__pycache__"))
