@@ -62,6 +62,7 @@ def test_write_a_wrong_function_step_through_it_and_mend_it(lab):
 def test_keys_stay_in_a_widget_and_its_buttons_have_names(lab):
     lab.open_and_run_once("03_all_directions.ipynb")
     cell, cells = lab.cell("explore(thanksgiving"), lab.notebook().locator(".jp-CodeCell").count()
+    cell.get_by_label("Words").fill("")
     cell.locator(".jp-InputPrompt").click()  # In command mode, single letters are shortcuts.
     cell.get_by_label("Puzzle").focus()
     expect(cell.get_by_label("Puzzle")).to_be_focused()

@@ -26,7 +26,8 @@ def test_an_untouched_handout_runs_and_gives_nothing_away(folder, path):
     assert [cell for cell in code if cell.outputs] == code[:1]
     assert "SOLUTION" not in str(notebook)
     unwritten = [re.match(r"def (\w+)", c.source)[1] for c in code if "raise NotImpl" in c.source]
-    assert len(unwritten) == path.read_text(encoding="utf-8").count("BEGIN SOLUTION")
+    programs = [cell for cell in code if cell.source.endswith("\npass")]
+    assert len(unwritten + programs) == path.read_text(encoding="utf-8").count("BEGIN SOLUTION")
     execute(notebook, folder)
     assert "image/png" in code[0].outputs[-1].data
     for cell in code:

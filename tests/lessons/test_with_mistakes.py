@@ -7,11 +7,12 @@ from kit import require
 from lab import CHROMIUM, KERNEL, expect, open_lab
 from programs import WAY, edited
 
+from wordsearch_lib.cli import the_course
 from wordsearch_lib.course import Lesson
 
 pytestmark = pytest.mark.slow
 
-ANSWERS = {name: str(Lesson(2).solution(name)) for name in Lesson(2)._exercises}
+ANSWERS = {name: str(Lesson(2).solution(name)) for name in the_course().points(2)}
 EXPORT = "lesson.export(main)"
 CHECK = "lesson.check_program()"
 PROGRESS = "lesson.progress()"
