@@ -113,4 +113,5 @@ def public_settings(course: Course, solutions: bool) -> bytes:
 def public_table(number: int, unit: Unit, solutions: bool) -> dict[str, Any]:
     kept = unit.settings.items()
     table = {key: value for key, value in kept if solutions or key not in PRIVATE_KEYS}
+    table.pop("include", None)  # Its keys are among the others by now.
     return table | ({"recording": RECORDING.format(number)} if is_recorded(unit, solutions) else {})
