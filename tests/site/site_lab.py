@@ -94,14 +94,15 @@ class SiteLab(Lab):
         self.open(name)
         self.finish("notebook:run-all-cells")
 
-    def finish(self, command):
-        """Run one of JupyterLab's commands to its end."""
+    def finish(self, command, index=None):
+        """Run one of JupyterLab's commands to its end. A late focus may have changed the cell."""
         self.page.evaluate(
-            """command => {
+            """([command, index]) => {
                 window.finished = false;
+                if (index != null) jupyterapp.shell.currentWidget.content.activeCellIndex = index;
                 jupyterapp.commands.execute(command).finally(() => { window.finished = true });
             }""",
-            command,
+            [command, index],
         )
         self.page.wait_for_function("window.finished")
 
@@ -132,6 +133,7 @@ class SiteLab(Lab):
         return self.select(source)
 
     def run(self, source, new_source=None):
+        index = self.index(source)
         cell = self.select(source, new_source)
-        self.finish("notebook:run-cell")
+        self.finish("notebook:run-cell", index)
         return cell

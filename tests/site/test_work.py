@@ -36,6 +36,10 @@ RESTORE_STORAGE = """async ({localStorage: items, databases}) => {
         request.result.close();
     }
 }"""
+HURRIED = """{
+    const later = setTimeout;
+    window.setTimeout = (act, ms, ...more) => later(act, ms == 15 * 60000 ? 8000 : ms, ...more);
+}"""
 IN_FOLDER = "(await navigator.storage.getDirectory()).getFileHandle('my-work.zip', {create: true})"
 PUT_IN_FOLDER = f"""async bytes => {{
     const stream = await (await {IN_FOLDER}).createWritable();
@@ -313,14 +317,11 @@ def test_a_zip_that_cannot_be_used_is_refused_with_the_reason(page, address, tmp
 
 
 def test_with_no_lasting_storage_a_backup_is_downloaded_unasked(page, address, tmp_path):
-    page.clock.install()
+    page.add_init_script(HURRIED)
     visit(page, address, ONE)
     expect(page.locator("#work")).to_contain_text("a backup is downloaded")
-    type_in(page, "early in the lab")
-    wait_until_saved(page)
-    page.wait_for_timeout(3000)
     with page.expect_download() as timed:
-        page.clock.fast_forward("15:00")
+        type_in(page, "early in the lab")
     assert timed.value.suggested_filename.startswith("my-work backup 20")
     assert "early in the lab" in texts_in(timed.value.path())[ONE]
 
@@ -352,12 +353,14 @@ def test_a_chosen_folder_is_kept_up_to_date_and_its_work_is_not_written_over(pag
     page.get_by_role("button", name="Save to a folder").click()
     expect(page.locator("#work")).to_contain_text("in your folder")
     shown(page, ONE)
-    page.reload()
-    shown(page, ONE)
+    visit(page, address, ONE)
     type_in(page, "after a reload")
     wait_until_saved(page)
-    page.wait_for_timeout(5000)
-    held = texts_in(io.BytesIO(bytes(page.evaluate(READ_FOLDER))))[ONE]
+    for _ in range(60):
+        page.wait_for_timeout(1000)
+        held = texts_in(io.BytesIO(bytes(page.evaluate(READ_FOLDER))))[ONE]
+        if "after a reload" in held:
+            break
     assert "after a reload" in held and "typed in release 1.2" in held
 
 
