@@ -4,7 +4,7 @@ import { Backup } from "./backup.js";
 import { corrected, takeFresh } from "./corrections.js";
 import { DOWNLOAD, importFiles, packed, unpacked } from "./download.js";
 import { button, fileButton, offer } from "./panel.js";
-import { placeIn } from "./site.js";
+import { isThere, placeIn } from "./site.js";
 
 const LOW_BYTES = 5_000_000; // of room left: a few notebooks with their pictures
 
@@ -127,7 +127,8 @@ export class Desk {
     if (place) {
       this.site.note("place", place);
     }
-    const control = await this.page.show(await placeIn(this.site, this.store));
+    const front = (await isThere(place, this.site, this.store)) ? place : null;
+    const control = await this.page.show(front ?? (await placeIn(this.site, this.store)));
     this.panel.tell("result", [`Opened ${zip.name}.`, ...said].join(" "), control ?? "");
     await this.#offerCorrections();
   }
