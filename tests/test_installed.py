@@ -48,8 +48,8 @@ def assert_builds_a_site(scripts, wheel, site):
 
 def assert_names_the_pinned_pyodide(site):
     settings = json.loads((site / "jupyter-lite.json").read_bytes())["jupyter-config-data"]
-    address = settings["litePluginSettings"][f"{lite.KERNEL}:kernel"]["pyodideUrl"]
-    assert re.fullmatch(rf"https://[\w.]+/pyodide/v{VERSION}/full/pyodide.mjs", address)
+    address = json.loads((site / "python.json").read_bytes())["pyodide"]
+    assert re.fullmatch(rf"https://[\w.]+/pyodide/v{VERSION}/full/", address)
     assert not (site / "pyodide").exists()
     assert {each["name"] for each in settings["federated_extensions"]} == {*lite.EXTENSIONS}
 
