@@ -84,7 +84,7 @@ class Marker:
 
     def has_right_helpers(self, choice: Choice) -> bool:
         exercises = self.unit.in_reach
-        return bool(choice.helpers) and all(can_stand_in(exercises[n]) for n in choice.helpers)
+        return bool(choice.helpers) and all(can_be_put_in(exercises[n]) for n in choice.helpers)
 
     def spoilt_by(self, name: str) -> list[str]:
         """The failed exercises that one uses, and for which no right answer could be put in."""
@@ -92,7 +92,7 @@ class Marker:
         earlier = earlier_than(name, self.unit)
         wrong = (each for each in earlier if each in self.failed & self.used.get(name, set()))
         is_read = exercise.kind.use is Use.READ
-        return [each for each in wrong if is_read or not can_stand_in(earlier[each])]
+        return [each for each in wrong if is_read or not can_be_put_in(earlier[each])]
 
     def choices(self, name: str, number: int) -> list[Choice]:
         """A version with the student's helpers, and with right ones if it calls any exercises."""
@@ -171,7 +171,7 @@ class Marker:
             yield from batch
 
 
-def can_stand_in(exercise: Exercise) -> bool:
+def can_be_put_in(exercise: Exercise) -> bool:
     """Whether its answer is sure to serve. From another process, only plain data can."""
     plain = (case for case in exercise.all_cases(0) if not case.scenario)
     is_plain = any(not any(map(callable, case.values)) for case in plain)

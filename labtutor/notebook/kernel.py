@@ -42,7 +42,8 @@ class Cellwatch:
 
     def before_cell(self, info: Any) -> None:
         self.typed = info.raw_cell or ""
-        UNSTORED.extend([] if getattr(info, "store_history", True) else [self.typed])
+        if not getattr(info, "store_history", True):
+            UNSTORED.append(self.typed)
         self.before = {name: self.shell.user_ns.get(name) for name in meant_to_define(self.typed)}
         self.ran_at |= dict.fromkeys(self.before, time.time())
 
@@ -80,10 +81,10 @@ class Cellwatch:
         self.show_traceback(kind, error, lines)
 
     def card_for(self, error: Exception) -> Any:
-        from .error_card import on_crash, on_syntax  # It is slow to load.
-
         if self.typed is None:  # It is a widget's, with no cell to put a card under.
             return None
+        from .error_card import on_crash, on_syntax  # It is slow to load.
+
         if isinstance(error, SyntaxError):
             return on_syntax(self.typed, self.shell.user_ns)
         return on_crash(error, self.cells())

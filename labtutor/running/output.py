@@ -182,6 +182,7 @@ def output_of(shell: Any) -> Output:
     return output
 
 
-def cap_what_cells_show() -> Output | None:
+def cap_what_cells_show() -> None:
     shell = ipython_shell()
-    return output_of(shell) if shell and hasattr(shell, "kernel") else None
+    if shell and hasattr(shell, "kernel"):
+        output_of(shell)
