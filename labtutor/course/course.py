@@ -1,8 +1,9 @@
 """A course is a value: its subject, and its lessons."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cache
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -68,6 +69,25 @@ class Unit:
         """The exercises that its functions may call: earlier ones, and then its own."""
         earlier = {name: each for name, each in self.earlier.items() if name not in self.exercises}
         return earlier | dict(self.exercises)
+
+
+class OnDemand(Mapping[int, Unit]):
+    """Lessons in the order of their numbers, each loaded when it is first asked for."""
+
+    def __init__(self, numbers: Iterable[int], load: Callable[[int], Unit]) -> None:
+        self.numbers = sorted(numbers)
+        self.load = cache(load)
+
+    def __getitem__(self, number: int) -> Unit:
+        if number not in self.numbers:
+            raise KeyError(number)
+        return self.load(number)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.numbers)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Load a course from its `course.toml`. The kit has one, and an instructor's may build on that."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -23,7 +23,7 @@ from .cells import (
     read_for_editing,
     without_solutions,
 )
-from .course import COURSE_FILE, Course, ScriptSettings, Unit
+from .course import COURSE_FILE, Course, OnDemand, ScriptSettings, Unit
 from .declared import Reader, declares
 from .exercises import completed, try_out, with_more_mistakes
 from .modules import beside, loaded, with_imported
@@ -47,16 +47,22 @@ def read_course(
     only some lessons, so only those that are `needed` must load.
     """
     if path is None:
-        return installed(kit) if kit else Course()
+        return ready(installed(kit) if kit else Course(), needed)
     file = Path(path, COURSE_FILE) if Path(path).is_dir() else Path(path)
     listed = notebooks_for(file)
     text = "" if listed else read_text(file)
     try:
         settings = settings_of(listed) if listed else read_settings(text)
         base = installed(kit) if kit and settings.get("kit", True) else Course()
-        return CourseLoader(file.resolve(), settings, base, runs_notebooks).course(needed)
+        course = CourseLoader(file.resolve(), settings, base, runs_notebooks).course(needed)
+        return ready(course, needed)
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def ready(course: Course, needed: Collection[int] | None) -> Course:
+    """If every lesson is needed, load them now. To load one is not safe from several threads."""
+    return replace(course, lessons=dict(course.lessons)) if needed is None else course
 
 
 def notebooks_for(file: Path) -> list[Path]:
@@ -85,11 +91,13 @@ def settings_of(notebooks: list[Path]) -> Table:
 @cache
 def installed(kit: Path) -> Course:
     """The kit's own course. Every student has its files, and its tests have tried its answers."""
-    settings = read_settings(kit.read_text(encoding="utf-8"))
-    course = CourseLoader(kit.resolve(), settings, Course(), is_kit=True).course(None)
-    add_to_kit(course.home / name for unit in course.lessons.values() for name in unit.files)
-    lessons = {
-        number: replace(
+    settings = read_settings(read_our_own(kit))
+    loader = CourseLoader(kit.resolve(), settings, Course(), is_kit=True)
+
+    def published(number: int) -> Unit:
+        unit = loader.unit(number)
+        add_to_kit(loader.folder / name for name in unit.files)
+        return replace(
             unit,
             is_custom=False,
             custom_exercises=(),
@@ -98,9 +106,13 @@ def installed(kit: Path) -> Course:
             points={},
             settings={},
         )
-        for number, unit in course.lessons.items()
-    }
-    return replace(course, kit=course.file, file=None, lessons=lessons)
+
+    loader.units = OnDemand(loader.tables, published)
+    return replace(loader.as_loaded(), kit=loader.file, file=None)
+
+
+def read_our_own(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
 
 
 class CourseLoader:
@@ -120,30 +132,34 @@ class CourseLoader:
         self.settings = settings
         self.base = base
         self.is_kit = is_kit
+        self.read = read_our_own if is_kit else read_text
         self.subject = subject_in(settings["subject"]) if "subject" in settings else base.subject
-        self.units = dict(base.lessons)
+        self.tables = {int(name): table for name, table in settings.get("lessons", {}).items()}
+        self.units = base.lessons
 
     def course(self, needed: Collection[int] | None) -> Course:
-        tables = {int(name): table for name, table in self.settings.get("lessons", {}).items()}
-        for number in sorted(tables):
+        for number in sorted(self.tables):
             try:
-                self.units[number] = self.unit(number, tables[number])
+                self.units = with_lesson(self.units, number, self.unit(number))
             except ValueError:
                 if needed is None or number in needed:
                     raise
-        extras = [*self.base.extras, *(self.folder / n for n in self.settings.get("extras", []))]
+        course = self.as_loaded()
         if needed is None:
-            require_notebooks(self.units, extras)
+            require_notebooks(course.lessons, course.extras)
+        return course
+
+    def as_loaded(self) -> Course:
+        extras = [*self.base.extras, *(self.folder / n for n in self.settings.get("extras", []))]
         texts = {key: self.settings.get(key, "") for key in ("title", "summary")}
-        lessons = dict(sorted(self.units.items()))
         return Course(
-            self.base.kit, self.file, self.subject, lessons, extras, self.settings, **texts
+            self.base.kit, self.file, self.subject, self.units, extras, self.settings, **texts
         )
 
-    def unit(self, number: int, table: Table) -> Unit:
+    def unit(self, number: int) -> Unit:
         """One lesson: its own notebook or else the kit's, with what the file adds."""
         key = f"lessons.{number}"
-        table = with_included(table, key, self.folder)
+        table = with_included(self.tables[number], key, self.folder, self.read)
         unit = self.new_unit(table, key) if "notebook" in table else self.base_unit(number, key)
         unit = replace(
             unit,
@@ -252,6 +268,10 @@ class CourseLoader:
         return replace(unit, files=everything, public_files=public)
 
 
+def with_lesson(lessons: Mapping[int, Unit], number: int, unit: Unit) -> Mapping[int, Unit]:
+    return OnDemand({*lessons, number}, lambda each: unit if each == number else lessons[each])
+
+
 def as_handed_out(cell: str) -> str:
     return "" if DECLARES.search(cell) else without_solutions(cell)
 
@@ -308,7 +328,7 @@ def with_terms(unit: Unit, table: Table, key: str) -> Unit:
     return replace(unit, points=points, due=table.get("due"))
 
 
-def require_notebooks(units: dict[int, Unit], extras: Collection[Path]) -> None:
+def require_notebooks(units: Mapping[int, Unit], extras: Collection[Path]) -> None:
     """Each lesson's notebook must be there, with a name of its own: a handout is one folder."""
     require(units, "lessons", "there are none. List one, as in [lessons.1]")
     for path in extras:

@@ -2,13 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import Any
-
-from ..files.read import read_text
 
 Table = dict[str, Any]
 PACKAGE = re.compile(r"[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?", re.ASCII)
@@ -117,12 +115,12 @@ def read_settings(text: str) -> Table:
     return settings
 
 
-def with_included(lesson: Table, key: str, folder: Path) -> Table:
+def with_included(lesson: Table, key: str, folder: Path, read: Callable[[Path], str]) -> Table:
     """A lesson's keys, with those of the file that it includes."""
     if name := lesson.get("include"):
         require((folder / name).is_file(), f"{key}.include", not_in_folder(name))
         try:
-            more = checked(tomllib.loads(read_text(folder / name)), LESSON)
+            more = checked(tomllib.loads(read(folder / name)), LESSON)
         except ValueError as error:
             raise ValueError(f"{key}.include: {name}: {error}") from None
         for twice in more.keys() & lesson.keys():

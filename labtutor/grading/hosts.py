@@ -1,5 +1,6 @@
 """Give each run of a submission a fresh copy of its files, and nothing of the instructor's."""
 
+import compileall
 import os
 import secrets
 import shutil
@@ -18,10 +19,11 @@ from ..running.host import Host
 from ..running.kit import TUTOR
 from ..running.programs import PYTHON, ran
 
-SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg", "PYTHONDONTWRITEBYTECODE": ""}
+SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
 TEMPORARY = ("TMPDIR", "TEMP", "TMP", "IPYTHONDIR", "MPLCONFIGDIR")
 GIVEN = "given"  # the folder that a submission can only read
 COURSE = "course"  # in that: the course as students have it
+SILENT = 2
 PROBE_SECONDS = 60
 PROBE = "import labtutor.running.host, sys; print('started', flush=True); open(sys.argv[1])"
 # The folder round a package may be the instructor's own, so Python is not to look in it.
@@ -40,6 +42,8 @@ class Hosts:
         self.memory = memory
         self.cancelled = cancelled
         self.packages = [TUTOR, *(each for each in self.subject.code if each.is_dir())]
+        for package in self.packages:  # A confined worker cannot keep what it compiles.
+            compileall.compile_dir(package, quiet=SILENT)
         published = [
             *self.packages,
             *self.subject.folders,

@@ -29,6 +29,7 @@ class Process:
             command, cwd=host.folder, env=env, preexec_fn=host.confine, **streams
         )
         self.family: set[psutil.Process] = {self.popen}
+        self.worked = 0.0  # seconds of processor time, at the latest look
 
     def watch(self, is_done: Callable[[float], bool], seconds: float) -> str:
         """Wait until it `is_done`, which may take the time that it is given to say. If the process
@@ -37,7 +38,6 @@ class Process:
         Working and idling count, but waiting for a core, or for a sleeping computer, does not.
         """
         charged = 0.0
-        worked = self.usage()[1]
         while True:
             done = is_done(TICK)
             if self.host.cancelled.is_set():
@@ -45,8 +45,8 @@ class Process:
             with suppress(psutil.Error):
                 self.family.update([] if done else self.popen.children(recursive=True))
             memory, work = self.usage()
-            charged += min(work - worked, TICK) if work > worked else TICK
-            worked = work
+            charged += min(work - self.worked, TICK) if work > self.worked else TICK
+            self.worked = work
             if memory > self.host.memory:
                 return f"used over {self.host.memory / 1e9} GB of memory"
             if done:
