@@ -35,8 +35,10 @@ right, wrong = [], []
 for number, unit in the_course().lessons.items():
     lesson, names = Lesson(number), dict(vars(steps))
     for name, exercise in unit.exercises.items():
+        if not exercise.kind.is_called:
+            continue
         exec(lesson.solution(name), names)
-        assert lesson.check(names[name]).passed
+        assert lesson.check(names[name], name).passed
         right.append(partial(feedback, lesson, names[name], name))
         if known := [mistake.like for mistake in exercise.mistakes if mistake.like]:
             wrong += [partial(feedback, lesson, each, name) for each in known[::8]]
