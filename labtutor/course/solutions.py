@@ -177,7 +177,7 @@ def filled_in(parts: list[Part], is_code: bool, doubts: list[Doubt]) -> Blanked:
         if part.kind in (Kind.PLAIN, Kind.PROMPT):
             lines += part.lines
         elif is_solution(part) and is_code:
-            indent = next((margin(line) for line in part.lines if has_code(line)), "")
+            indent = indent_of(part)
             is_inside = is_in_function(lines, indent)
             is_outside |= not is_inside
             lines += stub(part, indent, is_inside) if part.kind is Kind.SOLUTION else []
@@ -188,9 +188,18 @@ def filled_in(parts: list[Part], is_code: bool, doubts: list[Doubt]) -> Blanked:
 
 def stub(part: Part, indent: str, is_inside: bool) -> list[str]:
     """What stands for a solution. Outside a function it must not raise."""
-    if not part.region and (target := TARGET.match(part.lines[0])):
-        return [f"{target[0]} ..."]
-    return [indent + WRITE_HERE, indent + ("raise NotImplementedError" if is_inside else "pass")]
+    last = "raise NotImplementedError" if is_inside else "pass"
+    return prompt_for(part) or [indent + WRITE_HERE, indent + last]
+
+
+def prompt_for(part: Part) -> list[str]:
+    """The start of an assignment whose value alone is the solution, if it is one."""
+    target = part.kind is Kind.SOLUTION and not part.region and TARGET.match(part.lines[0])
+    return [f"{target[0]} ..."] if target else []
+
+
+def indent_of(part: Part) -> str:
+    return next((margin(line) for line in part.lines if has_code(line)), "")
 
 
 def margin(line: str) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Collection, Mapping
 
 import nbformat
 
-from ..course.cells import has_solution
+from ..course.cells import functions_in, has_solution
 from ..course.course import Course
+from ..course.solution_cells import reading_of
+from ..course.solutions import Kind, indent_of, is_solution, parts_of, prompt_for
 from ..errors import InputError
-from ..handout.additions import defined_in
-from ..handout.editions import as_bytes, edition
+from ..handout.editions import as_bytes, edition, for_learners
 from ..running.pieces import pieces_in
 
 # In nbgrader a test cell earns its points unless it raises.
@@ -41,12 +42,15 @@ def for_nbgrader(
     notebook: nbformat.NotebookNode, points: Mapping[str, float]
 ) -> nbformat.NotebookNode:
     """A worked notebook, with each answer a solution cell and each first check a test."""
+    worked = [notebook.cells[place].source for place in reading_of(notebook.cells).cells]
     taken = set()
-    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+    # nbgrader knows only its own marks, so it is given no solution that it would not take out.
+    for cell, source in zip(for_learners(notebook).cells, worked, strict=True):
+        if cell.cell_type != "code":
+            continue
         cell.outputs = []
-        cell.execution_count = None
         test = re.fullmatch(r'lesson\.check\(("?([\w.-]+)"?)\)', cell.source.strip())
-        made = [*defined_in(cell), *(pieces_in(cell.source) if has_solution(cell.source) else ())]
+        made = [*functions_in(source), *(pieces_in(source) if has_solution(source) else ())]
         answers = [name for name in made if name in points]
         grade_id = (f"{test[2]}_check" if test else "_".join(answers)).replace(".", "_")
         if grade_id and grade_id not in taken:
@@ -57,5 +61,20 @@ def for_nbgrader(
                 **{"solution": not test, "grade": bool(test), "locked": bool(test), "task": False},
                 **({"points": points.get(test[2], 0)} if test else {}),
             }
-            cell.source = TEST.format(*test.groups()) if test else cell.source
+            cell.source = TEST.format(*test.groups()) if test else in_its_marks(source)
     return notebook
+
+
+def in_its_marks(source: str) -> str:
+    """A cell's code with each solution between nbgrader's marks, and no hidden lines."""
+    lines = []
+    for part in parts_of(source, True, []):
+        if part.kind is Kind.PLAIN:
+            lines += part.lines
+        elif part.kind is Kind.PROMPT:
+            lines += [f"# {line}" for line in part.lines]  # It may have gaps, and must not run.
+        elif is_solution(part):
+            indent = indent_of(part)
+            lines += [f"{indent}# {each.strip()}" for each in prompt_for(part)]
+            lines += [f"{indent}### BEGIN SOLUTION", *part.lines, f"{indent}### END SOLUTION"]
+    return "\n".join(lines)

@@ -14,6 +14,7 @@ from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as text
 from nbformat.v4 import new_notebook, new_output
 from nbformat.v4 import new_raw_cell as raw
+from nbgrader.preprocessors import ClearSolutions
 
 from labtutor.course.cells import has_solution, without_marks, without_solutions
 from labtutor.course.course import Course
@@ -210,3 +211,23 @@ PIECES = ["# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION", " NO PROMPT", "\n"
 def test_any_text_can_be_read(source):
     assert has_solution(source) <= (without_marks(source) != source)
     assert not has_solution(without_solutions(source))
+
+
+def test_nbgrader_releases_no_solution_that_has_another_tools_mark():
+    cells = [
+        code("from labtutor.lessons import Lesson\nlesson = Lesson(1)"),
+        code("total = len('secret')  # SOLUTION"),
+        code("lesson.exercise('total')"),
+        code("def twice(n):\n secret = 2  # SOLUTION NO PROMPT\n return n * secret  # SOLUTION"),
+        code("lesson.exercise('twice', [(1,), (2,)])"),
+        code("aside = 'secret'  # SOLUTION\nsecret = 1  # IGNORE"),
+        code("# HIDDEN\nassert twice(4) == 8, 'secret'"),
+        text("**Solution:** secret"),
+    ]
+    nbformat.write(new_notebook(cells=cells), "own.ipynb")
+    assert cli.main(["handout", "source", "--course", "own.ipynb", "--nbgrader"]) == 0
+    source = nbformat.read("source/own.ipynb", 4)
+    assert "total = len('secret')" in str(source)
+    released, _ = ClearSolutions().preprocess(source, {})
+    assert "secret" not in str(released)
+    assert any(cell.source.startswith("# total = ...\n") for cell in released.cells)
