@@ -96,3 +96,15 @@ def test_old_marks_and_their_upload_folder_outlive_a_rerun(stored):
     assert marks == ["10.00", "15" if was_overridden else "10.00"]
     pages = sorted(zipfile.ZipFile("upload/feedback.zip").namelist())
     assert pages == ["firsta_1_101_feedback.html", "secondb_2_102_feedback.ipynb"]
+
+
+@pytest.mark.slow
+def test_a_recording_in_format_1_checks_every_kind(tmp_path):
+    folder = shutil.copytree(RELEASED / "1.3" / "stored", tmp_path / "stored")
+    notebook = nbformat.read(folder / "lesson-1.ipynb", 4)
+    for cell in notebook.cells:
+        cell.metadata.tags = ["raises-exception"]  # The program has no keyboard here.
+    said = {cell.source: cell for cell in execute(notebook, folder).cells}
+    for name in "takings", "till", "total", "Card", "daily":
+        assert text_of(said[f'lesson.check("{name}")']).startswith("Passed")
+    assert "It calls f only once." in text_of(said['lesson.check("apply_twice")'])
