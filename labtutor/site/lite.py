@@ -22,6 +22,15 @@ EXTENSIONS = (
 DRIVERS = ("asyncStorage", "memoryStorageDriver")  # The second is for where storage is blocked.
 # JupyterLite installs each of these, unless it is told that Python starts with it.
 SEEN_TO = ("micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython")
+# These would slow the start. A site has no language server or terminal, and has a splash already.
+UNUSED = (
+    "@jupyterlab/apputils-extension:splash",
+    "@jupyterlab/terminal-extension",
+    "@jupyterlab/lsp-extension",
+    "@jupyterlab/notebook-extension:language-server",
+    "@jupyterlab/fileeditor-extension:language-server",
+    "@jupyterlite/application-extension:lsp-connection-manager",
+)
 
 
 def require() -> None:
@@ -52,6 +61,7 @@ def page_settings(title: str) -> dict[str, Any]:
     return {
         "appName": title,
         "exposeAppInBrowser": True,
+        "disabledExtensions": UNUSED,
         "enableMemoryStorage": True,
         "contentsStorageDrivers": DRIVERS,
         "settingsStorageDrivers": DRIVERS,

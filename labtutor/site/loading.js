@@ -1,6 +1,7 @@
 // Says that Python is loading, for as long as the open notebook's kernel has not answered.
 (() => {
   const POLL_MS = 200;
+  const SECOND_MS = 1000;
   const SLOW_MS = 90_000;
   const LOADING = "Python is loading. Read on: a cell that you run will wait for it.";
   const SLOW =
@@ -12,16 +13,20 @@
     color: #1f2328; background: #fff8d6; box-shadow: 0 2px 8px #0004; pointer-events: none;
     font: 15px/1.4 system-ui, sans-serif;`;
 
-  const text = document.createElement("div");
-  const bar = document.createElement("progress");
-  bar.style.width = "100%";
-  bar.setAttribute("aria-hidden", "true");
+  // An animation takes a good part of a core from Python, on a computer with no graphics card.
+  const still = document.createElement("style");
+  still.textContent = ".jupyterlite-moon, .jp-KernelStatus-spinner { animation: none !important }";
+  document.head.append(still);
+
+  const text = document.createElement("span");
+  const clock = document.createElement("span");
+  clock.setAttribute("aria-hidden", "true");
   const notice = document.createElement("div");
   notice.id = "loading-python";
   notice.setAttribute("role", "status");
   notice.style.cssText = STYLE;
   notice.hidden = true;
-  notice.append(text, bar);
+  notice.append(text, clock);
   document.body.append(notice);
 
   // For each kernel that has been seen: when it began to load, or null once it has answered.
@@ -48,7 +53,12 @@
     const since = kernel && loadingSince.get(kernel);
     notice.hidden = !since;
     const saying = since && Date.now() - since > SLOW_MS ? SLOW : LOADING;
-    if (text.textContent !== saying) text.textContent = saying;
+    show(text, saying);
+    show(clock, since ? ` (${Math.floor((Date.now() - since) / SECOND_MS)} s)` : "");
+  }
+
+  function show(element, words) {
+    if (element.textContent !== words) element.textContent = words;
   }
 
   setInterval(update, POLL_MS);

@@ -21,7 +21,7 @@ UNSURE = (
 FIRST = (
     *("IPython", "traitlets", "pygments", "decorator", "wcwidth", "matplotlib_inline"),
     *("stack_data", "asttokens", "executing", "pure_eval", "pyodide_kernel", "ipykernel", "comm"),
-    *("ipywidgets", "jinja2", "markupsafe", "chardet", "labtutor"),
+    *("ipywidgets", "jinja2", "markupsafe", "labtutor"),
 )
 
 

@@ -145,6 +145,9 @@ def test_the_next_lesson_and_the_editor_need_nothing_more_of_the_host(page, addr
     loaded = "print({'matplotlib', 'numpy', 'micropip'} & {*__import__('sys').modules})"
     assert lab.python(loaded) == "set()\n"
     assert "progress" in lab.python("print(get_ipython().kernel.complete('lesson.pro', 10))")
+    deferred = "import pydoc; print(type(pydoc).__name__); help(len)\n%prun -q -T timed len('')"
+    assert lab.python(deferred).startswith("module\nHelp on built-in function len")
+    assert "function calls" in lab.python("print(open('timed').read())")
     assert "Error" not in lab.python("%pip install tqdm\nimport tqdm")
     lab.open(LESSON)
     expect(lab.run("Lesson(2)").locator("img.widget-image")).to_be_visible(timeout=PATIENCE)

@@ -13,9 +13,9 @@ from labtutor.running.source import latest
 from labtutor.show.controls import NARROW
 
 from ..direction import Direction
-from ..files.puzzles import read_puzzle
+from ..files.puzzles import parse_puzzle
 from ..files.shipped import sample_puzzles
-from ..files.words import read_words
+from ..files.words import parse_words
 from ..grid import BORDER, AnyGrid, Bordered, Grid, Puzzle, as_grid
 from ..letters import fold, spelling
 from ..search import Match, find, report
@@ -106,10 +106,11 @@ def puzzle_chooser(puzzle: AnyGrid | None) -> tuple[dict[str, Puzzle], ipywidget
 
 
 def with_its_words(path: Path) -> Puzzle:
-    """One of the kit's puzzles, with the words in the file beside it."""
+    """One of the kit's puzzles, with the words in the file beside it. Both are in UTF-8."""
+    grid = parse_puzzle(path.read_text(encoding="utf-8"), path.name).grid
     listed = path.with_suffix(".words")
-    words = dict.fromkeys(read_words(listed) if listed.exists() else [])
-    return Puzzle(read_puzzle(path).grid, tuple(words))
+    text = listed.read_text(encoding="utf-8") if listed.exists() else ""
+    return Puzzle(grid, tuple(dict.fromkeys(parse_words(text, listed.name))))
 
 
 def ask(finder: Finder, grid: Grid, word: str) -> tuple[list[Any], str]:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 BYTECODE = "/tmp/bytecode"  # start.js fills it, and keeps it
 MAX_BYTECODE = 80_000_000  # bytes. With more, most of it is from earlier builds of the site.
 QUIET_SECONDS = 3  # after a module is compiled, before all are kept
+# Pyodide or IPython imports each of these at its start, and uses it later or never.
+RARELY_USED = ("cProfile", "ipaddress", "mimetypes", "pstats", "pydoc", "stack_data")
 
 
 class Compiler:
@@ -101,6 +103,20 @@ class StandIn(ModuleType):
         sys.modules[name] = self
 
 
+class Deferred(StandIn):
+    """Takes the place of a module until a name in it is used."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):  # Python and its tools ask every module for those.
+            raise AttributeError(name)
+        self.step_aside()
+        return getattr(import_module(self.__name__), name)
+
+    def step_aside(self) -> None:
+        if sys.modules.get(self.__name__) is self:
+            del sys.modules[self.__name__]
+
+
 def installer() -> None:
     """JupyterLite only gives its installer two settings, until a cell has `%pip`."""
 
@@ -128,6 +144,8 @@ def start_kernel(modules: list[str]) -> None:
     import_module("labtutor.running.browser.kernel").the_kernel()
     for name in modules:
         import_module(name)
+    for each in DEFERRED:  # A learner who imports one gets the real one.
+        each.step_aside()
     gc.freeze()
     gc.enable()
     keeper = Keeper(COMPILER, site.keep)
@@ -138,5 +156,6 @@ def start_kernel(modules: list[str]) -> None:
 if __name__ == "sitecustomize":
     gc.disable()  # Nearly all that a start makes is kept.
     COMPILER = Compiler()
+    DEFERRED = [Deferred(name) for name in RARELY_USED]
     vars(zipimport)["_compile_source"] = COMPILER.code_of
     SourceFileLoader.source_to_code = COMPILER.source_to_code  # type: ignore[method-assign,assignment]
