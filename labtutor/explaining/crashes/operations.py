@@ -8,7 +8,7 @@ from typing import Any
 from .crash import Crash, quoted
 from .lookups import loop_that_sets
 from .names import uncalled
-from .origins import gives_none, hiding, set_by, why_none
+from .origins import assignments, gives_none, hiding, set_by, why_none
 from .values import SEQUENCES, UNKNOWN, converter, is_function, is_numeral, kind_of
 
 LOOPS = ast.For | ast.comprehension
@@ -101,7 +101,7 @@ def mixing(crash: Crash, values: dict[ast.expr, Any]) -> str:
             return "`+` joins a string only to a string. For text, use `str(...)` or an f-string."
     if "str" in kinds and has_number:
         return "That mixes strings and numbers. To Python, `'2'` is text, and `2` is a number."
-    if "list" in kinds and isinstance(operator, ast.Add):
+    if crash.message.startswith("can only concatenate list"):
         return "`+` joins a list only to a list. To add one item to it, use `append`."
     if "tuple" in kinds and has_number:
         return "Values with commas between them make a tuple, and that is not one number."
@@ -124,8 +124,8 @@ def wrong_subscript(crash: Crash, node: ast.Subscript) -> Iterator[str]:
     if "item assignment" in crash.message and type(items) in (str, tuple):
         yield f"{crash.what_is(node.value)}, which cannot be changed. Make a new one, or a list."
     if re.search("not subscriptable|not support item", crash.message):
-        digits = " For a number's digits, make it a string first." if type(items) is int else ""
-        yield f"{crash.what_is(node.value)}, so `[ ]` cannot pick an item from it.{digits}"
+        fact = f"{crash.what_is(node.value)}, so `[ ]` cannot pick an item from it."
+        yield f"{fact} {whence(crash, node.value)}".strip()
     if "unhashable" in crash.message and index is not UNKNOWN:
         yield f"{crash.what_is(node.slice)}, which cannot be a key. A string or a tuple can."
     bounds = [node.slice] if index is not UNKNOWN else list(ast.iter_child_nodes(node.slice))
@@ -135,17 +135,29 @@ def wrong_subscript(crash: Crash, node: ast.Subscript) -> Iterator[str]:
             yield f"{fact}, but {crash.what_is(bound)}. {for_an_index(crash, bound, value)}".strip()
 
 
+def whence(crash: Crash, node: ast.expr) -> str:
+    """Where a value came from, unless the code shows what was meant by it."""
+    if isinstance(node, ast.Subscript) and crash.value_of(node.value) is not UNKNOWN:
+        return f"{crash.what_is(node.value)}."
+    values = [ast.unparse(each.value) for each in assignments(crash, ast.unparse(node))]
+    if values and all(re.fullmatch(r"\d\d+|int\(input\(.*", value) for value in values):
+        return "For a number's digits, make it a string first."
+    return set_by(crash, node)
+
+
 def for_an_index(crash: Crash, node: ast.AST, value: Any) -> str:
     if loop := loop_that_sets(crash, node):
         return f"The loop gives it each item of {quoted(loop.iter)}, and not that item's index."
     items = crash.value_of(getattr(crash.node, "value", None))
     if type(items) is list and items and type(items[0]) is dict and type(value) is str:
         return "Its items are dictionaries, so pick one of them before you give a key."
-    if type(value) is float:
+    made_by = [node, *assignments(crash, ast.unparse(node))]
+    is_divided = any(isinstance(part, ast.Div) for each in made_by for part in ast.walk(each))
+    if type(value) is float and is_divided:
         return "`/` always gives a float, and `//` keeps whole numbers whole."
     if type(value) is tuple:
         return "For a row and a column write `[row][col]`, and for a slice use a colon."
-    if is_numeral(value):
+    if is_numeral(value) or type(value) is float:
         return f"Convert it, with `int({ast.unparse(node)})`."
     return set_by(crash, crash.node.value) if isinstance(crash.node, ast.Subscript) else ""
 

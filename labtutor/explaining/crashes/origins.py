@@ -58,7 +58,8 @@ def why_none(crash: Crash, node: ast.expr) -> str:
     fact = f"{quoted(node)} is `None`."
     if isinstance(node, ast.Call):
         return f"{fact} {gives_none(crash, node)}".strip()
-    if reasons := set(none_from(crash, ast.unparse(node))):
+    reasons = set(none_from(crash, ast.unparse(node)))
+    if any(reasons):
         return f"{fact} {reasons.pop()}" if len(reasons) == 1 else fact
     if isinstance(node, ast.Name) and crash.function:
         if node.id in [each.arg for each in crash.function.args.args]:
@@ -67,9 +68,13 @@ def why_none(crash: Crash, node: ast.expr) -> str:
 
 
 def none_from(crash: Crash, name: str) -> Iterator[str]:
+    """A reason for each assignment that may have given None. It is empty if none is known."""
     for each in assignments(crash, name):
-        if isinstance(each.value, ast.Call) and (why := gives_none(crash, each.value)):
-            yield f"It was set by {quoted(each)}. {why}"
+        if isinstance(each.value, ast.Call):
+            if why := gives_none(crash, each.value):
+                yield f"It was set by {quoted(each)}. {why}"
+            elif not isinstance(crash.value_of(each.value.func), type):
+                yield ""
         elif isinstance(each.value, ast.Constant) and each.value.value is None:
             yield f"It was set by {quoted(each)}, and no line has given it another value since."
 
@@ -104,22 +109,31 @@ def class_named(crash: Crash, name: str) -> ast.ClassDef | None:
 
 def without_return(function: ast.FunctionDef) -> str:
     parts = list(in_scope(function))
-    returns = [each for each in parts if isinstance(each, ast.Return) and each.value]
+    returns = [each for each in parts if isinstance(each, ast.Return)]
     calls = [ast.unparse(each.func) for each in parts if isinstance(each, ast.Call)]
     if not returns and "print" in calls:
         return (
             f"`{function.name}` prints, but has no `return`, so it gives back `None`. To use "
             "a result, return it."
         )
-    if not returns:
-        return f"`{function.name}` returns no value, so it gives back `None`. Add a `return`."
-    for each in returns:
-        if isinstance(each.value, ast.Call) and isinstance(each.value.func, ast.Attribute):
-            if each.value.func.attr in IN_PLACE:
-                return f"`{function.name}` has {quoted(each)}, and that method returns `None`."
+    if not any(each.value for each in returns):
+        return f"`{function.name}` returns no value, so it gives back `None`. Return its result."
+    ways = dict.fromkeys(filter(None, map(way_to_none, returns)))
     if may_run_off(function.body):
-        return f"`{function.name}` gives `None` if it reaches its end without meeting a `return`."
-    return f"So `{function.name}` returned `None`."
+        ways["if it reaches its end without meeting a `return`"] = None
+    if not ways:
+        return f"So `{function.name}` returned `None`."
+    return f"`{function.name}` gives `None` {', or '.join(ways)}."
+
+
+def way_to_none(statement: ast.Return) -> str:
+    """Which of them was taken is not known, so each must be named."""
+    match statement.value:
+        case None | ast.Constant(None):
+            return f"if it comes to {quoted(statement)}"
+        case ast.Call(ast.Attribute(attr=name)) if name in IN_PLACE:
+            return f"if it comes to {quoted(statement)}, since `{name}` returns `None`"
+    return ""
 
 
 def may_run_off(body: list[ast.stmt]) -> bool:

@@ -39,6 +39,10 @@ def oddness(tree: ast.Module, source: str, known: Collection[str]) -> dict[int, 
     for node in nodes:
         if is_odd(node, made) or has_odd_arguments(node, own):
             odd[getattr(node, "lineno", WHOLE_CELL)] += ODD
+    variables = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    for node in nodes:
+        if isinstance(node, ast.FunctionDef) and node.name in variables:
+            odd[node.lineno] += ODD
     for number, line in enumerate(source.split("\n"), 1):
         odd[number] += ODD * bool(NEEDLESS_BRACKETS.search(line))
     return odd

@@ -56,6 +56,26 @@ def test_the_cause_is_in_the_learners_own_values(cells, words):
     assert words in repr(card_for(*cells))
 
 
+FIND = "def find(xs):\n    for x in xs:\n        return None\n"
+
+
+@pytest.mark.parametrize(
+    ("cell", "borne_out", "guess"),
+    [
+        ("t = [10, 20]\nt[1][0]", "`t` is a list, `[10, 20]`", "digits"),
+        ("pin = 1234\npin[0]", "digits", "first set"),
+        (f"{FIND}find([1])[0]", "if it comes to `return None`, or if it reaches its end", "prints"),
+        ("def f():\n    print(1)\n    return\nf()[0]", "returns no value", "has no `return`"),
+        ("import re\nm = None\nm = re.match('a', 'b')\nm[0]", "`m` is `None`", "no line has"),
+        ("i = float('1')\n[1, 2][i]", "`int(i)`", "`/`"),
+        ("row = [1]\ntotal = 0\ntotal + row", "a whole collection", "append"),
+    ],
+)  # fmt: skip
+def test_no_cause_is_named_that_the_code_does_not_bear_out(cell, borne_out, guess):
+    said = repr(card_for(cell))
+    assert borne_out in said and guess not in said
+
+
 def test_a_variable_that_a_comprehension_hid_is_not_taken_for_its_own():
     assert "is 0" not in repr(card_for("xs = [1]\ni = 0\nys = [xs[i] for i in range(3)]"))
 

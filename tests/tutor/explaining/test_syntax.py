@@ -84,3 +84,15 @@ def test_no_correction_of_a_dropped_sign_is_of_another_line():
         line = source.count("\n", 0, at) + 1
         right += [each.line == line for each in found if each.corrected]
     assert len(right) > 30 and all(right)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("f(x) = x * x\nprint(f(2))", "`def f(x):`"),
+        ("squares = [0, 0]\ni = 1\nsquares(i) = i * i", "square brackets"),
+    ],
+)
+def test_a_call_that_is_given_a_value_is_read_by_what_its_name_is(source, words):
+    (fault,) = faults_in(source)
+    assert words in fault.says
