@@ -40,6 +40,10 @@ def not_callable(crash: Crash, call: ast.Call) -> str:
     if value is UNKNOWN:
         return f"The brackets after {quoted(call.func)} call it, but it is not a function."
     fact = f"{crash.what_is(call.func)}, so round brackets cannot call it."
+    if isinstance(call.func, ast.Attribute):
+        owner = type(crash.value_of(call.func.value))
+        if is_function(vars(owner).get(call.func.attr)):
+            return f"{fact} An attribute hides the method of the same name. Rename one of them."
     name = ast.unparse(call.func)
     if type(value) in (list, tuple, str, dict) and len(call.args) == 1:
         if not isinstance(call.func, ast.Constant | ast.Tuple):
@@ -50,10 +54,6 @@ def not_callable(crash: Crash, call: ast.Call) -> str:
         return f"{fact} Name one of its functions, after a dot."
     if type(value) in (str, tuple) and call.args:
         return f"{fact} Is a comma or a `+` missing before the bracket?"
-    if isinstance(call.func, ast.Attribute):
-        owner = type(crash.value_of(call.func.value))
-        if is_function(vars(owner).get(call.func.attr)):
-            return f"{fact} An attribute hides the method of the same name. Rename one of them."
     return f"{fact}{'' if call.args else ' To use its value, leave them out.'}"
 
 

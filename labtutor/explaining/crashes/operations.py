@@ -56,7 +56,8 @@ def reasons(crash: Crash, parts: list[ast.expr]) -> Iterator[str]:
         ]
         if suspects and (values[suspects[0]] is None or len(suspects) == 1):
             yield why_none(crash, suspects[0])
-        if len(calls) == 1:
+        are_all_none = crash.message.count("NoneType") == len(calls)
+        if len(calls) == 1 or are_all_none:
             yield why_none(crash, calls[0])
     if isinstance(crash.node, ast.Subscript) and "iterable" not in crash.message:
         yield from wrong_subscript(crash, crash.node)

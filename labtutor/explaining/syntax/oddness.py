@@ -83,6 +83,10 @@ def is_number(node: ast.AST) -> bool:
     return called(node) in ("len", "int", "float", "round", "sum")
 
 
+def is_uncalled(node: ast.AST, made: Collection[str]) -> bool:
+    return isinstance(node, ast.Name) and node.id in MOST_ARGUMENTS and node.id not in made
+
+
 def is_odd(node: ast.AST, made: Collection[str]) -> bool:
     """Whether it is code that does nothing, or that is sure to fail."""
     match node:
@@ -97,6 +101,7 @@ def is_odd(node: ast.AST, made: Collection[str]) -> bool:
             is_mixed = any(map(is_text, sides)) and any(map(is_number, sides))
             is_mixed = is_mixed and not isinstance(operator, ast.Mult | ast.Mod)
             is_mixed |= isinstance(right, ast.Tuple) and not isinstance(operator, ast.Mod)
+            is_mixed |= any(is_uncalled(each, made) for each in sides)
             return is_mixed or any(called(each) in (*GIVES_NOTHING, "range") for each in sides)
         case ast.List(items):
             return len({isinstance(each, ast.List | ast.Dict | ast.Tuple) for each in items}) > 1

@@ -1,8 +1,10 @@
-"""Edits for a keyword that is misspelt or used as a name, and for a name that is not one word."""
+"""Edits for a keyword that is misspelt or used as a name, and for a name or a sign that is odd."""
 
 import keyword
 import re
 from collections.abc import Iterator
+from functools import partial
+from unicodedata import normalize
 
 from ..spelling import likeliest
 from .habits import SAYS, spelt_out
@@ -22,12 +24,16 @@ SPLIT_NAME = spelt_out(
     r"^\s*(?:def |class |for )?((?!<KEYWORD>|self\b|\w+ *= )<NAME>(?:[ -](?!in\b)\w+)+)"
     r"(?=\s*[-+]?=(?!=)|\(.*:$|:$| in\b)"
 )
+WIDE = re.compile("[\uff01-\uff5e]")
 ODD_NAME = r"^\s*(?:def )?(\d+[A-Za-z_]\w*|\w*[$@?!%&]+\w*)(?=\s*=(?!=)|\(.*:$)"
+
+narrow = partial(normalize, "NFKC")
 
 
 def word_edits(text: Text) -> Iterator[Edit]:
     for line in text.suspects:
         yield from misspelt_keywords(line)
+        yield from wide_signs(line, text)
     for line in text.lines:
         yield from keywords_as_names(line, text)
         yield from bad_names(line, text)
@@ -47,6 +53,17 @@ def misspelt_keywords(line: Line) -> Iterator[Edit]:
     for found in RUN_TOGETHER.finditer(line.code):
         spaced = line.spliced(found.end(), found.end(), " ")
         yield Edit({line.number: spaced}, SAYS["no space"].format(found[1].strip()), 1.2)
+
+
+def wide_signs(first: Line, text: Text) -> Iterator[Edit]:
+    """The full-width signs of an East Asian keyboard, in every line."""
+    if found := WIDE.search(first.code):
+        texts = {first.number: first.text}
+        for line in text.lines:
+            for each in WIDE.finditer(line.code):
+                now = texts.get(line.number, line.text)
+                texts[line.number] = now[: each.start()] + narrow(each[0]) + now[each.end() :]
+        yield Edit(texts, SAYS["look-alike"].format(found[0], narrow(found[0])))
 
 
 def renamed(first: Line, text: Text, pattern: str, new: str) -> dict[int, str]:

@@ -68,6 +68,9 @@ FIND = "def find(xs):\n    for x in xs:\n        return None\n"
         ("def f():\n    print(1)\n    return\nf()[0]", "returns no value", "has no `return`"),
         ("import re\nm = None\nm = re.match('a', 'b')\nm[0]", "`m` is `None`", "no line has"),
         ("i = float('1')\n[1, 2][i]", "`int(i)`", "`/`"),
+        ("g = [[1], [2]]\ng[0][1] = 5", "`g[0]` has 1 item", "append"),
+        ("def f():\n    print(1)\nf() + f()", "`f` prints", "such values"),
+        ("class A:\n    def n(self, k): pass\na = A()\na.n = 0\na.n(2)", "hides", "multiply"),
         ("row = [1]\ntotal = 0\ntotal + row", "a whole collection", "append"),
     ],
 )  # fmt: skip
