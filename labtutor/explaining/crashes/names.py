@@ -13,7 +13,7 @@ from typing import Any
 from ..spelling import likeliest
 from ..syntax.oddness import names_made_by
 from .crash import Crash, in_scope, names_under, parsed, quoted, start_of
-from .origins import class_named, hiding, why_none
+from .origins import class_named, hiding, passed_in, why_none
 from .values import KINDS, UNKNOWN, in_full, is_function, kind_of
 
 COMMON_MODULES = ("math", "random", "string", "statistics", "collections", "time")
@@ -231,7 +231,8 @@ def other_ways(crash: Crash, node: ast.Attribute, value: Any) -> Iterator[str]:
     if own is list and name == "join":
         yield f"`join` belongs to the string that goes between the items: `' '.join({owner})`."
     if having := [kind for kind in (str, list, dict, set) if own in KINDS and hasattr(kind, name)]:
-        yield f"That is a method of {KINDS[having[0]]}.{instead(value, having[0])}"
+        advice = passed_in(crash, node.value) or instead(value, having[0])
+        yield f"That is a method of {KINDS[having[0]]}. {advice}"
     if near := likeliest(name, attributes_of(value)):
         yield did_you_mean(near)
     if kind_of(value) == "a file" and hasattr(str, name):
@@ -241,13 +242,13 @@ def other_ways(crash: Crash, node: ast.Attribute, value: Any) -> Iterator[str]:
 def instead(value: Any, wanted: type) -> str:
     """What to do with a value, when a method of another type was wanted."""
     if type(value) is list and value and type(value[0]) is wanted:
-        return " Use it on each item, and not on the whole list."
+        return "Use it on each item, and not on the whole list."
     if wanted is list and type(value) in (str, tuple):
-        return f" {kind_of(value).capitalize()} cannot be changed. Make a new one, or use a list."
+        return f"{kind_of(value).capitalize()} cannot be changed. Make a new one, or use a list."
     if wanted is list and type(value) is dict and not value:
-        return " `{}` makes an empty dictionary, and `[]` an empty list."
+        return "`{}` makes an empty dictionary, and `[]` an empty list."
     if wanted is list and type(value) is dict:
-        return " A dictionary gets an item by its key, as in `table[key] = value`."
+        return "A dictionary gets an item by its key, as in `table[key] = value`."
     return ""
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from .crash import Crash, quoted
 from .lookups import loop_that_sets
 from .names import uncalled
-from .origins import assignments, gives_none, hiding, set_by, why_none
+from .origins import assignments, gives_none, hiding, passed_in, set_by, why_none
 from .values import SEQUENCES, UNKNOWN, converter, is_function, is_numeral, kind_of
 
 LOOPS = ast.For | ast.comprehension
@@ -68,7 +68,9 @@ def reasons(crash: Crash, parts: list[ast.expr]) -> Iterator[str]:
     if re.search("not iterable|non-iterable", crash.message) and facts:
         yield from nothing_to_go_through(crash, parts[0], facts)
     elif parts[1:]:
-        yield " ".join(filter(None, [facts and f"{facts}.", mixing(crash, values)]))
+        odd = (each for each in parts if type(values[each]) in (list, dict, tuple))
+        passed = [passed_in(crash, each) for each in odd][:1]
+        yield " ".join(filter(None, [facts and f"{facts}.", mixing(crash, values), *passed]))
 
 
 def nothing_to_go_through(crash: Crash, node: ast.expr, fact: str) -> Iterator[str]:
@@ -143,7 +145,7 @@ def whence(crash: Crash, node: ast.expr) -> str:
     values = [ast.unparse(each.value) for each in assignments(crash, ast.unparse(node))]
     if values and all(re.fullmatch(r"\d\d+|int\(input\(.*", value) for value in values):
         return "For a number's digits, make it a string first."
-    return set_by(crash, node)
+    return passed_in(crash, node) or set_by(crash, node)
 
 
 def for_an_index(crash: Crash, node: ast.AST, value: Any) -> str:

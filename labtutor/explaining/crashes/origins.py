@@ -61,10 +61,15 @@ def why_none(crash: Crash, node: ast.expr) -> str:
     reasons = set(none_from(crash, ast.unparse(node)))
     if any(reasons):
         return f"{fact} {reasons.pop()}" if len(reasons) == 1 else fact
-    if isinstance(node, ast.Name) and crash.function:
-        if node.id in [each.arg for each in crash.function.args.args]:
-            return f"{fact} It is a parameter, so look at what the call passed for it."
-    return f"{fact} Look at where it got its value."
+    return f"{fact} {passed_in(crash, node) or 'Look at where it got its value.'}"
+
+
+def passed_in(crash: Crash, node: ast.AST) -> str:
+    """If a call chose this value, then advice to change how it is used would be a guess."""
+    name = ast.unparse(node)
+    parameters = [each.arg for each in crash.function.args.args] if crash.function else []
+    is_as_passed = name in parameters and name != "self" and not assignments(crash, name)
+    return f"`{name}` is a parameter, so check what the call passes for it." if is_as_passed else ""
 
 
 def none_from(crash: Crash, name: str) -> Iterator[str]:

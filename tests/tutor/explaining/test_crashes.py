@@ -71,6 +71,7 @@ FIND = "def find(xs):\n    for x in xs:\n        return None\n"
         ("g = [[1], [2]]\ng[0][1] = 5", "`g[0]` has 1 item", "append"),
         ("def f():\n    print(1)\nf() + f()", "`f` prints", "such values"),
         ("class A:\n    def n(self, k): pass\na = A()\na.n = 0\na.n(2)", "hides", "multiply"),
+        ("def put(xs, x):\n    xs.append(x)\nput('a', [])", "what the call passes", "Make a new"),
         ("row = [1]\ntotal = 0\ntotal + row", "a whole collection", "append"),
     ],
 )  # fmt: skip
