@@ -16,7 +16,8 @@ from ..kinds.kind import Workspace
 from ..running.bindings import names_read
 from ..running.errors import describe
 from ..running.inert import Inert
-from ..running.pieces import DEFINITIONS, header_of, statements_of
+from ..running.magics import tree_of
+from ..running.pieces import DEFINITIONS, header_of
 from ..running.source import compiled
 from .answers import from_notebook, new_names, placed
 from .cells import DECLARES, Cell, has_solution, read_for_editing
@@ -67,7 +68,7 @@ class Reader:
     def run_cell(self, cell: Cell) -> None:
         """An error matters only in an answer or an exercise. Another cell may mean to raise."""
         self.sources.append(cell.source)
-        statements = statements_of(cell.source)
+        statements = tree_of(cell.source).body
         where = f"{self.unit.notebook.name}, {cell}"
         if declares(cell) and (has_solution(cell.source) or not statements):
             raise ValueError(f"{where}: {OWN_CELL if statements else 'it is not Python'}")

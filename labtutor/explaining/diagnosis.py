@@ -127,11 +127,6 @@ def has_the_items(trial: Trial) -> bool:
     return is_comparable and unordered(trial.got) == unordered(trial.expected)
 
 
-def is_nested(trial: Trial) -> bool:
-    """Its list holds a list."""
-    return type(trial.got) is list and list in map(type, trial.got)
-
-
 def returns_the_change(trial: Trial) -> bool:
     """It returns what it should have made of its argument."""
     contract = trial.exercise.contract

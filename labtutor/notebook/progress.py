@@ -19,7 +19,8 @@ from ..files.save import replace_file
 from ..observing.cases import Function
 from ..running.bindings import cells_run
 from ..running.data_tables import names_set_by
-from ..running.pieces import MAGICS, pieces_in
+from ..running.magics import tree_of
+from ..running.pieces import pieces_in
 from ..running.source import Definition, cell_of, definition, gathered, names_in, undecorated
 
 FILE = ".wordsearch-progress.json"  # Learners have files of this name, so it stays.
@@ -37,8 +38,9 @@ def digests(source: str) -> dict[str, str]:
     The statements beside it that make what it reads have one too, under `TABLES`.
     """
     found = dict.fromkeys(re.findall(r"(?m)^def +(\w+)", source), UNPARSED)
+    if not (body := tree_of(source).body):
+        return found
     with suppress(SyntaxError, ValueError):
-        body = ast.parse(MAGICS.sub("", source)).body
         found.clear()
         whole = digest("\n".join(map(ast.unparse, body)))
         found |= {CELL.format(name): whole for name in pieces_in(source)}

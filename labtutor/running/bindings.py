@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from .kit import is_in_kit
+from .magics import tree_of
 from .source import Definition, ipython_shell
 
 
@@ -78,11 +79,12 @@ def is_a_fresh_start(statement: ast.stmt, name: str) -> bool:
 
 def statements_in(cell: str, name: str) -> Iterator[Definition]:
     """The statements at a cell's margin that make or change a variable."""
-    lines = ["" if line.startswith(("%", "!")) else line for line in cell.split("\n")]
-    with suppress(SyntaxError, ValueError):
-        for node in ast.parse("\n".join(lines)).body:
-            if name in names_made(node):
-                first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-                marks = [f"@{ast.unparse(each)}\n" for each in getattr(node, "decorator_list", [])]
-                text = ast.get_source_segment("\n".join(lines), node)
+    for node in tree_of(cell).body:
+        if name in names_made(node):
+            decorators = getattr(node, "decorator_list", [])
+            first = min(each.lineno for each in [node, *decorators])
+            marks = [f"@{ast.unparse(each)}\n" for each in decorators]
+            text = ast.get_source_segment(cell, node) or ""
+            with suppress(SyntaxError):
+                ast.parse(text)  # It may hold one of IPython's commands.
                 yield Definition(name, f"{''.join(marks)}{text}\n", first)

@@ -5,15 +5,14 @@ import dis
 import linecache
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from types import CodeType, FunctionType
 from typing import Any
 
 from .bindings import names_made
+from .magics import tree_of
 from .source import compiled, names_in
 
 HEADER = re.compile(r"^#+ *Exercise: *([\w.-]+)\s*$", re.I | re.M)  # names a cell's program
-MAGICS = re.compile(r"^[%!].*", re.M)
 IPYTHONS_OWN = {"open", "exit", "quit"}  # A script has Python's.
 DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
 STUB = "<no source>"
@@ -24,18 +23,11 @@ def header_of(cell: str) -> str:
     return found[1] if (found := HEADER.search(cell)) else ""
 
 
-def statements_of(cell: str) -> list[ast.stmt]:
-    """Those at a cell's margin, without IPython's own lines. If it does not parse, none."""
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.parse(MAGICS.sub("", cell)).body
-    return []
-
-
 def pieces_in(cell: str) -> list[str]:
     """The program, or else the classes and the variables, that a cell makes."""
     if name := header_of(cell):
         return [name]
-    own = (each for each in statements_of(cell) if isinstance(each, ast.ClassDef | ast.Assign))
+    own = (each for each in tree_of(cell).body if isinstance(each, ast.ClassDef | ast.Assign))
     return [name for each in own for name in sorted(names_made(each))]
 
 
@@ -50,7 +42,7 @@ def as_program(name: str, source: str, place: str, variables: Mapping[str, Any])
         code = compiled(source, place)
     except (SyntaxError, ValueError) as error:
         return raising(name, error)
-    made = {each for statement in statements_of(source) for each in names_set(statement)}
+    made = {each for statement in tree_of(source).body for each in names_set(statement)}
     used = {each: variables[each] for each in (names_in(code) - made - IPYTHONS_OWN) & {*variables}}
     return as_function(name, code, used | {"__name__": "__main__"})
 

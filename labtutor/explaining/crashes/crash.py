@@ -14,6 +14,7 @@ from typing import Any
 from pure_eval import CannotEval, Evaluator
 
 from ...running.kit import is_learner_code
+from ...running.magics import tree_of
 from ...running.source import cell_of
 from .values import INERT, KINDS, UNKNOWN, in_full, kind_of
 
@@ -54,12 +55,12 @@ class Crash:
 
     @cached_property
     def tree(self) -> ast.Module:
-        return parsed("".join(cell_of(self.frame.f_code)[0]))
+        return tree_of("".join(cell_of(self.frame.f_code)[0]))
 
     @cached_property
     def trees(self) -> list[ast.Module]:
         """Its own cell, and then those that have been run, newest first."""
-        return [self.tree, *map(parsed, dict.fromkeys(reversed(self.cells.run)))]
+        return [self.tree, *map(tree_of, dict.fromkeys(reversed(self.cells.run)))]
 
     @cached_property
     def node(self) -> ast.AST | None:
@@ -137,12 +138,6 @@ def learners_steps(error: BaseException) -> list[TracebackType]:
         found += [step] if is_learner_code(step.tb_frame.f_code) else []
         step = step.tb_next
     return found
-
-
-def parsed(source: str) -> ast.Module:
-    with suppress(SyntaxError, ValueError):
-        return ast.parse(source)
-    return ast.Module([], [])
 
 
 def start_of(node: ast.AST) -> tuple[int, int]:

@@ -10,9 +10,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ...running.magics import tree_of
 from ..spelling import likeliest
 from ..syntax.oddness import names_made_by
-from .crash import Crash, in_scope, names_under, parsed, quoted, start_of
+from .crash import Crash, in_scope, names_under, quoted, start_of
 from .origins import class_named, hiding, passed_in, why_none
 from .values import KINDS, UNKNOWN, in_full, is_function, kind_of
 
@@ -136,14 +137,16 @@ def not_yet_made(name: str, crash: Crash, scope: ast.AST) -> Iterator[str]:
 def made_in_another_cell(name: str, crash: Crash) -> Iterator[str]:
     run = [each.strip() for each in crash.cells.run]
     for number, source in enumerate(crash.cells.saved, 1):
-        if makers(name, parsed(source)) and source.strip() not in run:
+        if makers(name, tree_of(source)) and source.strip() not in run:
             first = source.strip().splitlines()[0]
             yield (
                 f"Code cell {number} makes it: the one that starts `{first}`. That cell has not "
                 "been run since the kernel started, or since it was changed. Run it first."
             )
     for source in crash.cells.run[:-1]:
-        is_broken = not parsed(source).body and re.search(rf"(?m)^(def {name}\b|{name} *=)", source)
+        is_broken = not tree_of(source).body and re.search(
+            rf"(?m)^(def {name}\b|{name} *=)", source
+        )
         if is_broken and source != crash.cells.run[-1]:
             yield "The cell that should make it has a syntax error, so it did not run. Mend that."
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...running.magics import as_python
 from ...running.source import compiled
 
 HIDDEN = "∎"  # stands for each character of a string
@@ -16,7 +17,6 @@ STRING_OR_COMMENT = re.compile(
       (?: (\"\"\"|\'\'\') (?:\\.|[^\\])*? \1 | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' )""",
     re.S | re.X,
 )
-MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?[%!]+[a-z]\w*(?: .*)?$", re.M)
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 ABOVE = 2  # lines with code, over the one that Python names
 
@@ -77,7 +77,7 @@ class Text:
     @cached_property
     def parsed(self) -> ast.Module | SyntaxError:
         """IPython's own commands count as statements."""
-        python = MAGIC.sub(r"\1pass", self.source) + "\n"
+        python = as_python(self.source) + "\n"
         try:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(python, "")

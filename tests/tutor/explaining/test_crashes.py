@@ -89,6 +89,11 @@ def test_a_cell_that_has_not_been_run_is_named():
     assert "Code cell 2 makes it: the one that starts `rows = 10`" in repr(card)
 
 
+def test_a_cell_with_a_command_of_ipythons_is_read_like_any_other():
+    card = card_for("print(files)", unrun=["%matplotlib inline\nif True:\n    files = !ls"])
+    assert "Code cell 1 makes it" in repr(card)
+
+
 def test_a_file_in_another_folder_is_found():
     Path("data").mkdir()
     Path("data/words.txt").touch()
