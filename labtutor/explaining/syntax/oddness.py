@@ -103,6 +103,9 @@ def is_odd(node: ast.AST, made: Collection[str]) -> bool:
             is_mixed |= isinstance(right, ast.Tuple) and not isinstance(operator, ast.Mod)
             is_mixed |= any(is_uncalled(each, made) for each in sides)
             return is_mixed or any(called(each) in (*GIVES_NOTHING, "range") for each in sides)
+        case ast.ClassDef(body=body):
+            methods = (each for each in body if isinstance(each, ast.FunctionDef))
+            return any(not each.args.args and not each.decorator_list for each in methods)
         case ast.List(items):
             return len({isinstance(each, ast.List | ast.Dict | ast.Tuple) for each in items}) > 1
         case ast.Subscript(_, ast.Tuple() | ast.Compare() | ast.BoolOp()):

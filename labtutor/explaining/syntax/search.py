@@ -52,6 +52,14 @@ class Repair:
         is_another = now.msg != self.earlier.msg or now.offset != self.earlier.offset
         return edit.line == now.lineno and (is_another or edit.cost <= SURE)
 
+    @property
+    def is_sure_progress(self) -> bool:
+        """Whether the last edit is a sure one of the line that Python named, and cures it."""
+        edit = self.edits[-1]
+        if edit.cost > SURE or not self.earlier or edit.line != self.earlier.lineno:
+            return False
+        return isinstance(now := self.text.parsed, SyntaxError) and now.lineno != edit.line
+
     def extended(self) -> Iterator["Repair"]:
         for source in SOURCES:
             for edit in source(self.text):
@@ -75,7 +83,7 @@ def faults_in(source: str, known: Collection[str] = ()) -> list[Fault]:
     if not isinstance(text.parsed, SyntaxError):
         return []
     repairs = likeliest_repairs(text, known)
-    return (agreed(repairs) if repairs else []) or [unrepaired(text)]
+    return (agreed(repairs) if repairs else []) or sure_faults(text)
 
 
 def in_words(source: str) -> str:
@@ -135,6 +143,19 @@ def agreed(repairs: list[Repair]) -> list[Fault]:
 def meaning(repair: Repair) -> str:
     assert isinstance(repair.text.parsed, ast.Module)
     return ast.dump(repair.text.parsed)
+
+
+def sure_faults(text: Text) -> list[Fault]:
+    """One mistake that cannot be mended need not hide those above it that can."""
+    repair = Repair(0, text)
+    while len(repair.edits) < MAX_EDITS and len(text.source) < MAX_SOURCE:
+        sure = [each for each in repair.extended() if each.is_sure_progress]
+        if len({each.text.source for each in sure}) != 1:
+            break
+        repair = sure[0]
+    faults = repair.faults()
+    rest = unrepaired(repair.text)
+    return faults + [rest] * all(each.line != rest.line for each in faults)
 
 
 def unrepaired(text: Text) -> Fault:

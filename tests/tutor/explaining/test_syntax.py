@@ -29,6 +29,11 @@ CORRECTED = [
     ("class = 3", 1, "my_class = 3", "Python's own words"),
     ("if a:\n    pass\nelse if b:\n    pass", 3, "elif b:", "`elif`"),
     ("print(3)\npie not found here", 2, "# pie not found here", "not code"),
+    ("row = b - 4ab", 1, "row = b - 4 * a * b", "multiply"),
+    ("row = b/2a", 1, "row = b/(2 * a)", "multiply"),
+    ("letter in word:\n    print(letter)", 1, "for letter in word:", "`for`"),
+    ("if word == +:\n    pass", 1, 'if word == "+":', "quotes"),
+    ("class A:\n    def f:\n        pass", 2, "    def f(self):", "`self`"),
     ("if a：\n    pass", 1, "if a:", "another character"),
     ("for i in 1..9:\n    pass", 1, "for i in range(1, 9 + 1):", "`range`"),
     ("for a < 3:\n    pass", 1, "while a < 3:", "`while`"),
@@ -57,6 +62,11 @@ def test_a_cell_may_have_several():
         "    if i == 1:",
         "        print(i)",
     ]
+
+
+def test_a_mistake_that_cannot_be_mended_does_not_hide_one_above_it():
+    first, second = faults_in("if a = 1:\n    a ? ? b", KNOWN)
+    assert first.corrected == "if a == 1:" and second.line == 2 and "gave up" in second.says
 
 
 def test_no_line_is_given_where_two_are_as_likely():
