@@ -2,17 +2,21 @@
 
 import ast
 import heapq
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from .habits import SAYS, habit_edits, in_other_words
 from .indentation import indentation_edits
 from .oddness import ODD, oddness
 from .pairs import bracket_edits, quote_edits
-from .text import Edit, Text
+from .text import HIDDEN, Edit, Text
 from .words import word_edits
 
-SOURCES = (habit_edits, word_edits, bracket_edits, quote_edits, indentation_edits)
+Source = Callable[[Text], Iterator[Edit]]
+LOCAL = (habit_edits, word_edits)  # The others change how the lines below are read.
+SOURCES = (*LOCAL, bracket_edits, quote_edits, indentation_edits)
+TOKEN = re.compile(rf"{HIDDEN}+|[\w.]+|[-+*/=<>!&|]+|\S")
 MAX_EDITS = 6
 MAX_TRIES = 400
 MAX_READ = 300_000  # characters, over all the tries
@@ -60,8 +64,8 @@ class Repair:
             return False
         return isinstance(now := self.text.parsed, SyntaxError) and now.lineno != edit.line
 
-    def extended(self) -> Iterator["Repair"]:
-        for source in SOURCES:
+    def extended(self, sources: Iterable[Source] = SOURCES) -> Iterator["Repair"]:
+        for source in sources:
             for edit in source(self.text):
                 edits = (*self.edits, edit)
                 yield Repair(self.cost + edit.cost, self.text.after(edit), edits, self.text.error)
@@ -114,7 +118,7 @@ def likeliest_repairs(text: Text, known: Collection[str]) -> list[Repair]:
                 found.append(replace(repair, cost=repair.cost + sum(odd.values())))
         elif len(repair.edits) < MAX_EDITS and repair.has_got_further:
             for longer in repair.extended():
-                if sum(edit.cost > LAST_RESORT for edit in longer.edits) <= 1:
+                if len({edit.says for edit in longer.edits if edit.cost > LAST_RESORT}) <= 1:
                     heapq.heappush(waiting, longer)
     return [each for each in sorted(found) if each.cost <= min(found).cost + AS_LIKELY]
 
@@ -149,7 +153,7 @@ def sure_faults(text: Text) -> list[Fault]:
     """One mistake that cannot be mended need not hide those above it that can."""
     repair = Repair(0, text)
     while len(repair.edits) < MAX_EDITS and len(text.source) < MAX_SOURCE:
-        sure = [each for each in repair.extended() if each.is_sure_progress]
+        sure = [each for each in repair.extended(LOCAL) if each.is_sure_progress]
         if len({each.text.source for each in sure}) != 1:
             break
         repair = sure[0]
@@ -162,5 +166,19 @@ def unrepaired(text: Text) -> Fault:
     error = text.error
     return Fault(
         min(error.lineno or 1, text.source.count("\n") + 1),
-        in_other_words(error) or SAYS["unknown"],
+        in_other_words(error) or where_it_gave_up(text),
     )
+
+
+def where_it_gave_up(text: Text) -> str:
+    """What Python's caret means. That much is true, whatever the mistake is."""
+    error = text.error
+    named = (each for each in text.lines if each.number == error.lineno and not each.inside)
+    for line in named if error.msg == "invalid syntax" else ():
+        if found := TOKEN.match(line.code, (error.offset or 1) - 1):
+            before = line.text[: found.start()].strip()
+            token = line.text[slice(*found.span())]
+            if not before:
+                return str(SAYS["unexpected start"].format(token))
+            return str(SAYS["unexpected"].format(before, token))
+    return str(SAYS["unknown"])

@@ -34,6 +34,10 @@ CORRECTED = [
     ("letter in word:\n    print(letter)", 1, "for letter in word:", "`for`"),
     ("if word == +:\n    pass", 1, 'if word == "+":', "quotes"),
     ("class A:\n    def f:\n        pass", 2, "    def f(self):", "`self`"),
+    ('print(*, end="")', 1, 'print("*", end="")', "as text"),
+    ("row = {size = 1}", 1, 'row = {"size": 1}', "needs quotes"),
+    ("row = {word = 1}", 1, "", "more than one way"),
+    ("if a == 1, 2:\n    pass", 1, "if a in (1, 2):", "any of several"),
     ("if a：\n    pass", 1, "if a:", "another character"),
     ("for i in 1..9:\n    pass", 1, "for i in range(1, 9 + 1):", "`range`"),
     ("for a < 3:\n    pass", 1, "while a < 3:", "`while`"),
@@ -66,7 +70,11 @@ def test_a_cell_may_have_several():
 
 def test_a_mistake_that_cannot_be_mended_does_not_hide_one_above_it():
     first, second = faults_in("if a = 1:\n    a ? ? b", KNOWN)
-    assert first.corrected == "if a == 1:" and second.line == 2 and "gave up" in second.says
+    assert (
+        first.corrected == "if a == 1:"
+        and second.line == 2
+        and "read `a`, and did not expect `?`" in second.says
+    )
 
 
 def test_no_line_is_given_where_two_are_as_likely():
