@@ -108,6 +108,17 @@ def quote_edits(text: Text) -> Iterator[Edit]:
     for line in text.suspects:
         if lone := re.search("[\"']", line.code):
             yield from short_strings(line, lone[0])
+            yield from strings_over_lines(line, lone[0], text)
+
+
+def strings_over_lines(first: Line, quote: str, text: Text) -> Iterator[Edit]:
+    """A string that the next lone quote of its kind ends."""
+    for last in [each for each in text.below(first.number) if quote in each.code][:1]:
+        texts = {}
+        for line in first, last:
+            at = line.code.index(quote)
+            texts[line.number] = line.spliced(at, at, quote * 2)
+        yield Edit(texts, SAYS["string over lines"].format(quote * 3), 1.2, is_shown=False)
 
 
 def long_strings(line: Line, quote: str) -> Iterator[Edit]:

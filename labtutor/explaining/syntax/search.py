@@ -23,6 +23,7 @@ MAX_READ = 300_000  # characters, over all the tries
 MAX_SOURCE = 30_000  # characters
 AS_LIKELY = 0.45  # Two repairs whose costs are so close cannot be told apart.
 LAST_RESORT = 2.2  # Two edits that cost more could make anything parse.
+AGAIN = 0.25  # of its cost. Whoever makes a mistake once is likely to repeat it.
 SURE = 1.15  # the most that an edit costs if its pattern leaves little doubt
 
 
@@ -68,7 +69,9 @@ class Repair:
         for source in sources:
             for edit in source(self.text):
                 edits = (*self.edits, edit)
-                yield Repair(self.cost + edit.cost, self.text.after(edit), edits, self.text.error)
+                is_again = edit.cost <= SURE and edit.says in (each.says for each in self.edits)
+                cost = self.cost + edit.cost * (AGAIN if is_again else 1)
+                yield Repair(cost, self.text.after(edit), edits, self.text.error)
 
     def faults(self) -> list[Fault]:
         """One for each line at fault, from the top."""

@@ -38,6 +38,8 @@ CORRECTED = [
     ("row = {size = 1}", 1, 'row = {"size": 1}', "needs quotes"),
     ("row = {word = 1}", 1, "", "more than one way"),
     ("if a == 1, 2:\n    pass", 1, "if a in (1, 2):", "any of several"),
+    ('print("MENU\n1. add\n2. quit")', 1, "", "several lines"),
+    ("for k v in a.items():\n    print(k, v)", 1, "for k, v in a.items():", "two variables"),
     ("if a：\n    pass", 1, "if a:", "another character"),
     ("for i in 1..9:\n    pass", 1, "for i in range(1, 9 + 1):", "`range`"),
     ("for a < 3:\n    pass", 1, "while a < 3:", "`while`"),
