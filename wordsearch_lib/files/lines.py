@@ -60,8 +60,8 @@ def classify(number: int, raw: str, may_head: bool) -> Line:
         return Line(number, raw, "token", raw)
     cells = split(raw).filled
     letters = "".join(cells)
-    is_damaged_row = len(cells) > 1 and is_mostly_cells(cells) and not TITLED.match(raw)
-    if len(letters) == len(cells) > 1 or is_damaged_row:
+    is_sound = len(letters) == len(cells)
+    if len(cells) > 1 and (is_sound or (is_mostly_cells(cells) and not TITLED.match(raw))):
         return Line(number, raw, "row", letters)
     text = unquoted(raw.translate(BARS).strip().strip(",;|").strip())
     if label := as_label(number, raw, text, may_head):
