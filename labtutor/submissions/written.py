@@ -1,6 +1,5 @@
 """Find the answers that a person marks: the student's cells between two of the lesson's own."""
 
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from ..course.cells import Cell, read_cells
@@ -13,11 +12,8 @@ def written_answers(notebook: Path, unit: Unit) -> dict[str, list[Cell]]:
         return {}
     cells = read_cells(notebook)
     open_places = {place for own in unit.written.values() for place in own}
-    given = [(place, text) for place, text in unit.blank.items() if place not in open_places]
-    theirs = [cell.source.strip() for cell in cells]
-    matcher = SequenceMatcher(None, [text for _, text in given], theirs, autojunk=False)
-    blocks = matcher.get_matching_blocks()
-    found = {given[ours + i][0]: at + i for ours, at, size in blocks for i in range(size)}
+    given = {place: text for place, text in unit.blank.items() if place not in open_places}
+    found = matched(given, [cell.source.strip() for cell in cells])
     answers = {}
     for name, own in unit.written.items():
         start = max((at + 1 for place, at in found.items() if place < own[0]), default=0)
@@ -26,3 +22,18 @@ def written_answers(notebook: Path, unit: Unit) -> dict[str, list[Cell]]:
         new = (cell for cell in cells[start:end] if cell.source.strip() not in unwritten)
         answers[name] = [cell for cell in new if not cell.source.startswith("lesson.")]
     return answers
+
+
+def matched(given: dict[int, str], theirs: list[str]) -> dict[int, int]:
+    """Where the lesson's cells are among the student's: as many as are still in their order.
+
+    difflib may keep one cell that was moved, and drop the many that it has passed.
+    """
+    best: list[dict[int, int]] = [{}] * (len(theirs) + 1)  # for each number of their first cells
+    for place, text in given.items():
+        longer = best[:1]
+        for at, own in enumerate(theirs):
+            with_this = best[at] | {place: at} if own == text else {}
+            longer.append(max(longer[at], best[at + 1], with_this, key=len))
+        best = longer
+    return best[-1]
