@@ -35,6 +35,8 @@ def behaviour(lesson: int | None, exercise: str, mark: Feedback) -> Behaviour:
     if mark.error:
         line = str(mark.error).splitlines()[0 if mark.kinds else -1]
         return Behaviour(lesson, exercise, line.partition(":")[0].rstrip("."))
+    if not mark.got:  # It is a variable, or it fails only on hidden cases.
+        return Behaviour(lesson, exercise, "the same feedback", mark.advice)
     details = repr([str(mark.call).partition("(")[2], mark.got, mark.difference])
     return Behaviour(lesson, exercise, "the same wrong result", details)
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from ..files.tables import number
 from ..phrases import count
 from ..submissions.record import Submission
-from .ledger import Entry
+from .ledger import EXERCISE, Entry, is_excused
 
 MISTAKES_SHOWN = 10
 
@@ -17,6 +17,16 @@ def mistakes_in(each: Submission) -> set[str]:
         for name, mark in each.marks.items()
         if mark.mistake and not mark.helper
     }
+
+
+def marks_above_full(entry: Entry) -> list[str]:
+    """They count, as extra credit. But one may be a slip of the keyboard."""
+    return [
+        f"Above full marks: {entry.student} has {entry.cell(EXERCISE + name)} of "
+        f"{number(points)} for {name}"
+        for name, points in entry.points.items()
+        if entry.share(name) > 1
+    ]
 
 
 def summary(submissions: list[Submission], entries: list[Entry]) -> str:
@@ -31,7 +41,10 @@ def summary(submissions: list[Submission], entries: list[Entry]) -> str:
         lines.append(f"Lesson {lesson}: {count(len(own), 'submission')}, on average {average}")
     if held := sum(bool(entry.held) for entry in entries):
         lines.append(f"Held for review, with no score until you fill in the blank cells: {held}")
-    if unmarked := len(submissions) - held - sum(map(len, scores.values())):
+    if excused := sum(is_excused(entry.cell("score")) for entry in entries):
+        lines.append(f"Excused: {excused}")
+    lines += [above for entry in entries for above in marks_above_full(entry)]
+    if unmarked := len(submissions) - held - excused - sum(map(len, scores.values())):
         lines.append(f"Not marked, for the reason in its note: {unmarked}")
     mistakes = Counter(mistake for each in submissions for mistake in mistakes_in(each))
     commonest = sorted(mistakes.items(), key=lambda item: (-item[1], item[0]))[:MISTAKES_SHOWN]

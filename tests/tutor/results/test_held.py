@@ -125,3 +125,14 @@ def test_a_moodle_comment_on_earlier_work_is_replaced():
     (row,) = rows_of("up/marks.csv")
     assert row["Grade"] == ""
     assert row["Feedback comments"].startswith(f"[wordsearch] Lesson 1: no mark. {FIRST}: held")
+
+
+@pytest.mark.parametrize(
+    ("heading", "value", "words"),
+    [(FIRST, "5", f"has 5 of 1 for {FIRST}"), ("score", "EX", "Excused: 1")],
+)
+def test_the_summary_names_a_mark_that_is_out_of_the_ordinary(heading, value, words):
+    run({ANN: 4})
+    edit("m.csv", "ann", heading, value)
+    said = run({ANN: 4})
+    assert words in said and "Not marked, for" not in said
