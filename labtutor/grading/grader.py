@@ -35,6 +35,7 @@ FEW_CHECKS = 0.25  # A program with no more than this share may have one fault t
 MAX_BESIDE = 20_000_000  # bytes, of a file that is copied for a submission to use
 BY_HAND = "Not marked yet: your instructor marks {}."
 SPOILT = "{} may be wrong only because it uses {}"
+HIDDEN = "{} may be wrong only because the notebook has made a variable of {}"
 ONLY_WHAT_IT_SAW = "{} is right on the cases that the lesson checks, but not on fresh ones"
 
 
@@ -119,6 +120,8 @@ class Grader:
                 elif outcome and outcome.tried and not outcome.passed:
                     if wrong := marker.spoilt_by(name):
                         each.flag(SPOILT.format(name, " and ".join(wrong)), tell=True)
+                    if hidden := marker.hidden_from(name, outcome):
+                        each.flag(HIDDEN.format(name, " and ".join(hidden)), tell=True)
             session.close()  # The marks are fixed. Feedback comes from a new worker.
             explainer = Explainer(session, self.course, lesson, each.notebook, marker.failed)
             found = {

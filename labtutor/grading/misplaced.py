@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
+from itertools import takewhile
 from pathlib import Path
 
 from ..course.cells import Cell, functions_in, read_cells, read_code
 from ..explaining.syntax.search import in_words
-from ..running.pieces import pieces_in
+from ..running.pieces import header_of, pieces_in
 from .cell_parts import CellError
 
 STUB = "raise NotImplementedError"
@@ -28,7 +29,8 @@ class Finder:
         """`taken` has the names of the exercises, and `errors` the errors in each code cell."""
         given = read_cells(lesson)
         sources = {cell.source for cell in given}
-        self.cells = [cell for cell in read_cells(notebook) if cell.source not in sources]
+        self.all_cells = read_cells(notebook)
+        self.cells = [cell for cell in self.all_cells if cell.source not in sources]
         self.taken = {*taken, *(name for cell in given for name in defined_in(cell))}
         self.given_lines = {line.strip() for source in sources for line in source.splitlines()}
         self.errors = errors
@@ -56,6 +58,10 @@ class Finder:
             yield from hiding_places(name, cell)
             if name in defined_in(cell):
                 yield from self.hindrances(cell)
+            if name in functions_in(cell.source) and re.search(rf"(?m)^{name} *=[^=]", cell.source):
+                yield f"a variable takes its name, in {cell}"
+            if header_of(cell.source) == name:
+                yield from self.programs_below(cell)
         yield from self.near_names(name)
 
     def hindrances(self, cell: Cell) -> Iterator[str]:
@@ -66,6 +72,13 @@ class Finder:
             yield f"{STUB} is still among its lines, in {cell}"
         if self.has_code_in_comments(cell):
             yield f"its lines are commented out, in {cell}"
+
+    def programs_below(self, blank: Cell) -> Iterator[str]:
+        """A program may have been written under the cell that was meant for it."""
+        below = self.all_cells[self.all_cells.index(blank) + 1 :]
+        for cell in takewhile(lambda each: each.is_code and not header_of(each.source), below):
+            if cell in self.cells and re.search(r"\b(print|input)\(", cell.source):
+                yield f"{cell} has a program, but not the line that names the exercise"
 
     def near_names(self, name: str) -> Iterator[str]:
         own = {bare(each): (each, cell) for cell in self.cells for each in defined_in(cell)}

@@ -1,6 +1,7 @@
 """Mark a notebook's exercises, each by the best of its versions. The judge runs in this process."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from inspect import unwrap
 from itertools import takewhile
@@ -93,6 +94,14 @@ class Marker:
         wrong = (each for each in earlier if each in self.failed & self.used.get(name, set()))
         is_read = exercise.kind.use is Use.READ
         return [each for each in wrong if is_read or not can_be_put_in(earlier[each])]
+
+    def hidden_from(self, name: str, outcome: Outcome) -> list[str]:
+        """Python's own functions that it failed to call, since variables have their names."""
+        error = outcome.failure.error if outcome.failure else None
+        if error and error.message.endswith("is not callable"):
+            with suppress(Ended, TypeError):
+                return sorted(self.used[name] & {*self.session.ask("hidden")})
+        return []
 
     def choices(self, name: str, number: int) -> list[Choice]:
         """A version with the student's helpers, and with right ones if it calls any exercises."""

@@ -1,5 +1,6 @@
 """All that a worker can be asked to do. It is given cases, and never their seed or results."""
 
+import builtins
 import sys
 from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -95,6 +96,11 @@ class Observer(NotebookRun):
         if kind.use is Use.READ:
             return sorted(self.sources_of(name))
         return sorted(reach(version.function, version.names or self.names))
+
+    def hidden(self) -> list[str]:
+        """Python's own functions whose names the notebook has given to other values."""
+        functions = (name for name, own in vars(builtins).items() if callable(own))
+        return [name for name in functions if not callable(self.names.get(name, print))]
 
     def lacks(self) -> dict[str, str]:
         return self.lacking

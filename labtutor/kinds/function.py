@@ -9,7 +9,7 @@ from ..observing.observation import Observation, Raised, observed
 from ..observing.plain import Other, Tolerance, prints_alike, without_addresses
 from ..observing.scenario import Use
 from ..running.browser import memory_used
-from ..running.errors import LOOPS, stop_reason, to_write
+from ..running.errors import LOOPS, NOT_TRIED, stop_reason, to_write
 from ..running.guard import run
 from . import texts
 from .contract import PRINTED, RETURNED, Contract, Effects
@@ -78,6 +78,23 @@ class ClassKind(FunctionKind):
     """A class is tried by scenarios alone."""
 
     is_helper: ClassVar[bool] = False
+
+    def observe(self, work: Function, case: Case, contract: Contract, limits: Limits) -> Observed:
+        """A class that fails for want of any body at all has not been tried."""
+        seen = super().observe(work, case, contract, limits)
+        if seen.run.error and is_empty(work):
+            said = f"{NOT_TRIED} write the body of the class {work.__name__}, and run it."
+            seen.run.error = NotImplementedError(said)
+            return Observed(observed(seen.run, case, case.fresh()), seen.run)
+        return seen
+
+
+def is_empty(work: Any) -> bool:
+    class Empty:
+        pass
+
+    is_plain = isinstance(work, type) and work.__bases__ == (object,)
+    return is_plain and vars(work).keys() <= vars(Empty).keys()
 
 
 FUNCTION: Kind = FunctionKind()

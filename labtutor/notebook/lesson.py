@@ -58,6 +58,7 @@ WHY = {
 }
 NO_HINTS = "This exercise has no hints."
 NOT_MADE = "there is no `{}`. Run the cell that makes it, and check how its name is spelt."
+NAME_TAKEN = "a variable has taken the name `{}`. Give it another, and run the cell again."
 NO_COURSE = f"There are none at all. Is {COURSE_FILE} beside this notebook?"
 UNNAMED = "lesson.ipynb"
 NOT_EXPORTED = "Not tried yet: there is no {} here. Run lesson.export(main) first."
@@ -129,7 +130,8 @@ class Lesson:
         exercise = self._exercise(name or work)
         function = exercise.kind.find(work, self._workspace()) if isinstance(work, str) else work
         if function is None:
-            said = f"{NOT_TRIED} {NOT_MADE.format(work)}" if exercise.kind.is_called else ""
+            why = NAME_TAKEN if work in self._names else NOT_MADE
+            said = f"{NOT_TRIED} {why.format(work)}" if exercise.kind.is_called else ""
             self._last = Result(
                 str(work), False, tried=False, advice=said or exercise.kind.to_write(str(work))
             )

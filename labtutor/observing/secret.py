@@ -19,6 +19,7 @@ STEPS = 100  # into which a number's tolerance is cut. A digest is of the neares
 NEAREST_FIRST = sorted(range(-STEPS, STEPS + 1), key=abs)
 DIGEST_BYTES = 8
 WHOLE = "it"
+KEYS = "the keys"
 KINDS: dict[type, str] = {str: "a string", bool: "True or False", type(None): "None"}
 KINDS |= {Array: "an array", frozenset: "a set"}
 
@@ -78,7 +79,7 @@ def parts_of(value: Any) -> list[tuple[str, Any]] | None:
     if isinstance(value, dict):
         keys = sorted(value, key=repr)
         return [
-            ("the keys", Labels(keys)),
+            (KEYS, Labels(keys)),
             *((f"the value for {key!r}", value[key]) for key in keys),
         ]
     if type(value) in (list, tuple):
@@ -145,7 +146,8 @@ def differences(seal: Seal, got: Any, salt: str, place: str) -> Iterator[str]:
             yield from differences(own, part, salt, inner)
     elif inside not in (digest(salt, each) for each in texts_near(got, *step)):
         if isinstance(got, Labels):
-            yield f"{place}, {BRIEF.repr(list(got))}, are not as they should be"
+            or_order = "" if place.startswith(KEYS) else ", or are in another order"
+            yield f"{place}, {BRIEF.repr(list(got))}, are not the right ones{or_order}"
         else:
             yield f"{place} is {BRIEF.repr(got)}: the right kind of value, but not the right one"
 

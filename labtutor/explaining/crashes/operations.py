@@ -96,7 +96,8 @@ def mixing(crash: Crash, values: dict[ast.expr, Any]) -> str:
     if "str" in kinds and numerals and (has_number or kinds == {"str"}):
         if isinstance(numerals[0], ast.Call):
             return "A string of digits is still text. Convert the values to numbers first."
-        made = f"`{converter(values[numerals[0]])}({ast.unparse(numerals[0])})`"
+        function = "float" if "float" in kinds else converter(values[numerals[0]])
+        made = f"`{function}({ast.unparse(numerals[0])})`"
         return f"A string of digits is still text. To use it as a number, convert it: {made}."
     if "str" in kinds and kinds & {"int", "float", "list"} and isinstance(operator, ast.Add):
         texts = [type(value) is str and value for value in values.values()]

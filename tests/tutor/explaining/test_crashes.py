@@ -72,6 +72,8 @@ FIND = "def find(xs):\n    for x in xs:\n        return None\n"
         ("def f():\n    print(1)\nf() + f()", "`f` prints", "such values"),
         ("class A:\n    def n(self, k): pass\na = A()\na.n = 0\na.n(2)", "hides", "multiply"),
         ("def put(xs, x):\n    xs.append(x)\nput('a', [])", "what the call passes", "Make a new"),
+        ("limit = '7'\n2.5 > limit", "`float(limit)`", "`int("),
+        ("# Exercise: p\nn += 1", "first value in this cell", "earlier line"),
         ("row = [1]\ntotal = 0\ntotal + row", "a whole collection", "append"),
     ],
 )  # fmt: skip

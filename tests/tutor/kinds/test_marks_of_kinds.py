@@ -1,10 +1,13 @@
 """One exercise's mistake, or the grader's, is not charged to another. The work is model-written."""
 
+import re
 import site
 from pathlib import Path
 
 import pytest
 from submitted import bare, graded, save
+
+from labtutor.submissions.written import matched
 
 OPENING = "from labtutor.lessons import Lesson\nlesson = Lesson(1)"
 WORKED = [
@@ -50,3 +53,40 @@ def test_work_is_held_if_an_installed_package_cannot_be_imported(tmp_path):
     finally:
         broken.unlink()
     assert (row["a"], row["b"], row["double"]) == ("", "", "1") and "cannot import" in row["note"]
+
+
+def lesson_with(*cells):
+    save(Path("mine/lesson.ipynb"), bare(OPENING, *cells))
+
+
+def test_work_that_a_variable_named_sum_spoils_is_flagged():
+    row = row_of("sum = 0", "def double(x):\n    return sum([x, x])")
+    assert "double may be wrong only because the notebook has made a variable of sum" in row["note"]
+
+
+def test_a_function_whose_name_a_variable_takes_is_flagged():
+    assert "a variable takes its name" in row_of(f"{RIGHT[0]}\ndouble = double(2)")["note"]
+
+
+def test_a_program_below_its_own_cell_is_flagged():
+    lesson_with("# Exercise: hi\nprint('Hi')  # SOLUTION", "lesson.exercise('hi', [[]])")
+    assert "code cell 3 has a program" in row_of("# Exercise: hi\npass", "print('Hi')")["note"]
+
+
+def test_a_class_with_no_body_is_not_tried():
+    worked = "class Box:\n    def size(self):\n        return 1  # SOLUTION"
+    lesson_with(worked, "lesson.exercise('Box', 'Box().size()')")
+    assert row_of("class Box:\n    pass")["note"] == "Box: not tried"
+
+
+def test_the_report_does_not_call_different_values_the_same():
+    for name, value in ("ann", "5"), ("bo", "'4'"), ("cy", "5"):
+        save(Path(f"in/{name}.ipynb"), bare(OPENING, f"a = {value}"))
+    graded("in", "--course", "mine", "--report", "report.html")
+    report = Path("report.html").read_text(encoding="utf-8")
+    assert re.findall(r"<b>(\d) ×", report) == ["2", "1"]
+
+
+def test_a_cell_that_is_moved_to_the_end_does_not_hide_those_that_it_passes():
+    given = {0: "data", 2: "## Why?", 4: "end"}
+    assert matched(given, ["x", "## Why?", "Because.", "y", "end", "data"]) == {2: 1, 4: 4}
