@@ -127,6 +127,7 @@ def with_prefixes(rng: Random) -> Iterator[tuple[str, set[str], set[str]]]:
         few = {word for word in words if word in line} | {"cats"}
         yield line, few, prefixes_of(few)
     yield "aa", {"aaa"}, prefixes_of(["aaa"])  # An index of -1 would make the word.
+    yield "ta", {"a", "at"}, prefixes_of(["a", "at"])  # A slice from -1 would find a short one.
 
 
 def marks(trie: Any) -> int:

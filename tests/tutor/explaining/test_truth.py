@@ -173,6 +173,20 @@ def test_every_letter_of_a_word_must_be_compared(cap):
     assert not Lesson(3).check(learner(3, source)["search_this_way"])
 
 
+@pytest.mark.parametrize("first", [0, -1])
+def test_a_scan_must_start_at_the_start_of_its_line(first):
+    source = f"""def words_in_line(line, dictionary, prefixes):
+    found = []
+    for start in range({first}, len(line) - 2):
+        for end in range(start + 3, len(line) + 1):
+            if line[start:end] not in prefixes:
+                break
+            if line[start:end] in dictionary:
+                found.append(line[start:end])
+    return found"""
+    assert Lesson(5).check(learner(5, source)["words_in_line"]).passed == (first == 0)
+
+
 def test_building_the_prefixes_again_costs_the_mark():
     source = edited(QUICK, "out = []", "out, prefixes = [], all_prefixes(words)")
     name = Lesson(5).check(learner(5, source)["words_in_line"]).mistake
