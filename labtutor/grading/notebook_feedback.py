@@ -76,6 +76,8 @@ class Explainer:
             return replace(said, advice=f"{said.advice}\n{self.finder.syntax_of(name)}".strip())
         if outcome:
             return Feedback(name, False, tried=False, advice=kind.to_write(name))
+        if error := self.error_in(name):
+            return not_tried(name, f"the lines that make it stopped with {error}")
         return not_tried(name, UNDEFINED)
 
     def error_in(self, name: str) -> str:

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 from ..errors import MACHINE
@@ -42,8 +42,9 @@ class NotebookRun:
         self.read_later: set[str] = set()  # by the bodies of functions
         self.lacking: dict[str, str] = {}  # for a name that was not made, what this computer lacks
         self.stopped: dict[str, str] = {}  # the error in a statement that was to make a name
-        self.names: Names = {
-            "__name__": "__main__",
+        self.module = ModuleType("__main__")
+        self.names: Names = vars(self.module)
+        self.names |= {
             "get_ipython": self.ipython,
             "exit": sys.exit,
             "quit": sys.exit,

@@ -80,6 +80,7 @@ class Observer(NotebookRun):
     def read(self, number: int, source: str, is_shipped: bool) -> list[dict[str, Any]]:
         if not self.cells:  # A worker that holds answers imports nothing from a student's folder.
             sys.path.insert(0, str(Path.cwd()))
+            sys.modules["__main__"] = self.module  # as in a kernel, for dataclasses and pickle
         return super().read(number, source, is_shipped)
 
     def version(self, name: str, kind: Kind, number: int) -> Version | None:
