@@ -88,6 +88,8 @@ def wrong_arguments(crash: Crash, call: ast.Call) -> Iterator[str]:
         yield f"`{keyword}` gets two values: one by its place in the call, and one by its name."
     listed = f": `{', '.join(parameters)}`" if parameters else ""
     way = "Change the `def` line or the call, so that they agree."
+    if not call.args and not call.keywords and isinstance(crash.around[0], ast.Return | ast.Call):
+        way = "If you meant the function itself, leave off the brackets."
     besides = " besides `self`" if is_method else ""
     yield f"`{name}` has {count(len(parameters), 'parameter')}{besides}{listed}. {given}. {way}"
 

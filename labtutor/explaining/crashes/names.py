@@ -177,6 +177,12 @@ def unbound_variable(crash: Crash) -> str:
         if callable(crash.frame.f_globals.get(name, crash.frame.f_builtins.get(name))):
             return f"{own} Give the variable another name than the function's."
         return f"{own} Pass the value in as a parameter, and return the new one."
+    around = (each for each in crash.around if isinstance(each, ast.FunctionDef))
+    for outer in (each for each in around if each is not crash.function and makers(name, each)):
+        return (
+            f"`{crash.function.name}` gives `{name}` a value, so it has a `{name}` of its own, "
+            f"with no value yet. To change that of `{outer.name}`, start with `nonlocal {name}`."
+        )
     first = "This line uses its old value, so it needs a first value on an earlier line."
     reasons = not_yet_made(name, crash, crash.function)
     return f"`{name}` has no value yet. {next(reasons, first)}"

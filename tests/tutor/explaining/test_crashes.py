@@ -74,6 +74,8 @@ FIND = "def find(xs):\n    for x in xs:\n        return None\n"
         ("def put(xs, x):\n    xs.append(x)\nput('a', [])", "what the call passes", "Make a new"),
         ("limit = '7'\n2.5 > limit", "`float(limit)`", "`int("),
         ("# Exercise: p\nn += 1", "first value in this cell", "earlier line"),
+        ("def f():\n n = 0\n def g():\n  n += 1\n g()\nf()", "`nonlocal n`", "earlier line"),
+        ("def g(x):\n pass\ndef f():\n return g()\nf()", "the function itself", "Change the"),
         ("row = [1]\ntotal = 0\ntotal + row", "a whole collection", "append"),
     ],
 )  # fmt: skip
