@@ -11,11 +11,11 @@ from ..judging.groups import Part
 from ..observing.cases import Case
 from ..observing.variations import variations
 from ..running.guard import run
-from ..running.source import traceable
+from ..running.kit import is_of_the_course
 
 ENOUGH = 100  # fresh cases. A fault that shows in one case of twenty then has under 1% chance.
 MAX_DRAWS = 50
-VARIED_LINES = 200_000  # that the answer may run on a varied case
+VARIED_LINES = 50_000  # that the answer may run on a varied case
 
 
 @dataclass(frozen=True)
@@ -68,4 +68,5 @@ def drawn(exercise: Exercise, part: Part, seed: int | str) -> list[Case]:
 
 def has_a_result(exercise: Exercise, case: Case) -> bool:
     """Whether the answer neither raises nor runs on, as it may on a case that nobody meant."""
-    return not run(case.calling(traceable(exercise.answer)), case.fresh(), lines=VARIED_LINES).error
+    ready = case.calling(exercise.answer)
+    return not run(ready, case.fresh(), lines=VARIED_LINES, is_traced=is_of_the_course).error

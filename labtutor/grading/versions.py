@@ -10,7 +10,7 @@ from typing import Any
 from ..kinds.kind import Kind, Workspace
 from ..observing.cases import Function
 from ..running.guard import Run
-from ..running.kit import TUTOR, is_in_kit, is_learner_code
+from ..running.kit import is_in_kit, is_learner_code, is_the_tutors
 from ..running.source import globals_of, methods_of, names_in, undecorated
 from .notebook_run import Names, NotebookRun
 
@@ -84,11 +84,6 @@ def reach(function: Function, names: Names) -> set[str]:
             functions += [names[new] for new in names_in(code) - used if callable(names.get(new))]
             used |= names_in(code)
     return used
-
-
-def is_the_tutors(code: CodeType) -> bool:
-    """Such a function may have an exercise's name by chance."""
-    return code.co_filename.startswith(str(TUTOR)) and code.co_filename.endswith(".py")
 
 
 @dataclass(frozen=True)

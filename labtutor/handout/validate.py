@@ -86,7 +86,7 @@ def validate(course: Course, lessons: Collection[int], solutions: bool | None) -
         ]
         faults = faults or in_the_notebooks(course, numbers, solutions)
         if faults:
-            raise InputError("\n".join([f"{course.file.name}: nothing was handed out.", *faults]))
+            raise InputError("\n".join(["Nothing was handed out.", *faults]))
         own = [(n, name) for n in numbers for name in course.lessons[n].custom_exercises]
         found = ((n, weakness(course.lessons[n].exercises[name], SEED)) for n, name in own)
         return [f"Warning: lesson {number}, {said}" for number, said in found if said]

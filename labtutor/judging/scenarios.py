@@ -13,7 +13,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 from ..errors import InputError
-from ..kinds.contract import items_of, trusted_run
+from ..kinds.contract import items_of, random_states, trusted_run
 from ..observing.cases import Case, Function
 from ..observing.observation import Observation, observed
 from ..observing.plain import ADDRESS, Array, Table, plain
@@ -159,7 +159,10 @@ class Writer:
                 start = replace(start, meant_to_raise=start.meant_to_raise | {step.line})
             if tried.run.error:
                 start = replace(start, raising=start.raising | {step.line})
-            scenario = short if self.tried(short).observation == tried.observation else whole
+            chance = random_states()
+            is_enough = self.tried(short).observation == tried.observation
+            # With random numbers it may agree by luck, though it has left out the seed.
+            scenario = short if is_enough and random_states() == chance else whole
             if not step.is_only_setup:
                 scenario = replace(
                     scenario, raising=start.raising, meant_to_raise=start.meant_to_raise

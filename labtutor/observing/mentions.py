@@ -29,8 +29,20 @@ class Mentions:
     def __call__(self, ready: Any, *values: Any) -> bool:
         work = getattr(ready, "work", ready)
         texts = getattr(work, EDITED, None) or dict(texts_of(work, self.given))
-        own = (text for name, text in texts.items() if name not in self.given)
-        return any(self.word in words_in(text) for text in own) != self.is_wanted
+        own = [text for name, text in texts.items() if name not in self.given]
+        has_it = any(self.word in words_in(text) for text in own)
+        if self.word in texts:  # The work's own name stands for recursion, which a helper may do.
+            has_it = has_it or any(map(calls_itself, own))
+        return has_it != self.is_wanted
+
+
+def calls_itself(source: str) -> bool:
+    functions = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
+    return any(
+        isinstance(node, ast.Call) and ast.unparse(node.func) == function.name
+        for function in functions
+        for node in ast.walk(function)
+    )
 
 
 def texts_of(work: Any, given: frozenset[str]) -> Iterator[tuple[str, str]]:

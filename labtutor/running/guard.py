@@ -66,16 +66,19 @@ def run(
     seconds: float = MAX_SECONDS,
     spy: Callable[[FrameType], None] | None = None,
     since: int = 0,
+    is_traced: Callable[[CodeType], bool] = is_learner_code,
 ) -> Run:
     """Call `function(*args)` under the limits. Only the user's own interrupt gets out.
 
     Its memory counts from when the process held `since` bytes, if that is given.
     `spy` is shown each of the learner's lines before it runs.
+    The limits hold in the code that `is_traced`.
     """
     SWAPPING.acquire()
     result = Run()
     guard = Guard(result, quiet, lines, seconds)
     guard.spy = spy
+    guard.is_traced = is_traced
     guard.memory.since = since
     printed = guard.printed
     stand_ins = guard.stand_ins(getattr(function, "__globals__", {}))
@@ -125,6 +128,7 @@ class Guard:
         self.stop: Stop | None = None
         self.error: BaseException | None = None  # the latest that was raised
         self.spy: Callable[[FrameType], None] | None = None
+        self.is_traced: Callable[[CodeType], bool] = is_learner_code
         self.depth = 0
         self.memory = Memory()
         self.printed = Printed(sys.stdout)
@@ -182,7 +186,7 @@ class Guard:
         """The trace function for one of the learner's functions."""
         latest = self.result.called.setdefault(code, {})
         result = self.result
-        if not is_learner_code(code):  # Raising inside a library, such as `print`, can hang it.
+        if not self.is_traced(code):  # Raising inside a library, such as `print`, can hang it.
             return None
 
         def on_line(frame: FrameType, event: str, arg: Any) -> Any:

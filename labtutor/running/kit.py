@@ -30,3 +30,13 @@ def is_in_kit(filename: str) -> bool:
 def is_learner_code(code: CodeType) -> bool:
     """Whether `code` is a learner's own."""
     return not code.co_filename.startswith(PYTHON_FOLDERS) and not is_in_kit(code.co_filename)
+
+
+def is_the_tutors(code: CodeType) -> bool:
+    """An answer from a notebook is placed in the tutor's folder too, but is in no file."""
+    return code.co_filename.startswith(str(TUTOR)) and code.co_filename.endswith(".py")
+
+
+def is_of_the_course(code: CodeType) -> bool:
+    """Whether it is a learner's or an answer's, or any function of the course's that they call."""
+    return (is_learner_code(code) or is_in_kit(code.co_filename)) and not is_the_tutors(code)

@@ -90,3 +90,35 @@ def test_the_report_does_not_call_different_values_the_same():
 def test_a_cell_that_is_moved_to_the_end_does_not_hide_those_that_it_passes():
     given = {0: "data", 2: "## Why?", 4: "end"}
     assert matched(given, ["x", "## Why?", "Because.", "y", "end", "data"]) == {2: 1, 4: 4}
+
+
+def test_a_class_is_in_the_main_module_as_it_is_in_a_kernel():
+    made = "from dataclasses import dataclass\nfrom typing import ClassVar\n@dataclass\nclass A:"
+    fields = "\n    shared: ClassVar[int] = 4\n    own: int"
+    assert row_of(made + fields, "a = A(1).shared")["a"] == "1"
+
+
+def test_a_definition_that_raises_is_flagged():
+    assert "stopped with NameError" in row_of("def double(x=nothing):\n    return 2 * x")["note"]
+
+
+PATHS = """def paths(m, n):
+    # BEGIN SOLUTION
+    return 1 if m == 1 or n == 1 else paths(m - 1, n) + paths(m, n - 1)
+    # END SOLUTION"""
+BY_A_HELPER = """def paths(m, n):
+    def go(a, b):
+        return 1 if a == 1 or b == 1 else go(a - 1, b) + go(a, b - 1)
+    return go(m, n)"""
+
+
+def test_an_answer_that_calls_itself_is_held_to_a_limit_and_a_helper_may_recurse():
+    lesson_with(PATHS, "lesson.exercise('paths', [(2, 2), (117, 1), (1, 157)], uses='paths')")
+    assert row_of(BY_A_HELPER)["paths"] == "1"
+
+
+def test_a_case_that_seeds_its_random_numbers_keeps_the_seed():
+    dice = "import random\ndef roll():\n    return random.randint(1, 2)"
+    case = "import random\\n" + "".join(f"random.seed({n})\\nroll()\\n" for n in range(8))
+    lesson_with(f"{dice}  # SOLUTION", f"lesson.exercise('roll', '{case}')")
+    assert row_of(dice)["roll"] == "1"
