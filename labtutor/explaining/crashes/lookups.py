@@ -34,7 +34,7 @@ def bad_index(crash: Crash) -> str:
             return ""
     if type(items) not in SEQUENCES or (type(index) is int and -len(items) <= index < len(items)):
         return ""
-    # A short row of a grid, or an index far past the end, shows no wish for a longer list.
+    # A short row of a table, or an index far past the end, shows no wish for a longer list.
     is_next = not items or (isinstance(holder, ast.Name) and index == len(items))
     is_set = "assignment" in crash.message and is_next
     advice = " Setting an item cannot make a list longer. `append` does." if is_set else ""
