@@ -96,10 +96,20 @@ def without_magics(cell: str, ipython: Callable[[], Any]) -> str:
     return cell
 
 
+def unquoted(tree: ast.Module) -> ast.Module:
+    """Annotations are compiled as text, and a dataclass cannot read one that is quoted twice."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.AnnAssign(annotation=ast.Constant(str(text))):
+                with suppress(SyntaxError):
+                    node.annotation = ast.parse(text, mode="eval").body
+    return tree
+
+
 def statements_in(lines: list[str], place: str) -> list[Statement]:
     """Each statement in these lines. An import of several things is one statement for each."""
     statements = []
-    for node in chain(*map(one_by_one, ast.parse("".join(lines)).body)):
+    for node in chain(*map(one_by_one, unquoted(ast.parse("".join(lines))).body)):
         code = compiled(ast.Module([node], []), place, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         stores = [step for step in dis.get_instructions(code) if step.opname == "STORE_NAME"]
         is_starred = isinstance(node, ast.ImportFrom) and node.names[0].name == ANY_NAME

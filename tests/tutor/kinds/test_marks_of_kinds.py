@@ -94,7 +94,7 @@ def test_a_cell_that_is_moved_to_the_end_does_not_hide_those_that_it_passes():
 
 def test_a_class_is_in_the_main_module_as_it_is_in_a_kernel():
     made = "from dataclasses import dataclass\nfrom typing import ClassVar\n@dataclass\nclass A:"
-    fields = "\n    shared: ClassVar[int] = 4\n    own: int"
+    fields = "\n    shared: ClassVar[int] = 4\n    quoted: 'ClassVar[int]' = 0\n    own: int"
     assert row_of(made + fields, "a = A(1).shared")["a"] == "1"
 
 
