@@ -54,8 +54,13 @@ class Crash:
         return self.at.tb_next is None
 
     @cached_property
+    def source(self) -> str:
+        """Of the cell in which it stopped."""
+        return "".join(cell_of(self.frame.f_code)[0])
+
+    @cached_property
     def tree(self) -> ast.Module:
-        return tree_of("".join(cell_of(self.frame.f_code)[0]))
+        return tree_of(self.source)
 
     @cached_property
     def trees(self) -> list[ast.Module]:

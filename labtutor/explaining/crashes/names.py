@@ -12,7 +12,6 @@ from typing import Any
 
 from ...running.magics import tree_of
 from ...running.pieces import header_of
-from ...running.source import cell_of
 from ..spelling import likeliest
 from ..syntax.oddness import names_made_by
 from .crash import Crash, in_scope, names_under, quoted, start_of
@@ -73,7 +72,7 @@ def reasons_for(name: str, crash: Crash) -> Iterator[str]:
     if is_called:
         yield "Is it spelt rightly, and has the cell that makes it been run?"
     if isinstance(crash.around[0], ast.AugAssign) or is_in_its_own_value(name, crash):
-        if header_of("".join(cell_of(crash.frame.f_code)[0])):
+        if header_of(crash.source):
             yield "A program is checked from its top, so give it its first value in this cell."
         yield "This line uses its old value, so it needs a first value on an earlier line."
     yield f"Nothing has given it a value. {next(other_readings(name, crash), '')}".strip()

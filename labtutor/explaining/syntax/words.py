@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from unicodedata import normalize
 
@@ -24,7 +24,7 @@ SPLIT_NAME = spelt_out(
     r"^\s*(?:def |class |for )?((?!<KEYWORD>|self\b|\w+ *= )<NAME>(?:[ -](?!in\b)\w+)+)"
     r"(?=\s*[-+]?=(?!=)|\(.*:$|:$| in\b)"
 )
-WIDE = re.compile("[\uff01-\uff5e]")
+WIDE = "([\uff01-\uff5e])"
 ODD_NAME = r"^\s*(?:def )?(\d+[A-Za-z_]\w*|\w*[$@?!%&]+\w*)(?=\s*=(?!=)|\(.*:$)"
 
 narrow = partial(normalize, "NFKC")
@@ -57,22 +57,24 @@ def misspelt_keywords(line: Line) -> Iterator[Edit]:
 
 def wide_signs(first: Line, text: Text) -> Iterator[Edit]:
     """The full-width signs of an East Asian keyboard, in every line."""
-    if found := WIDE.search(first.code):
-        texts = {first.number: first.text}
-        for line in text.lines:
-            for each in WIDE.finditer(line.code):
-                now = texts.get(line.number, line.text)
-                texts[line.number] = now[: each.start()] + narrow(each[0]) + now[each.end() :]
+    if found := re.search(WIDE, first.code):
+        texts = rewritten(first, text, WIDE, narrow)
         yield Edit(texts, SAYS["look-alike"].format(found[0], narrow(found[0])))
 
 
 def renamed(first: Line, text: Text, pattern: str, new: str) -> dict[int, str]:
-    """Each line that has the pattern, with `new` in its place."""
+    return rewritten(first, text, pattern, lambda old: new)
+
+
+def rewritten(
+    first: Line, text: Text, pattern: str, change: Callable[[str], str]
+) -> dict[int, str]:
+    """Each line that has the pattern, with a change to what its first group finds."""
     texts = {first.number: first.text}
     for line in text.lines:
         for found in reversed(list(re.finditer(pattern, line.code))):
             now = texts.get(line.number, line.text)
-            texts[line.number] = now[: found.start(1)] + new + now[found.end(1) :]
+            texts[line.number] = now[: found.start(1)] + change(found[1]) + now[found.end(1) :]
     return texts
 
 
