@@ -111,6 +111,12 @@ def oddness(statement: Statement, setting: Setting) -> dict[int, float]:
     return odd
 
 
+def is_unfit(statement: Statement, setting: Setting) -> bool:
+    """Whether a statement that parses is still no good."""
+    assert isinstance(statement.parsed, ast.Module)
+    return any(cannot_work(node, setting.made) for node in ast.walk(statement.parsed))
+
+
 def words_in(statement: Statement) -> frozenset[str]:
     return frozenset(word for line in statement.lines for word in WORD.findall(line.code))
 
@@ -145,18 +151,35 @@ def is_number(node: ast.AST) -> bool:
 
 
 def is_uncalled(node: ast.AST, made: Collection[str]) -> bool:
-    return isinstance(node, ast.Name) and node.id in MOST_ARGUMENTS and node.id not in made
+    return isinstance(node, ast.Name) and node.id in vars(builtins) and node.id not in made
 
 
 def is_odd(node: ast.AST, made: Collection[str]) -> bool:
-    """Whether it is code that does nothing, or that is sure to fail."""
+    """Whether it is code that beginners seldom mean."""
     match node:
         case ast.Expr(value):
             return isinstance(value, NO_EFFECT)
-        case ast.AnnAssign(value=None) | ast.Assign([ast.Name()], ast.Tuple()):
+        case ast.Assign([ast.Name()], ast.Tuple()) | ast.Call(ast.Call()):
             return True
-        case ast.If(ast.Tuple()) | ast.While(ast.Tuple()) | ast.For(iter=ast.BinOp() | ast.Tuple()):
+        case ast.For(iter=ast.BinOp() | ast.Tuple()) | ast.Subscript(
+            _, ast.Tuple() | ast.Compare() | ast.BoolOp()
+        ):
             return True
+        case ast.List(items):
+            return len({isinstance(each, ast.List | ast.Dict | ast.Tuple) for each in items}) > 1
+        case ast.Constant(str(text)):
+            words = {found[found.lastindex or 0] for found in CODE_IN_TEXT.finditer(text)}
+            return bool(words & {*made, "str", "len", "end"}) or text.count("(") != text.count(")")
+    return cannot_work(node, made)
+
+
+def cannot_work(node: ast.AST, made: Collection[str]) -> bool:
+    """Whether it is sure to fail, or to do nothing of use. We never tell anyone to write it."""
+    match node:
+        case ast.AnnAssign(value=None) | ast.If(ast.Tuple()) | ast.While(ast.Tuple()):
+            return True
+        case ast.For(iter=value) | ast.comprehension(iter=value) | ast.withitem(value):
+            return is_number(value) or is_uncalled(value, made)
         case ast.BinOp(left, operator, right):
             sides = (left, right)
             is_mixed = any(map(is_text, sides)) and any(map(is_number, sides))
@@ -164,17 +187,10 @@ def is_odd(node: ast.AST, made: Collection[str]) -> bool:
             is_mixed |= isinstance(right, ast.Tuple) and not isinstance(operator, ast.Mod)
             is_mixed |= any(is_uncalled(each, made) for each in sides)
             return is_mixed or any(called(each) in (*GIVES_NOTHING, "range") for each in sides)
-        case ast.List(items):
-            return len({isinstance(each, ast.List | ast.Dict | ast.Tuple) for each in items}) > 1
-        case ast.Subscript(_, ast.Tuple() | ast.Compare() | ast.BoolOp()):
-            return True
         case ast.Attribute(value) | ast.Subscript(value):
             return called(value) in (*GIVES_NOTHING, "len", "int", "float")
         case ast.Call(function):
-            return isinstance(function, LITERAL | ast.Call)
-        case ast.Constant(str(text)):
-            words = {found[found.lastindex or 0] for found in CODE_IN_TEXT.finditer(text)}
-            return bool(words & {*made, "str", "len", "end"}) or text.count("(") != text.count(")")
+            return isinstance(function, LITERAL)
     return False
 
 

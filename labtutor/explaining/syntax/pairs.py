@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from .habits import SAYS
 from .splitting import Statement
-from .text import CLOSERS, HIDDEN, Edit, Line, Text, places, still_open
+from .text import CLOSERS, HIDDEN, OPENERS, Edit, Line, Text, places, still_open
 
-OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
 VALUE_ENDS = rf"[\w{HIDDEN})\]}}](?=\s*(?:$|[-+*/%<>=!,:.)\]}}]|(?:and|or|for|if|in|as|not)\b))"
 EMPTY_ENDS = r"[(\[{,](?=\s*:?$)|[(\[:](?=\s*[)\]}])"
 VALUE_STARTS = r"(?:[-+*/%=(\[,:]|\b(?:if|elif|while|in|return|and|or|not)\b) *(?=[^\s=])"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from .fields import field_edits
 from .habits import SAYS, habit_edits, in_other_words, sure_edits
-from .oddness import ODD, Setting, oddness
+from .oddness import ODD, Setting, is_unfit, oddness
 from .pairs import bracket_edits, quote_edits
 from .splitting import Statement
 from .text import HIDDEN, Edit, remark
@@ -96,7 +96,8 @@ def likeliest_repairs(statement: Statement, setting: Setting) -> list[Repair]:
             # An unsure edit is no evidence, if it leaves its own line making no sense.
             doubt = max((odd[edit.line] for edit in repair.edits if edit.cost > SURE), default=0)
             if doubt < ODD:
-                edits = (replace(e, is_shown=e.is_shown and not doubt) for e in repair.edits)
+                is_fit = not doubt and not is_unfit(repair.text, setting)
+                edits = (replace(e, is_shown=e.is_shown and is_fit) for e in repair.edits)
                 cost = repair.cost + sum(odd.values())
                 found.append(replace(repair, cost=cost, edits=tuple(edits)))
         elif len(repair.edits) < MAX_EDITS and repair.has_got_further:

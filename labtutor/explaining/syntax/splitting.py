@@ -27,6 +27,7 @@ SIGN = r"(?:[-+*/%<>=]|\b(?:and|or))"
 INVITES = re.compile(rf"(?:[(\[{{,:\\]|{SIGN})$")
 GOES_ON = re.compile(r"\s*(?:[+*/%]|\.[a-z]|(?:and|or)\b)")
 ITEM = re.compile(rf"\s*(?:[{HIDDEN}\d(\[{{]|.*,$)")
+A_PAIR = re.compile(rf"\s*{HIDDEN}+ *:")  # of a dictionary
 ASSIGNS = re.compile(r"\s*[\w.\[\]]+ *[-+*/]?=(?!=)")
 
 
@@ -180,7 +181,7 @@ def seems_to_go_on(first: Line, above: Line, line: Line, opened: str) -> bool:
     is_a_clause = opened and is_deeper and line.word in CLAUSES and line.code[-1] != ":"
     if line.word in (*HEADS, *ALONE) and not is_a_clause:
         return False
-    if ends_a_head(above, first):
+    if ends_a_head(above, first) and not A_PAIR.match(line.code):
         return False
     is_an_item = bool(ITEM.match(line.code))
     assigns = bool(ASSIGNS.match(line.code))

@@ -15,6 +15,7 @@ STRING_OR_COMMENT = re.compile(
 )
 BREAK_IN_STRING = "\v"  # is put after each line end in a string, for a moment
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
+OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
 
 
 @dataclass(frozen=True)
@@ -134,10 +135,13 @@ def hide(found: re.Match[str]) -> str:
 
 
 def still_open(code: str) -> str:
-    """The brackets that this code opens and does not close."""
+    """The brackets that this code opens and does not close. A stray closer closes none."""
     opened = ""
     for bracket in re.findall(r"[][(){}]", code):
-        opened = opened + bracket if bracket in CLOSERS else opened[:-1]
+        if bracket in CLOSERS:
+            opened += bracket
+        elif OPENERS[bracket] in opened:
+            opened = opened[:-1]
     return opened
 
 

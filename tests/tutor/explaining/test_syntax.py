@@ -112,6 +112,12 @@ CORRECTED = [
     ("while a:\n    f()\n    else:\n        f()", 3, "", "no `if` to belong to"),
     ("a = 1\n  b = 2\n  row = 3", 2, "b = 2", "down to line 3"),
     ("file:\n    a = 1", 1, "", "does not start with a word"),
+    ("row = [\n    f(1)),\n    f(2),\n]", 2, "    f(1),", "no `(`"),
+    ("row = [f(1)\n)\n]", 2, "", "no `(`"),
+    ('{\n    "a": 1\n    "b": 2\n}', 2, '    "a": 1,', "comma is missing"),
+    ("class A:\n    @property\ndef f(self):\n    pass", 3, "", "same column"),
+    ("for i in len(word)\n    print(i)", 1, "", "colon"),
+    ('print("Age: " + 5', 1, "", "never closed"),
     ("print('It's here')", 1, 'print("It\'s here")', "apostrophe"),
     ('if word == "a = b" && a:\n    pass', 1, 'if word == "a = b" and a:', "`and`"),
 ]
