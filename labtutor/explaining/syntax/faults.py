@@ -70,7 +70,7 @@ def edits_in(cell: Text, known: Collection[str]) -> list[Edit]:
             cell = cell.after(edits[-1])
         start = statement.last + 1
     vague = {edit.line for edit in edits if not edit.is_shown}
-    return edits + (block_edits(cell, vague) or last_edits(cell))
+    return edits + (block_edits(cell, vague) or ([] if vague else last_edits(cell)))
 
 
 def last_edits(cell: Text) -> list[Edit]:

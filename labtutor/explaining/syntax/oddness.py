@@ -7,16 +7,20 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ...running.bindings import names_made_by
+from .habits import METHODS
 from .splitting import Statement, statements_in
-from .text import Text
+from .text import OPENERS, STAND_IN, Text
 
 ODD = 1.0
 UNKNOWN_NAME = 1.0  # and much less for one that is used more than once
+UNCALLED = 0.8  # the name of a method, with no brackets
 OUT_OF_SHAPE = 0.6  # a head with no body, or a body under what is no head
 STILL_WANTED = 0.5  # a name that other lines use, and none makes
 BRANCHES = ("elif", "else")
+A_FEW_WORDS = 2  # too few for a sentence
 WHOLE = 0  # in place of a line
 WORD = re.compile(r"[^\W\d]\w*")
 # The parts of a line that name what it was meant to make.
@@ -27,12 +31,15 @@ MOST_ARGUMENTS = {
     **{"round": 2, "sum": 1, "range": 3, "enumerate": 2},
 }
 LEAST_ARGUMENTS = {"len": 1, "range": 1, "append": 1, "randint": 2, "replace": 2, "isinstance": 2}
+NEEDS_A_VALUE = (*LEAST_ARGUMENTS, "type", "sum", "max", "min", "sorted", "open")
+ONLY_METHODS = {*METHODS, "read", "readlines", "close"} - {"index", "count"}
 GIVES_NOTHING = ("print", "append", "write")
-TAKES_NO_TEST = ("len", "int", "float", "str", "range", "abs", "sum", "input", "round")
+TAKES_A_TEST = re.compile("print|bool|append|format|assert.*|where")
 TAKES_NO_SUM = ("len", "sum", "max", "min", "sorted")
 GIVES_TEXT = ("input", "str", "chr")
 NO_EFFECT = ast.BinOp | ast.Compare | ast.Tuple | ast.BoolOp | ast.UnaryOp
 LITERAL = ast.Constant | ast.JoinedStr | ast.List | ast.Tuple | ast.Dict
+SIGN_OF_CODE = re.compile(r"==|[\[%_]|\.(?=[a-z)]|$)")
 NEEDLESS_BRACKETS = re.compile(r"(?:= |return )\([^(),]*(?:\([^()]*\)[^(),]*)*\)$|\( *\(\w+\),")
 CODE_IN_TEXT = re.compile(r"""[,+] *([A-Za-z_]\w*)(?:[(\[].*)?$|^ *(\w+)(?= *[,+])|" (\w+) \"""")
 
@@ -45,6 +52,7 @@ class Setting:
     variables: frozenset[str]
     used: frozenset[str]
     words: frozenset[str]  # of the statement as it was typed
+    signs: int  # likewise
     functions: Mapping[str, ast.arguments]
     uses: Mapping[str, int]  # of each word in the cell
     has_body: bool  # The next line is indented further.
@@ -67,11 +75,12 @@ def setting_of(statement: Statement, cell: Text, known: Collection[str]) -> Sett
     has_body = any(line.indent > indent for line in cell.below(statement.last)[:1])
     return Setting(
         made=frozenset(
-            {name for node in nodes for name in names_made_by(node)}.union(known, meant)
+            {name for node in nodes for name in names_made_by(node)}.union(known, meant, [STAND_IN])
         ),
         variables=frozenset(name for node in variables for name in names_made_by(node)),
         used=frozenset(node.id for node in variables),
         words=words_in(statement),
+        signs=signs_in(statement),
         functions={node.name: node.args for node in nodes if isinstance(node, ast.FunctionDef)},
         uses=Counter(word for line in cell.lines for word in WORD.findall(line.code)),
         has_body=has_body,
@@ -97,13 +106,15 @@ def oddness(statement: Statement, setting: Setting) -> dict[int, float]:
             odd[line] += UNKNOWN_NAME / uses**2
         if is_odd(node, made) or has_odd_arguments(node, setting.functions):
             odd[line] += ODD
+        if isinstance(node, ast.Attribute) and node.attr in ONLY_METHODS and node not in tools:
+            odd[line] += UNCALLED
         if isinstance(node, ast.FunctionDef) and is_odd_function(node, setting):
             odd[line] += ODD
     for each in statement.lines:
         odd[each.number] += ODD * bool(NEEDLESS_BRACKETS.search(each.text))
+    odd[WHOLE] += ODD * is_ragged(statement)
     odd[WHOLE] += STILL_WANTED * len(setting.used - made - vars(builtins).keys())
-    hidden = setting.words - words_in(statement) - {*keyword.kwlist}
-    odd[statement.first] += ODD * (len(hidden) > 1 and hidden <= made | vars(builtins).keys())
+    odd[statement.first] += ODD * hides_code(statement, setting)
     is_last_branch = any(line.word == "else" for line in statement.lines[:1])
     odd[WHOLE] += ODD * (is_last_branch and setting.is_before_a_branch)
     odd[WHOLE] += OUT_OF_SHAPE * (statement.opens != setting.has_body)
@@ -115,6 +126,26 @@ def is_unfit(statement: Statement, setting: Setting) -> bool:
     """Whether a statement that parses is still no good."""
     assert isinstance(statement.parsed, ast.Module)
     return any(cannot_work(node, setting.made) for node in ast.walk(statement.parsed))
+
+
+def hides_code(statement: Statement, setting: Setting) -> bool:
+    """Whether what has become a string or a comment reads as code, more than as words."""
+    hidden = setting.words - words_in(statement) - {*keyword.kwlist}
+    if len(hidden) > 1 and hidden <= setting.made | vars(builtins).keys():
+        return True
+    has_lost_signs = signs_in(statement) < setting.signs
+    return bool(hidden & setting.made) and (has_lost_signs or len(hidden) == A_FEW_WORDS)
+
+
+def is_ragged(statement: Statement) -> bool:
+    """Whether two of its items start in one column, and yet one is inside the other."""
+    items = [line for line in statement.lines[1:] if line.code.lstrip()[0] not in OPENERS]
+    return any(a.indent == b.indent and a.inside != b.inside for a, b in pairwise(items))
+
+
+def signs_in(statement: Statement) -> int:
+    """How many it has of those that code has, and sentences lack."""
+    return sum(len(SIGN_OF_CODE.findall(line.code)) for line in statement.lines)
 
 
 def words_in(statement: Statement) -> frozenset[str]:
@@ -159,12 +190,16 @@ def is_odd(node: ast.AST, made: Collection[str]) -> bool:
     match node:
         case ast.Expr(value):
             return isinstance(value, NO_EFFECT)
+        case ast.Assert(msg=ast.Constant(int() | float())) | ast.UnaryOp(ast.UAdd()):
+            return True
         case ast.Assign([ast.Name()], ast.Tuple()) | ast.Call(ast.Call()):
             return True
-        case ast.For(iter=ast.BinOp() | ast.Tuple()) | ast.Subscript(
-            _, ast.Tuple() | ast.Compare() | ast.BoolOp()
-        ):
+        case ast.For(iter=ast.BinOp() | ast.Tuple()):
             return True
+        case ast.Subscript(_, ast.Tuple() | ast.Compare() | ast.BoolOp()):
+            return True
+        case ast.BoolOp(values=values):
+            return any(isinstance(each, ast.Tuple) for each in values)
         case ast.List(items):
             return len({isinstance(each, ast.List | ast.Dict | ast.Tuple) for each in items}) > 1
         case ast.Constant(str(text)):
@@ -177,6 +212,10 @@ def cannot_work(node: ast.AST, made: Collection[str]) -> bool:
     """Whether it is sure to fail, or to do nothing of use. We never tell anyone to write it."""
     match node:
         case ast.AnnAssign(value=None) | ast.If(ast.Tuple()) | ast.While(ast.Tuple()):
+            return True
+        case ast.Assign([ast.Tuple()], ast.Constant() | ast.BinOp()):
+            return True
+        case ast.Call(args=[], keywords=[]) if called(node) in NEEDS_A_VALUE:
             return True
         case ast.For(iter=value) | ast.comprehension(iter=value) | ast.withitem(value):
             return is_number(value) or is_uncalled(value, made)
@@ -207,8 +246,12 @@ def has_odd_arguments(node: ast.AST, own: Mapping[str, ast.arguments]) -> bool:
     if not LEAST_ARGUMENTS.get(name, 0) <= given <= MOST_ARGUMENTS.get(name, given):
         return True
     match node.args:
-        case [ast.Compare() | ast.BoolOp()]:
-            return name in TAKES_NO_TEST
+        case [*_, ast.Compare() | ast.BoolOp()]:
+            return not TAKES_A_TEST.fullmatch(name)
+        case [ast.Name("input" | "raw_input")]:
+            return name in ("int", "float", "str")
+        case [ast.BinOp(right=right)] if called(right) == name:
+            return True
         case [ast.BinOp() as value]:
             return name in TAKES_NO_SUM or (name in ("str", "int", "float") and is_text(value))
     return False

@@ -14,7 +14,9 @@ VALUE_STARTS = r"(?:[-+*/%=(\[,:]|\b(?:if|elif|while|in|return|and|or|not)\b) *(
 NAME_ENDS = rf"[A-Za-z]\b(?= *[\w{HIDDEN})])"
 STRING_ENDS = r"""(?=[,)\]}]|:(?:$| *\S)|\.\w+\(| *[+*%] | *[=!]=| (?:and|or|in|if|else) |$)"""
 STRING_STARTS = r"(?:[(\[{,=+:]|\b(?:return|in)\b) *(?=[^\s=\"'])"
+CUT_SHORT = (",", ":", "((", "[(")
 AFTER_A_DOCSTRING = 2  # lines, in which code shows that it was meant to have ended
+ONLY_OF_ITS_KIND = {")": 0.3, "]": 1, "}": 1}  # It is seldom typed for nothing.
 IN_MID_LINE = 1.2  # Its cost is so near to that of the end that only odd code decides.
 
 
@@ -41,7 +43,7 @@ def bracket_edits(text: Text) -> Iterator[Edit]:
             elif opened and CLOSERS[opened[-1].sign] == bracket.sign:
                 opened.pop()
             else:
-                yield from unopened(bracket)
+                yield from unopened(bracket, text)
                 yield from mismatched(opened[-1], bracket, text) if opened else ()
                 return
     for bracket in opened:
@@ -72,20 +74,34 @@ def unclosed(opener: Bracket, text: Text) -> Iterator[Edit]:
 
 
 def is_cut_short(line: Line, at: int) -> bool:
-    """Whether more was to follow a comma, in a statement of one line."""
-    return not line.inside and line.code[:at].endswith(",")
+    """Whether more was to follow, in a statement of one line. `f(` is as often `f()` as not."""
+    return not line.inside and at == len(line.code) and line.code.endswith(CUT_SHORT)
 
 
-def unopened(closer: Bracket) -> Iterator[Edit]:
-    line = closer.line
+def unopened(closer: Bracket, text: Text) -> Iterator[Edit]:
     opener = OPENERS[closer.sign]
-    says = SAYS["unopened"].format(opener, closer.sign)
-    for at in places(re.escape(closer.sign), line.code[: closer.column + 1]):
+    yield from unopened_in(closer.line, closer.sign, closer.column + 1)
+    for line in text.above(closer.line.number):
+        if line.code.count(closer.sign) > line.code.count(opener):
+            yield from unopened_in(line, closer.sign, len(line.code))
+    first = text.lines[0]
+    if first is not closer.line and not still_open(first.code):
+        says = SAYS["unopened below"].format(opener, closer.sign, closer.line.number)
+        for at in places(r"= *|\w$", first.code):
+            spaced = f"{first.text[:at]} " if first.code[:at].endswith("=") else first.text[:at]
+            yield Edit({first.number: spaced + opener + first.text[at:]}, says)
+
+
+def unopened_in(line: Line, closer: str, end: int) -> Iterator[Edit]:
+    """One closer fewer, or one opener more, in the start of a line."""
+    opener = OPENERS[closer]
+    says = SAYS["unopened"].format(opener, closer)
+    for at in places(re.escape(closer), line.code[:end]):
         cost = 0.7 if at >= len(line.code.removesuffix(":")) else IN_MID_LINE
-        cost += 0 if closer.sign == ")" or line.code.count(opener) else 1
-        cost -= 0.2 * line.code[:at].endswith(closer.sign * 2)
+        cost += 0 if line.code.count(opener) else ONLY_OF_ITS_KIND[closer]
+        cost -= 0.2 * line.code[:at].endswith(closer * 2)
         yield Edit({line.number: line.spliced(at - 1, at, "")}, says, cost)
-    for at in places(f"{VALUE_STARTS}|{NAME_ENDS}", line.code[: closer.column + 1]):
+    for at in places(f"{VALUE_STARTS}|{NAME_ENDS}", line.code[:end]):
         spaced = line.text[:at] + opener + line.text[at:].lstrip()
         is_usual = opener == "(" or line.code[:at].rstrip().endswith("=")
         yield Edit({line.number: spaced}, says, IN_MID_LINE if is_usual else 1.8)
@@ -135,10 +151,21 @@ def long_string_edits(cell: Text) -> Iterator[Edit]:
             if words and line.text.lstrip()[0] in "\"'" and is_followed:
                 whole = line.margin + three + words + three
                 yield Edit({line.number: whole}, SAYS["unclosed docstring"].format(three))
+        yield from miscounted_quotes(cell, three)
         last = opened[-1]
         rest = {last.number: f"{last.margin}pass"}
         rest |= {line.number: "" for line in cell.below(last.number)}
         yield Edit(rest, SAYS["unclosed long string"].format(three), 1.5, is_shown=False)
+
+
+def miscounted_quotes(cell: Text, three: str) -> Iterator[Edit]:
+    """Three quotes for too few or too many, at either end of a line."""
+    run = f"(?:{three[0]}{{4}}|{three[0]}{{1,2}})"
+    for number, text in enumerate(cell.texts, cell.first):
+        found = re.search(rf"(?<!\S){run}(?!{three[0]})|(?<!{three[0]}){run}(?= *$)", text)
+        if found and text.count(three[0]) == len(found[0]):
+            mended = text[: found.start()] + three + text[found.end() :]
+            yield Edit({number: mended}, SAYS["short of three"].format(three), 1.1)
 
 
 def starts_with_code(text: str) -> bool:

@@ -11,11 +11,10 @@ from .habits import SAYS, habit_edits, in_other_words, sure_edits
 from .oddness import ODD, Setting, is_unfit, oddness
 from .pairs import bracket_edits, quote_edits
 from .splitting import Statement
-from .text import HIDDEN, Edit, remark
+from .text import STAND_IN, Edit, remark
 from .words import word_edits
 
 SOURCES = (habit_edits, word_edits, bracket_edits, quote_edits, field_edits)
-TOKEN = re.compile(rf"{HIDDEN}+|[\w.]+|[-+*/=<>!&|]+|\S")
 UNPAIRED = re.compile("unterminated|never closed|^unmatched|does not match")
 MAX_EDITS = 5
 MAX_TRIES = 80
@@ -52,7 +51,7 @@ class Repair:
     def is_plausible(self) -> bool:
         """Two kinds of guess could make anything parse. What is not code has no other fault."""
         guesses = {edit.says for edit in self.edits if edit.cost > SURE}
-        said = self.says_of(self.edits[-1].line)
+        said = {edit.says for edit in self.edits if edit.line == self.edits[-1].line}
         is_torn = SAYS["not code"] in said and len(said) > 1
         return self.cost <= MAX_COST and len(guesses) <= 1 and not is_torn
 
@@ -62,8 +61,9 @@ class Repair:
             cost = self.cost + edit.cost * (AGAIN if is_again else 1)
             yield Repair(cost, self.text.after(edit), (*self.edits, edit), self.text.error)
 
-    def says_of(self, line: int) -> set[str]:
-        return {edit.says for edit in self.edits if edit.line == line}
+    @property
+    def says(self) -> set[tuple[int, str]]:
+        return {(edit.line, edit.says) for edit in self.edits}
 
 
 def edits_for(statement: Statement, setting: Setting) -> list[Edit]:
@@ -115,12 +115,15 @@ def agreed(repairs: list[Repair], statement: Statement) -> list[Edit]:
         return list(best.edits)
     if all(each.cost > best.cost + AS_LIKELY / 3 for each in rivals):
         return [replace(edit, is_doubtful=True) for edit in best.edits]
-    kept = []
-    for edit in best.edits:
-        if all(edit.says in each.says_of(edit.line) for each in rivals):
-            is_agreed = len({each.text.line(edit.line) for each in [best, *rivals]}) == 1
-            kept.append(replace(edit, is_shown=edit.is_shown and is_agreed))
-    return kept if len(kept) == len(best.edits) else readings([best, *rivals], statement)
+    if not all(best.says <= each.says for each in rivals):
+        return readings([best, *rivals], statement)
+    unsure = {
+        edit.line
+        for edit in best.edits
+        if any(each.text.line(edit.line) != best.text.line(edit.line) for each in rivals)
+    }
+    edits = [replace(e, is_shown=False) if e.line in unsure else e for e in best.edits]
+    return edits + both_of([best, *rivals])
 
 
 def readings(repairs: list[Repair], statement: Statement) -> list[Edit]:
@@ -131,11 +134,20 @@ def readings(repairs: list[Repair], statement: Statement) -> list[Edit]:
             break
         shared.append(own[0])
         statement = statement.after(own[0])
-    are_shown = all(edit.is_shown for each in repairs for edit in each.edits)
-    if statement.is_sound or any(sure_edits(statement)) or statement.lines[1:] or not are_shown:
-        return shared + unrepaired(statement)
-    first, second, *_ = (each.text.source.strip() for each in repairs)
-    return [remark(statement.lines[0], SAYS["two readings"].format(first, second))]
+    is_plain = statement.is_sound or any(sure_edits(statement))
+    return shared + ((not is_plain and both_of(repairs)) or unrepaired(statement))
+
+
+def both_of(repairs: list[Repair]) -> list[Edit]:
+    """The two likeliest corrections, if they are of one line, and fit to show."""
+    first, second, *_ = repairs
+    edits = [*first.edits, *second.edits]
+    if len({edit.line for edit in edits}) > 1 or not all(edit.is_shown for edit in edits):
+        return []
+    line = edits[0].line
+    texts = (each.text.line(line).strip() for each in (first, second))
+    says = SAYS["two readings"].format(*texts)
+    return [Edit({line: first.text.line(line)}, says, is_shown=False)]
 
 
 def meaning(repair: Repair) -> str:
@@ -160,17 +172,24 @@ def unrepaired(statement: Statement) -> list[Edit]:
     return [*found, remark(line, in_other_words(statement.error) or where_it_gave_up(statement))]
 
 
+def has_room_for_a_name(statement: Statement, column: int) -> bool:
+    """Whether it would parse with one, at this place in the line that Python names."""
+    line = statement.suspects[0]
+    texts = {line.number: line.spliced(column, column, f"{STAND_IN} ")}
+    return statement.after(Edit(texts, "")).is_sound
+
+
 def where_it_gave_up(statement: Statement) -> str:
     """What Python's caret means. That much is true, whatever the mistake is."""
-    error = statement.error
-    if statement.suspects and error.msg == "invalid syntax":
-        line = statement.suspects[0]
-        margin = line.indent if line.number == statement.first else 0
-        if found := TOKEN.match(line.code, margin + (error.offset or 1) - 1):
-            before = line.text[: found.start()].strip()
-            before = before if len(before) < MAX_QUOTED else f"…{before[-MAX_QUOTED:]}"
-            token = line.text[slice(*found.span())]
-            if not before:
-                return str(SAYS["unexpected start"].format(token))
-            return str(SAYS["unexpected"].format(before, token))
-    return str(SAYS["unknown"])
+    found = statement.caret
+    if not found or statement.error.msg != "invalid syntax":
+        return str(SAYS["unknown"])
+    text = statement.suspects[0].text
+    token = text[slice(*found.span())]
+    if has_room_for_a_name(statement, found.start()):
+        return str(SAYS["nothing before"].format(token))
+    before = text[: found.start()].strip()
+    if not before:
+        return str(SAYS["unexpected start"].format(token))
+    before = before if len(before) < MAX_QUOTED else f"…{before[-MAX_QUOTED:]}"
+    return str(SAYS["unexpected"].format(before, token))

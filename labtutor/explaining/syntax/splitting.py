@@ -7,11 +7,11 @@ from bisect import bisect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from ...running.magics import as_python
 from ...running.source import compiled
-from .text import CLOSERS, HIDDEN, Line, Text, still_open
+from .text import CLOSERS, HIDDEN, OPENERS, Line, Text, still_open
 
 HEADS = "if elif else for while def class try except finally with".split()  # noqa: SIM905
 ALONE = "return import from break continue pass raise global del assert print".split()  # noqa: SIM905
@@ -28,6 +28,7 @@ INVITES = re.compile(rf"(?:[(\[{{,:\\]|{SIGN})$")
 GOES_ON = re.compile(r"\s*(?:[+*/%]|\.[a-z]|(?:and|or)\b)")
 ITEM = re.compile(rf"\s*(?:[{HIDDEN}\d(\[{{]|.*,$)")
 A_PAIR = re.compile(rf"\s*{HIDDEN}+ *:")  # of a dictionary
+TOKEN = re.compile(rf"{HIDDEN}+|[\w.]+|[-+*/=<>!&|]+|\S")
 ASSIGNS = re.compile(r"\s*[\w.\[\]]+ *[-+*/]?=(?!=)")
 
 
@@ -105,6 +106,14 @@ class Statement(Text):
         assert isinstance(self.parsed, SyntaxError)
         return self.parsed
 
+    @property
+    def caret(self) -> re.Match[str] | None:
+        """What Python points at, in the code of the first suspect."""
+        for line in self.suspects[:1]:
+            margin = line.indent if line.number == self.first else 0
+            return TOKEN.match(line.code, margin + (self.error.offset or 1) - 1)
+        return None
+
     @cached_property
     def suspects(self) -> list[Line]:
         """The lines that Python names, and then those just above them."""
@@ -133,11 +142,28 @@ def statement_at(lines: list[Line], cell: Text) -> Statement:
 
     strict = up_to(end_of(lines, lambda first, above, line, opened: bool(opened)))
     meant = up_to(end_of(lines, seems_to_go_on))
+    if last := stray_closer_below(lines, max(strict.last, meant.last)):
+        return up_to(last)
     if strict.last >= meant.last and strict.is_sound:
         return strict
     if last := end_of_string(lines, cell):
         return up_to(last)
     return strict if strict.last >= meant.last and has_true_brackets(strict) else meant
+
+
+def stray_closer_below(lines: list[Line], end: int) -> Line | None:
+    """A line past a statement's end that closes what nothing opened, with only items between."""
+    first = lines[0]
+    if is_a_head(first):
+        return None
+    for line in dropwhile(lambda each: each.number <= end, lines):
+        if must_be_a_statement(line, first) or line.code.endswith((":", "{")):
+            break
+        if line.code.strip() in OPENERS and line.indent >= first.indent:
+            return line if line.code.strip() != "}" or A_PAIR.search(lines[1].code) else None
+        if line.indent <= first.indent or still_open(line.code):
+            break
+    return None
 
 
 def has_true_brackets(statement: Statement) -> bool:
@@ -194,7 +220,7 @@ def seems_to_go_on(first: Line, above: Line, line: Line, opened: str) -> bool:
     if is_an_item or line.code.lstrip()[0] in CLOSERS.values():
         return True
     if INVITES.search(above.code):
-        return is_deeper or not assigns
+        return is_deeper or not (assigns or Statement(line.text).is_sound)
     return is_deeper and not ((is_a_head(first) or assigns) and Statement(line.text).is_sound)
 
 

@@ -14,6 +14,7 @@ STRING_OR_COMMENT = re.compile(
     re.S | re.X,
 )
 BREAK_IN_STRING = "\v"  # is put after each line end in a string, for a moment
+STAND_IN = "_"  # a name that we put in, to prove that one is missing
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
 
