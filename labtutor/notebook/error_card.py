@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from textwrap import dedent, indent
 from typing import Any
 
 from ..explaining.crashes.causes import cause_of, crash_in
@@ -51,10 +52,19 @@ class ErrorCard:
 
 
 def on_syntax(cell: str, known: Collection[str]) -> ErrorCard | None:
+    """IPython allows a margin that every line has, so that is no fault."""
     lines = cell.split("\n")
+    plain = dedent(cell)
+    pairs = zip(lines, plain.split("\n"), strict=True)
+    margin = next((typed.removesuffix(bare) for typed, bare in pairs if bare), "")
     points = [
-        Point(each.says, [[each.line, lines[each.line - 1]]], each.line, each.corrected)
-        for each in faults_in(cell, known)
+        Point(
+            each.says,
+            [[each.line, lines[each.line - 1]]],
+            each.line,
+            indent(each.corrected, margin),
+        )
+        for each in faults_in(plain, known)
     ]
     return ErrorCard(UNREAD, points) if points else None
 

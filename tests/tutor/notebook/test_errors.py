@@ -22,6 +22,7 @@ CELLS = {
     "broken": RIGHT.replace(":", ""),
     "after broken": CHECK,
     "progress": "lesson.progress()",
+    "indented": "  if True\n      pass",
     "cut short": f"1 / 0\n{RIGHT}",
     "after cut short": CHECK,
     "crash below": f"{RIGHT}\n1 / 0",
@@ -56,6 +57,11 @@ def test_a_syntax_error_has_its_card_and_pythons_message(cells):
     card, error = cells["broken"].outputs
     assert "Write:\n    def count_letters(rows, cols):" in card.data["text/plain"]
     assert error.ename == "SyntaxError"
+
+
+def test_a_margin_that_the_notebook_allows_is_no_fault_and_is_kept(cells):
+    said = cells["indented"].outputs[0].data["text/plain"]
+    assert said.endswith("must end with a colon.\nWrite:\n      if True:")
 
 
 @pytest.mark.parametrize(
