@@ -59,6 +59,7 @@ def told(outline: Outline, flaw: Flaw, mendings: list[Mending]) -> Edit:
         "word": step.act if flaw.kind is Kind.OUTSIDE else step.word,
         "partner": "".join(FOLLOWS.get(step.word, ())[:1]),
         "home": "function" if HOMES.get(step.act) == ("def",) else "loop",
+        "instead": SAYS["instead"].get(step.act),
         "head": head.number,
         "line": step.line.number,
     }

@@ -15,6 +15,7 @@ from .pairs import long_string_edits
 from .search import edits_for
 from .splitting import Statement, error_in, statements_in
 from .text import Edit, Text
+from .words import invisible_edits
 
 MAX_STATEMENTS = 5  # that are mended
 MAX_FAULTS = 6
@@ -59,6 +60,7 @@ def unsound(cell: Text, start: int = 1) -> Iterator[Statement]:
 
 def edits_in(cell: Text, known: Collection[str]) -> list[Edit]:
     edits = nsmallest(1, long_string_edits(cell), key=lambda edit: faults_after(edit, cell))
+    edits += invisible_edits(reduce(Text.after, edits, cell))
     cell = reduce(Text.after, edits, cell)
     start = 1
     for _ in range(MAX_STATEMENTS):

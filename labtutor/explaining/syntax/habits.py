@@ -68,9 +68,8 @@ class Habit:
             several = [matches] if matches[1:] or (matches and self.everywhere) else []
             for chosen in several + [[each] for each in matches if not self.everywhere]:
                 says = filled(SAYS.get(self.says, self.says), chosen[0], line)
-                edit = Edit(
-                    {line.number: self.rewritten(line, chosen)}, says, self.cost, self.is_shown
-                )
+                texts = {line.number: self.rewritten(line, chosen)}
+                edit = Edit(texts, says, self.cost, self.is_shown, column=chosen[0].start())
                 yield replace(edit, elsewhere=self.mended) if self.everywhere else edit
 
 

@@ -90,12 +90,12 @@ def review(steps: Sequence[Step], indents: Sequence[int], usual: int) -> Review:
             found.uneven += 1
         kinds = entered(blocks, indent, head)
         is_handler = step.word in ("except", "finally", ANY)
-        if tried and indent <= tried[-1] and not (is_handler and indent == tried[-1]):
-            kinds.append(Kind.NO_HANDLER)
-        tried = [each for each in tried if each < indent] + [indent] * (step.word == "try")
         block = blocks[-1]
         if step.word in FOLLOWS and block.latest not in (*FOLLOWS[step.word], ANY):
             kinds.append(Kind.NO_PARTNER)
+        if tried and indent <= tried[-1] and not (is_handler and indent == tried[-1]):
+            kinds.append(Kind.NO_HANDLER)
+        tried = [each for each in tried if each < indent] + [indent] * (step.word == "try")
         owners = {step.word, *(each.owner for each in blocks)}
         if step.act in HOMES and not owners & {*HOMES[step.act], ANY}:
             kinds.append(Kind.OUTSIDE)

@@ -39,7 +39,7 @@ TAKES_NO_SUM = ("len", "sum", "max", "min", "sorted")
 GIVES_TEXT = ("input", "str", "chr")
 NO_EFFECT = ast.BinOp | ast.Compare | ast.Tuple | ast.BoolOp | ast.UnaryOp
 LITERAL = ast.Constant | ast.JoinedStr | ast.List | ast.Tuple | ast.Dict
-SIGN_OF_CODE = re.compile(r"==|[\[%_]|\.(?=[a-z)]|$)")
+SIGN_OF_CODE = re.compile(r"==|[\[%_]|\.(?=[a-z)])")
 NEEDLESS_BRACKETS = re.compile(r"(?:= |return )\([^(),]*(?:\([^()]*\)[^(),]*)*\)$|\( *\(\w+\),")
 CODE_IN_TEXT = re.compile(r"""[,+] *([A-Za-z_]\w*)(?:[(\[].*)?$|^ *(\w+)(?= *[,+])|" (\w+) \"""")
 
@@ -134,7 +134,12 @@ def hides_code(statement: Statement, setting: Setting) -> bool:
     if len(hidden) > 1 and hidden <= setting.made | vars(builtins).keys():
         return True
     has_lost_signs = signs_in(statement) < setting.signs
-    return bool(hidden & setting.made) and (has_lost_signs or len(hidden) == A_FEW_WORDS)
+    is_merged = bool(words_in(statement) - setting.words)  # into a longer name
+    return (
+        bool(hidden & setting.made)
+        and not is_merged
+        and (has_lost_signs or len(hidden) <= A_FEW_WORDS)
+    )
 
 
 def is_ragged(statement: Statement) -> bool:
@@ -189,7 +194,7 @@ def is_odd(node: ast.AST, made: Collection[str]) -> bool:
     """Whether it is code that beginners seldom mean."""
     match node:
         case ast.Expr(value):
-            return isinstance(value, NO_EFFECT)
+            return isinstance(value, NO_EFFECT) or is_text(value) and not called(value)
         case ast.Assert(msg=ast.Constant(int() | float())) | ast.UnaryOp(ast.UAdd()):
             return True
         case ast.Assign([ast.Name()], ast.Tuple()) | ast.Call(ast.Call()):

@@ -14,7 +14,7 @@ VALUE_STARTS = r"(?:[-+*/%=(\[,:]|\b(?:if|elif|while|in|return|and|or|not)\b) *(
 NAME_ENDS = rf"[A-Za-z]\b(?= *[\w{HIDDEN})])"
 STRING_ENDS = r"""(?=[,)\]}]|:(?:$| *\S)|\.\w+\(| *[+*%] | *[=!]=| (?:and|or|in|if|else) |$)"""
 STRING_STARTS = r"(?:[(\[{,=+:]|\b(?:return|in)\b) *(?=[^\s=\"'])"
-CUT_SHORT = (",", ":", "((", "[(")
+CUT_SHORT = (",", ":", *CLOSERS)
 AFTER_A_DOCSTRING = 2  # lines, in which code shows that it was meant to have ended
 ONLY_OF_ITS_KIND = {")": 0.3, "]": 1, "}": 1}  # It is seldom typed for nothing.
 IN_MID_LINE = 1.2  # Its cost is so near to that of the end that only odd code decides.
@@ -74,7 +74,7 @@ def unclosed(opener: Bracket, text: Text) -> Iterator[Edit]:
 
 
 def is_cut_short(line: Line, at: int) -> bool:
-    """Whether more was to follow, in a statement of one line. `f(` is as often `f()` as not."""
+    """Whether more was to follow, in a statement of one line."""
     return not line.inside and at == len(line.code) and line.code.endswith(CUT_SHORT)
 
 

@@ -156,10 +156,10 @@ def meaning(repair: Repair) -> str:
 
 
 def unrepaired(statement: Statement) -> list[Edit]:
-    """What is true of a statement, whatever it was meant to be."""
+    """What is true of a statement, whatever it was meant to be. Only a first fault is sure."""
     found: list[Edit] = []
     while not statement.is_sound and not UNPAIRED.search(statement.error.msg):
-        edit = min(sure_edits(statement), key=lambda each: each.cost, default=None)
+        edit = min(sure_edits(statement), key=lambda e: (e.line, e.column, e.cost), default=None)
         if not edit or len(found) == MAX_EDITS:
             break
         found.append(replace(edit, is_shown=False))

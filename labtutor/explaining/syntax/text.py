@@ -64,6 +64,7 @@ class Edit:
     cost: float = 1  # The less likely it is, the more it costs.
     is_shown: bool = True  # Some edits only prove the cause, and are not what to write.
     is_doubtful: bool = False  # Another is nearly as likely.
+    column: int = 0  # where the fault starts
     elsewhere: Callable[[Line], str] | None = None  # what becomes of each other line
 
     @property
@@ -96,10 +97,14 @@ class Text:
         return self.source.split("\n")
 
     @cached_property
+    def codes(self) -> list[str]:
+        """Every line, with its strings and its comment hidden."""
+        return STRING_OR_COMMENT.sub(hide, self.source).split("\n")
+
+    @cached_property
     def lines(self) -> list[Line]:
         """Those that have code."""
-        codes = STRING_OR_COMMENT.sub(hide, self.source).split("\n")
-        pairs = zip(self.texts, codes, strict=True)
+        pairs = zip(self.texts, self.codes, strict=True)
         found: list[Line] = []
         inside = ""
         for number, (text, marked) in enumerate(pairs, self.first):

@@ -9,9 +9,9 @@ from itertools import pairwise
 from unicodedata import normalize
 
 from ..spelling import likeliest
-from .habits import SAYS, spelt_out
+from .habits import SAYS, and_others, spelt_out
 from .splitting import Statement
-from .text import Edit, Line
+from .text import BREAK_IN_STRING, Edit, Line, Text
 
 LEADING = """if elif else for while def class return import from try except finally with break
 continue raise assert global del print""".split()  # noqa: SIM905
@@ -30,6 +30,9 @@ SPLIT_NAME = spelt_out(
 )
 WIDE = "([\uff01-\uff5e])(?![^\u201c\u2018]*[\u201d\u2019])"  # not between curly quotes
 ODD_NAME = r"^\s*(?:def )?(\d+[A-Za-z_]\w*|\w*[$@?!%&]+\w*)(?=\s*=(?!=)|\(.*:$)"
+SPACES = "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u3000"
+OF_NO_WIDTH = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+INVISIBLE = dict.fromkeys(SPACES, " ") | dict.fromkeys(OF_NO_WIDTH, "")
 
 narrow = partial(normalize, "NFKC")
 
@@ -65,6 +68,18 @@ def misspelt_keywords(line: Line) -> Iterator[Edit]:
     if start := RUN_TOGETHER.match(line.code):
         spaced = line.spliced(start.end(), start.end(), " ")
         yield Edit({line.number: spaced}, SAYS["no space"].format(start[1].strip()), 1.2)
+
+
+def invisible_edits(cell: Text) -> Iterator[Edit]:
+    """One for the whole cell, since such a character can hide any other fault."""
+    texts = {}
+    for number, (text, code) in enumerate(zip(cell.texts, cell.codes, strict=True), cell.first):
+        pairs = zip(text, code.removeprefix(BREAK_IN_STRING), strict=True)
+        plain = "".join(INVISIBLE.get(seen, typed) for typed, seen in pairs)
+        if plain != text:
+            texts[number] = plain
+    if texts:
+        yield Edit(texts, and_others(SAYS["invisible"], [*texts][1:]))
 
 
 def wide_signs(line: Line) -> Iterator[Edit]:
