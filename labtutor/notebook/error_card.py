@@ -11,10 +11,12 @@ from ..explaining.crashes.crash import Cells, learners_steps
 from ..explaining.syntax.faults import faults_in
 from ..running.errors import function_name, not_tried
 from ..running.guard import Run
+from ..running.magics import tree_of
 from ..running.source import cell_of
 from .result import TEMPLATE, block, pointed_at
 
 UNREAD = "Python cannot read this cell, so none of it ran."
+UNFINISHED = "Python cannot run all of this cell."  # IPython runs the statements above the fault.
 MAX_CALLERS = 3
 MAX_FRAMES = 30  # in the whole traceback
 
@@ -66,7 +68,7 @@ def on_syntax(cell: str, known: Collection[str]) -> ErrorCard | None:
         )
         for each in faults_in(plain, known)
     ]
-    return ErrorCard(UNREAD, points) if points else None
+    return ErrorCard(UNFINISHED if tree_of(plain).body else UNREAD, points) if points else None
 
 
 def on_crash(error: Exception, cells: Cells) -> ErrorCard | None:

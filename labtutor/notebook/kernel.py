@@ -1,8 +1,7 @@
-"""Watch a kernel's cells: explain each error, and note the functions that it leaves outdated."""
+"""Watch a kernel's cells: explain each error, and note what it leaves outdated."""
 
-import re
-import time
 import traceback
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,15 +12,10 @@ from ..explaining.crashes.crash import Cells
 from ..running.bindings import UNSTORED
 from ..running.errors import learner_frames, place
 from ..running.source import ipython_shell
+from .replaced import Versions
 from .result import bundle_of
 
 RED = "\x1b[31m{}\x1b[39m:{}"
-# A `def`, though its first word may be misspelt or missing; or a named lambda.
-DEFINED = re.compile(
-    r"^ {0,3}(?:(?:def\w*|de|df|dfe|edf|fun\w*) +(\w+)|(\w+) *(?:\([\w, ]*\) *:|= *lambda\b))",
-    re.I | re.M,
-)
-OTHERS = re.compile(r"^(?:class +(\w+)|(\w+) *=(?!=))", re.I | re.M)  # a class, or a variable
 
 
 class Cellwatch:
@@ -31,9 +25,7 @@ class Cellwatch:
         self.shell = shell
         self.notebook = Path()  # as it is saved
         self.typed: str | None = None  # in the cell that is running
-        self.before: dict[str, Any] = {}  # what the names of that cell's functions stood for
-        self.outdated: dict[str, Any] = {}  # functions whose latest cell failed to replace them
-        self.ran_at: dict[str, float] = {}  # for each function's name
+        self.versions = Versions(shell.user_ns)
         self.explained: BaseException | None = None
         self.show_traceback = shell._showtraceback
         shell._showtraceback = self.show_error  # IPython's place for sending one elsewhere
@@ -44,17 +36,15 @@ class Cellwatch:
         self.typed = info.raw_cell or ""
         if not getattr(info, "store_history", True):
             UNSTORED.append(self.typed)
-        self.before = {name: self.shell.user_ns.get(name) for name in meant_to_define(self.typed)}
-        self.ran_at |= dict.fromkeys(self.before, time.time())
 
     def after_cell(self, result: Any) -> None:
         self.typed = None
-        for name, old in self.before.items():
-            self.outdated.pop(name, None)
-            has_failed = result and not result.success
-            if has_failed and old is not None and self.shell.user_ns.get(name) is old:
-                self.outdated[name] = old
-        self.before = {}
+        if result and result.info:
+            self.versions.note(result)
+
+    def why_outdated(self, names: Iterable[str]) -> str:
+        """What to say if one of these is not the learner's latest."""
+        return next(self.versions.reasons(names, self.notebook), "")
 
     def saved_cells(self) -> list[str]:
         with suppress(OSError, ValueError):
@@ -88,12 +78,6 @@ class Cellwatch:
         if isinstance(error, SyntaxError):
             return on_syntax(self.typed, self.shell.user_ns)
         return on_crash(error, self.cells())
-
-
-def meant_to_define(cell: str) -> set[str]:
-    """The names that a cell defines, or is meant to, though it may not parse."""
-    functions = {found[1] or found[2] for found in DEFINED.finditer(cell)}
-    return functions | {found[1] or found[2] for found in OTHERS.finditer(cell)}
 
 
 @cache

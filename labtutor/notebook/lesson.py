@@ -33,12 +33,11 @@ from ..running.guard import Run
 from ..running.host import Host
 from ..running.output import cap_what_cells_show
 from ..running.programs import PYTHON, ran
-from ..running.source import gathered, globals_of, name_of
+from ..running.source import gathered, globals_of, methods_of, name_of
 from .calls import Call, chosen_call, failing_call
 from .export import behind, export
 from .kernel import watching
 from .progress import Progress
-from .replaced import why_outdated
 from .result import Note, Refusal, Result, program_report
 
 T = TypeVar("T")
@@ -136,7 +135,7 @@ class Lesson:
                 str(work), False, tried=False, advice=said or exercise.kind.to_write(str(work))
             )
             return self._last
-        if why := why_outdated(function, self._watch):
+        if why := self._why_outdated(function):
             self._last = Result(name_of(function), False, tried=False, advice=f"Not checked: {why}")
             return self._last
         feedback, trial = check(self._in_reach, exercise.name, function)
@@ -160,6 +159,9 @@ class Lesson:
             self._progress.note(self._number, exercise.name, function, feedback.passed)
             self._names = globals_of(function) or self._names if callable(work) else self._names
         return self._last
+
+    def _why_outdated(self, work: Function) -> str:
+        return self._watch.why_outdated(judged_names(work)) if self._watch else ""
 
     def hint(self, name: str | Function) -> str:
         """The hints for an exercise so far, and one more. Those on its latest check come first."""
@@ -198,8 +200,9 @@ class Lesson:
         progress = self._progress
         progress.read()
         states = {name: progress.state(self._number, name, self._names) for name in self._exercises}
-        for name in states.keys() & self._names.keys():
-            if states[name] == "passed" and why_outdated(self._names[name], self._watch):
+        for name in [name for name, state in states.items() if state == "passed"]:
+            work = self._exercises[name].kind.find(name, self._workspace())
+            if work is not None and self._why_outdated(work):
                 states[name] = "run it again"
         if script := progress.script_of(self._number):
             states[script] = progress.script_state(self._number)
@@ -258,7 +261,7 @@ class Lesson:
         self._script()
         if (name := name_of(main)) != "main" and name in self._in_reach:
             raise InputError(f"{name} is only a part of the program. Run lesson.export(main).")
-        if why := why_outdated(main, self._watch):
+        if why := self._why_outdated(main):
             return Refusal(f"Not exported: {why}")
         said = export(self._unit, main, keep_copy)
         self._refusal = said if isinstance(said, Refusal) else None
@@ -320,8 +323,10 @@ def course_for(kit: Path | None, file: str | None, number: int) -> Course:
 
 def judged_names(work: Function) -> list[str]:
     """What a check has tried, by the names that its cells give it."""
-    used = [] if isinstance(work, type) else [own.name for own in gathered(work)[0]]
-    return list(dict.fromkeys([*used, name_of(work)]))
+    functions, others = gathered(work)
+    methods = {each.__name__ for each in methods_of(work)} if isinstance(work, type) else ()
+    used = [own.name for own in functions if own.name not in methods]
+    return list(dict.fromkeys([name_of(work), *used, *others]))
 
 
 @contextmanager

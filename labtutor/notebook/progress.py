@@ -27,6 +27,7 @@ FILE = ".wordsearch-progress.json"  # Learners have files of this name, so it st
 VERSION = 1
 TABLES = "tables of {}"
 UNPARSED = "unparsed"  # in place of the digest of a function whose cell has a syntax error
+GONE = "gone"  # in place of the digest of an exercise that no cell has
 CELL = "cell of {}"
 DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
@@ -126,7 +127,7 @@ class Progress:
         with suppress(*DAMAGED):
             notebook = self.folder / self.course.lessons[lesson].notebook.name
             for cell in read_code(notebook) if notebook.stat().st_mtime > entry["at"] else ():
-                now |= digests(cell)
+                now = dict.fromkeys([name, CELL.format(name)], GONE) | now | digests(cell)
         now |= digests_of_cells() if names else {}
         for key in entry["code"].keys() & names.keys():
             code = getattr(undecorated(names[key]), "__code__", None)

@@ -1,9 +1,12 @@
 import shutil
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 from kit import ROOT, text_of, this_python
 from nbclient import NotebookClient
+
+from labtutor.notebook.replaced import Versions
 
 RIGHT = "def count_letters(rows, cols):\n    return rows * cols"
 CHECK = "lesson.check(count_letters)"
@@ -31,6 +34,22 @@ CELLS = {
     "after saving": CHECK,
     "edited": SAVE.format(RIGHT.replace("*", "+")),
     "after editing": CHECK,
+    "saved without it": SAVE.format("# " + RIGHT.replace("\n", "\n# ")),
+    "after deleting": CHECK,
+    "right again": RIGHT,
+    "split name": RIGHT.replace("_", " "),
+    "after split name": CHECK,
+    "return outside": RIGHT + "\nreturn 1",
+    "after return outside": CHECK,
+    "constant": "ONE = 1\n" + RIGHT + " * ONE",
+    "crash below constant": "ONE = 1\n1 / 0",
+    "after the same constant": CHECK,
+    "broken constant": "ONE = 2 *",
+    "after broken constant": CHECK,
+    "variable": "size = 12 * 15",
+    "variable passes": "lesson.check('size')",
+    "broken variable": "size = 12 * * 15",
+    "progress of variable": "lesson.progress()",
     "helper": "def times(a, b):\n    return a * b\ncount_letters = lambda a, b: times(a, b)",
     "broken helper": "def times(a, b):\nreturn a + b",
     "after broken helper": CHECK,
@@ -75,8 +94,46 @@ def test_a_margin_that_the_notebook_allows_is_no_fault_and_is_kept(cells):
         ("after saving", "Passed"),
         ("after editing", "Not checked: you have edited `count_letters`"),
         ("after broken helper", "Not checked: the latest version of `times`"),
+        ("after deleting", "Not checked: `count_letters` is left over"),
+        ("after split name", "Not checked: the latest version of `count_letters`"),
+        ("return outside", "Python cannot run all of this cell."),
+        ("after return outside", "Not checked: the latest version of `count_letters`"),
+        ("after the same constant", "Passed"),
+        ("after broken constant", "Not checked: the latest version of `ONE`"),
+        ("variable passes", "Passed"),
         ("progress", "Lesson 0: 0 of 1 passed"),
     ],
 )
 def test_a_check_judges_only_the_latest_code(cells, cell, start):
     assert text_of(cells[cell]).startswith(start)
+
+
+def test_progress_does_not_count_a_variable_whose_cell_is_broken(cells):
+    assert "run it again   size" in text_of(cells["progress of variable"])
+
+
+@pytest.mark.parametrize(
+    ("runs", "start"),
+    [
+        ([("a", RIGHT.replace("letters", "all"))], "`count_letters` is left over"),
+        ([("a", "# " + RIGHT.replace("\n", "\n# "))], "`count_letters` is left over"),
+        ([("a", "anything at all")], "the latest version"),
+        ([("a", "x = 1"), ("b", RIGHT)], ""),
+        ([("b", RIGHT), ("a", "x = 1")], ""),
+        ([("b", RIGHT.replace("letters", "all"))], ""),
+        ([("b", RIGHT.replace(":", "")), ("b", "x = 1")], ""),
+    ],
+)
+def test_a_cell_that_has_an_id_answers_for_what_it_made_before(runs, start, tmp_path):
+    names = {}
+    versions = Versions(names)
+    for cell_id, source in [("a", RIGHT), *runs]:
+        info = SimpleNamespace(raw_cell=source, cell_id=cell_id)
+        result = SimpleNamespace(info=info, error_before_exec=None, error_in_exec=None)
+        try:
+            exec(source, names)
+        except SyntaxError as error:
+            result.error_before_exec = error
+        versions.note(result)
+    said = "".join(versions.reasons(["count_letters"], tmp_path / SAVED))
+    assert said.startswith(start) and bool(said) == bool(start)
