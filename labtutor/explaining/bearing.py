@@ -12,6 +12,8 @@ from ..running.errors import LOOPS, stop_reason
 from .repair.blamed_line import BlamedLine
 from .repair.scoring import IN_A_SURVEY, SECONDS, SLOWER
 
+MAX_RETRIED = 20  # failures
+
 
 class Bearing(NamedTuple):
     """What a line has to do with one failure. The greater makes the better case to show."""
@@ -52,6 +54,16 @@ def ends(blame: BlamedLine | None, failed: list[Trial], sign: Sign) -> bool:
         after = (retried(blame.partly_mended, trial) for trial in failed if sign(trial))
         return any(not trial.fails or not sign(trial) for trial in after)
     return False
+
+
+def has_anothers_type(blame: BlamedLine | None, shown: Trial, failed: list[Trial]) -> bool:
+    """Whether a result's wrong type is another line's doing, and outlasts a mend of this one."""
+    wrong = type(shown.got)
+    if not blame or not blame.partly_mended or shown.error or wrong is type(shown.expected):
+        return False
+    alike = [trial for trial in failed if type(trial.got) is wrong]
+    after = (retried(blame.partly_mended, trial) for trial in alike[:MAX_RETRIED])
+    return any(type(trial.got) is wrong is not type(trial.expected) for trial in after)
 
 
 def ends_the_state(blame: BlamedLine, earlier: Case, trial: Trial) -> bool:

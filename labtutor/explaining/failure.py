@@ -25,15 +25,17 @@ from ..running.data_tables import table_above
 from ..running.errors import LOOPS, fault, function_name, stop_reason
 from ..running.kit import is_learner_code
 from ..running.source import definition, names_in, signature_of, undecorated, variables_of
-from .bearing import bearing, ends, ends_the_state, most_borne_on
-from .blame import blamed
+from .bearing import bearing, ends, ends_the_state, has_anothers_type, most_borne_on
+from .blame import blamed, pointed
 from .crashes.causes import explain
-from .diagnosis import diagnose, proof_of, when
+from .diagnosis import KIND, NONE, borne_out, diagnose, proof_of, when
+from .evident import Evident, evident_in
 from .feedback import Feedback
 from .function import Finding, check
 from .repair.blamed_line import BlamedLine, blamed_line
 from .shrinking import shrink
 
+CURED = "Once line {} is mended, this case comes out right."
 Search = Callable[[list[Trial], Collection[str]], BlamedLine | None]  # given the sound helpers
 
 
@@ -151,7 +153,24 @@ def with_cause(
         mistake = None
     if exercise.kind.is_called:
         feedback = replace(feedback, outside=outside_variables(function))
-    return described(pointing(feedback, blame, smallest, passed), smallest, mistake)
+    feedback = pointing(feedback, blame, smallest, passed)
+    is_unexplained = not mistake or (not feedback.line and mistake in exercise.subject.mistakes)
+    if is_unexplained and (evident := evident_in(smallest)):
+        return described(with_evident(feedback, evident), smallest, evident.named_at(feedback.line))
+    if has_anothers_type(blame, smallest, failed):
+        is_of_type = mistake and mistake.name in (NONE.name, KIND.name)
+        mistake = None if mistake and is_of_type and not borne_out(mistake, evidence) else mistake
+        said = CURED.format(feedback.line) if bearing(blame, smallest).cures else ""
+        return replace(described(feedback, smallest, mistake)[0], difference=said), smallest
+    return described(feedback, smallest, mistake)
+
+
+def with_evident(feedback: Feedback, evident: Evident) -> Feedback:
+    """`feedback` with the line that shows a mistake, unless it has a line already."""
+    if feedback.line:
+        return feedback
+    lit = pointed(evident.where, evident.where.name, evident.line, evident.look)
+    return replace(feedback, outside=[], **lit)
 
 
 def never_finishes(

@@ -1,6 +1,7 @@
 """Check work on one exercise, and give the feedback."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from ..judging.exercise import Exercise
 from ..judging.trial import Trial
@@ -13,7 +14,18 @@ from ..running.errors import not_tried
 from ..running.source import name_of
 from .feedback import Feedback, passing
 
+ALSO_PRINTS = (
+    "It also prints something, which would show in any program that uses it. Take that out once "
+    "you no longer need it."
+)
 Finding = tuple[Feedback, Trial | None]  # with the failing case, for whoever would replay it
+
+
+def prints_unasked(trial: Trial) -> bool:
+    """Whether a function that is only to return something has printed too."""
+    exercise = trial.exercise
+    is_to_return = exercise.kind.is_called and not exercise.contract.prints
+    return is_to_return and not trial.case.scenario and bool(trial.observation.printed.strip())
 
 
 def check(
@@ -32,7 +44,10 @@ def check(
     with bookmark(function) as go_back:
         verdict = verdict_on(exercise, function, cases, Limits(others))
         if verdict.passed:
-            return passing(name_of(function), verdict.cases, exercise.has_hidden_cases), None
+            feedback = passing(name_of(function), verdict.cases, exercise.has_hidden_cases)
+            if any(map(prints_unasked, verdict.trials)):
+                feedback = replace(feedback, advice=f"{feedback.advice} {ALSO_PRINTS}")
+            return feedback, None
         go_back()
         if not (verdict.tried or verdict.misfit):
             said = not_tried(verdict.trials[0].run)

@@ -22,6 +22,7 @@ from .session import Session
 # Why an exercise was not tried. Any reason but the first flags the work for review.
 UNDEFINED = "it is not defined"
 BORROWED = "it comes from the kit"
+EACH = "version of each function that it calls,"
 WITH_HELPERS = (
     "It was marked with a right {} in place of yours, so that no mistake costs twice. "
     "With yours, its check in your notebook may fail."
@@ -92,7 +93,9 @@ class Explainer:
         said = [feedback.advice]
         if choice.helpers:
             wrong = [name for name in choice.helpers if name in self.failed]
-            said.append(WITH_HELPERS.format(" and ".join(wrong or choice.helpers)))
+            is_few = wrong or len(choice.helpers) == 1
+            named = " and ".join(wrong or choice.helpers) if is_few else EACH
+            said.append(WITH_HELPERS.format(named))
         if choice.version and exercise.kind.is_called:
             said.append(EARLIER_VERSION)
         return replace(feedback, advice=" ".join(said))

@@ -2,11 +2,12 @@
 
 A prompt is known by what no answer has: it is much the same in most runs, and it has a word that
 is in no input and no right output.
+Where every right line is printed, any other without their wording or their shape is one too.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -46,6 +47,8 @@ class Format:
         self.given = words_in(value for trial in trials for value in flat(trial.case.values))
         self.known = self.given | words_in(trial.expected for trial in trials)
         self.wordings = Wordings(trials, self.known)
+        self.own_words = self.known - self.given  # those of the answers' wording
+        self.shapes = {shape_of(line) for each in trials for line in output_lines(each.expected)}
         self.prompts: set[str] = set()
         self.chatter: set[str] = set()  # patterns of whole lines, such as "Looking for WORD"
         for group in finished:
@@ -75,18 +78,35 @@ class Format:
     def chatter_in(self, trial: Trial) -> Iterator[str]:
         """A pattern for each wrong line that tells of the input, in none of an answer's words."""
         for line in self.strange_lines(trial):
-            if self.is_foreign(line) and not words_in([line]) & (self.known - self.given):
+            if self.is_foreign(line) and not words_in([line]) & self.own_words:
                 yield "".join(map(self.pattern_for, TOKEN.findall(line)))
 
     def pattern_for(self, token: str) -> str:
         is_fixed = self.is_foreign(token) if token.isalpha() else not re.search(r"\w", token)
         return re.escape(token) if is_fixed else r"\S+"
 
-    def unprompted(self, line: str) -> str:
-        """A line without the prompts at its start."""
+    def unprompted(self, line: str, right: Collection[str]) -> str:
+        """A line without the prompts at its start. One ends inside a word only before an answer."""
         while found := [each for each in self.prompts if line.lstrip().startswith(each)]:
-            line = line.lstrip().removeprefix(max(found, key=len)).lstrip(" ")
+            prompt = max(found, key=len)
+            rest = line.lstrip().removeprefix(prompt)
+            if (prompt[-1] + rest[:1]).isalnum() and rest not in right:
+                break
+            line = rest.lstrip(" ")
         return line
+
+    def without_asides(self, lines: list[str], right: list[str]) -> list[str]:
+        """If these have every right line, those are kept, and any others that are like one."""
+        wanted = Counter(right)
+        if wanted - Counter(lines):
+            return lines
+        kept = []
+        for line in lines:
+            is_like_an_answer = shape_of(line) in self.shapes or words_in([line]) & self.own_words
+            if wanted[line] > 0 or not line.strip() or is_like_an_answer:
+                kept.append(line)
+            wanted[line] -= 1
+        return kept
 
     def without_foreign_words(self, line: str) -> str:
         return WORD.sub(lambda word: "" if self.is_foreign(word[0]) else word[0], line)
@@ -106,7 +126,8 @@ class Format:
             return Tidied(trial.got, ())
         right = [line for line in output_lines(trial.expected) if line.strip()]
         printed = output_lines(trial.got)
-        own = [line if line in right else self.unprompted(line) for line in printed]
+        own = [line if line in right else self.unprompted(line, right) for line in printed]
+        own = self.without_asides(own, right)
         answers = self.wordings.answers(replace(trial, got="".join(own)))
         worded = [f"{answers[line.strip()]}\n" if line.strip() in answers else line for line in own]
         lines = list(self.mended(worded, right, partial(what_it_says, trial)))
@@ -140,6 +161,11 @@ class Format:
                 yield Tidied("", (PROMPT,))
             else:
                 yield Tidied(line, ())
+
+
+def shape_of(line: str) -> str:
+    """A line's signs and spaces, with one mark for each word and another for each number."""
+    return re.sub(r"-?[\d.]*\d", "0", re.sub(r"[^\W\d]+", "a", line))
 
 
 def what_it_says(trial: Trial, line: str) -> tuple[str, ...]:

@@ -281,3 +281,17 @@ def test_a_crash_in_a_helper_that_has_passed_lights_the_call():
     main = "import os\ndef main(filename):\n    puzzle = os.stat(filename).st_size\n    print(format_puzzle(puzzle))"
     result = Lesson(1).check(learner(1, main)["main"])
     assert (result.where, result.line) == ("main", 4) and "passes its own check" in str(result)
+
+
+def test_a_type_that_another_line_gives_is_not_told_of_the_lit_line():
+    source = """def find_word(puzzle, word):
+    lines = []
+    for row, col in first_letters(puzzle, word):
+        lines = lines + search_at(puzzle, word, col, row)
+    if len(lines) == 0:
+        return f"{word} not found"
+    return lines
+"""
+    result = Lesson(2).check(learner(2, source)["find_word"])
+    assert (result.line, result.mistake) == (4, None)
+    assert result.difference == "Once line 4 is mended, this case comes out right."

@@ -210,3 +210,43 @@ def test_a_mutant_that_passes_behaves_as_its_original(monkeypatch):
     assert any(each.passes for each in mutants)
     way = gaps.Answer(3, "search_this_way", WAY)
     assert gaps.wrong_on(way, gaps.function_of(way, edited(WAY, "in word", "in word[:2]")), 100)
+
+
+def test_a_right_function_that_also_prints_passes_and_is_told():
+    source = edited(FIRST, "    return out", "    print(out)\n    return out")
+    result = Lesson(2).check(learner(2, source)["first_letters"])
+    assert result.passed and "also prints" in result.advice
+    assert "prints" not in Lesson(2).check(learner(2, FIRST)["first_letters"]).advice
+
+
+NUMBERED = """def numbered(rows):
+    n = 1
+    for row in rows:
+        row = f"{n:2} {row}"
+        n += 1
+    return rows
+"""
+WORDS_FROM = """mine = build_trie(["cat", "act", "dog"])
+def words_from(line, start, trie):
+    found = []
+    node = mine
+    for i in range(start, len(line)):
+        if line[i] not in node:
+            break
+        node = node[line[i]]
+        if "$" in node:
+            found.append(line[start : i + 1])
+    return found
+"""
+
+
+@pytest.mark.parametrize(
+    ("number", "name", "source", "mistake"),
+    [
+        (1, "numbered", NUMBERED, "changes only the loop's variable"),
+        (5, "words_from", WORDS_FROM, "made outside the function"),
+    ],
+)
+def test_a_classic_mistake_has_a_reason_and_a_line_with_no_repair(number, name, source, mistake):
+    result = Lesson(number).check(learner(number, source)[name])
+    assert (result.line, result.mistake) == (4, mistake)

@@ -56,6 +56,10 @@ CHATTER = (
 )
 
 
+def debugged(values):
+    return CHATTER[0], f"{CHATTER[0]}\n        print({values})"
+
+
 @pytest.mark.parametrize(
     ("number", "changes", "said"),
     [
@@ -63,6 +67,9 @@ CHATTER = (
         pytest.param(3, NO_BLANK, "blank line", marks=slow),
         pytest.param(3, PROMPT, "a prompt", marks=slow),
         pytest.param(3, CHATTER, "a prompt", marks=slow),
+        pytest.param(2, debugged("'looking for', word"), "a prompt", marks=slow),
+        pytest.param(2, debugged("word"), "a prompt", marks=slow),
+        pytest.param(3, debugged("len(word), puzzle"), "a prompt", marks=slow),
         pytest.param(3, (*SPACE, *NO_BLANK, *PROMPT), "a prompt", marks=slow),
         pytest.param(3, ("filename = next", "print('File? ', end=''); filename = next"), "a prompt", marks=slow),
         pytest.param(3, (" not found", " was not found."), "wording", marks=slow),
@@ -307,3 +314,9 @@ def test_an_unwritten_answer_with_a_docstring_needs_no_person(capsys):
     save(Path("in", "ann.ipynb"), notebook)
     cli.main(["grade", "in"])
     assert "Look at" not in capsys.readouterr().err
+
+
+@slow
+def test_an_answer_too_many_is_no_mistake_of_form():
+    failed = lost(4, script(4, "print(word)", "print(word)\n        print(word[1:])"))
+    assert len(failed) > 5
