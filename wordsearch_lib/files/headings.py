@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from .lines import HEADING, Line, classify
 
-MARKS = r"""(?:[^\w"'|,;.!?]|_)*+"""  # Quotes and bars belong to cells, and stops to a word.
+MARKS = r"""(?:[^\w"'|,;.!?]|_|\.\.+)*+"""  # Quotes and bars belong to cells, and stops to a word.
 DECORATED = re.compile(rf"({MARKS})([^\W_][\w ']*?)(?: \([0-9]+\))?[!?]?({MARKS})")
+INLINE = re.compile(r"[-=*~#:\[|]++ *(?P<name>\w[\w ]*?) *[-=*~#:\]|]++(?: +(?P<rest>\w.*))?")
 DOUBLED = re.compile(r"(\S)\1")
 BANNER = re.compile(r"\s*(\[|([^\w\s]|_)\2)")
 LABEL_NAME = re.compile(
@@ -18,6 +19,7 @@ LABEL_NAME = re.compile(
 SPREAD = re.compile(r"\w( +\w)+")  # as in W O R D S
 SPREAD_LABEL = re.compile(r"words|word(list|bank)|wordstofind", re.I)
 POINTERS = (">", "»", "→", "►", "▶", "#")
+ARROWS = ("->", "=>", "→", "↓")
 LONGEST = 200  # characters
 
 
@@ -42,6 +44,7 @@ def decorated(line: Line | None) -> Decorated:
     elif line.kind == "row":
         return Decorated()
     is_pointed_at = before.strip() in POINTERS and LABEL_NAME.fullmatch(name)
+    is_pointed_at = is_pointed_at or (after.strip() in ARROWS and LABEL_NAME.fullmatch(name))
     if (before and after) or DOUBLED.search(before + after) or is_pointed_at:
         return Decorated(name, frozenset(before + after) - {" "})
     return Decorated()
@@ -52,11 +55,22 @@ def with_headings(lines: Iterator[Line]) -> Iterator[Line]:
     above: Line | None = None
     for line, below in pairwise(chain(lines, [None])):
         assert line
+        line = with_inline_label(line)
         name = decorated(line).name
         neighbours = [below] if line.apart else [above, below]
         is_heading = name and below and not any(is_like(line, each) for each in neighbours)
         yield as_heading(line, name) if is_heading else line
         above = line
+
+
+def with_inline_label(line: Line) -> Line:
+    """A line such as "[Words] cat, dog", or "| Word Bank |", is read as if it had a colon."""
+    found = line.kind in ("text", "token") and INLINE.fullmatch(line.raw.strip())
+    is_label = found and (LABEL_NAME if found["rest"] else HEADING).fullmatch(found["name"])
+    if not found or not is_label:
+        return line
+    label = classify(line.number, f"{found['name']}: {found['rest'] or ''}", may_head=True)
+    return replace(line, kind=label.kind, text=label.text, section=label.section)
 
 
 def is_like(line: Line, other: Line | None) -> bool:

@@ -230,12 +230,19 @@ def test_a_label_that_is_in_the_grid_is_still_a_label():
         *("--- WORDS ---", "== Word Bank ==", "[Words]", ":Word Bank:", "## Words", "**Words**"),
         *("─── Words to find (3) ───", "★ Word List ★", "WORDS ------", "--- Words: ---"),
         *("== W O R D S ==", "*** W O R D  B A N K ***", "> Words", "» Word list"),
+        *("Words ->", "...Words...", "| Word Bank |"),
     ],
 )
 def test_a_decorated_label_is_a_label(label, grid):
     words = f"{label}\nplum\nfig\npear\n"
     for text in grid + words, f"{grid}\n{words}", f"{words}\n[Grid]\n{grid}":
         assert parse_puzzle(text) == Puzzle(Grid(ROWS), FRUIT)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("label", ["--- WORDS ---", "== Word Bank ==", "[Words]", ":Word Bank:"])
+def test_a_decorated_label_may_have_the_words_on_its_line(label):
+    assert parse_puzzle(f"{SPACED}\n{label} plum, fig, pear\n").words == FRUIT
 
 
 def test_any_other_heading_is_passed_over_and_named():
