@@ -1,11 +1,15 @@
 """A call of what is no function, or with the wrong arguments, or that never ends."""
 
 import ast
+import inspect
 import re
+import sys
 from collections.abc import Iterator
 from typing import Any
 
+from ...errors import InputError
 from ...phrases import count
+from ...running.kit import is_learner_code
 from ..spelling import likeliest
 from .crash import Crash, in_scope, learners_steps, quoted
 from .names import did_you_mean, misspelt_init, uncalled
@@ -22,6 +26,8 @@ from .values import INERT, NUMBERS, UNKNOWN, converter, is_function, is_numeral,
 
 MISCOUNTED = r"(positional|keyword) argument|takes (no|exactly|at)|expected (at \w+ )?\d|multiple"
 ONE_ITEM = "To add them as one item, put brackets round them. To add each, call it for each."
+MAX_PARAMETERS = 4  # that are shown, of a library's function
+MAX_PURPOSE = 200  # characters
 MAX_CALLS = 3  # that are shown, of a recursion
 
 
@@ -76,11 +82,14 @@ def wrong_arguments(crash: Crash, call: ast.Call) -> Iterator[str]:
         yield typo
     owner = crash.value_of(call.func.value) if isinstance(call.func, ast.Attribute) else UNKNOWN
     is_method = is_class or (owner is not UNKNOWN and kind_of(owner) != "a module")
+    is_method |= owner is UNKNOWN and bool(re.match(rf"[\w.<>]*\w\.{name}\(", crash.message))
     own = method_of(crash, name, "__init__") if is_class else definition_of(crash, name)
     if not own or own.name not in crash.message:
         if name in ("input", "write", "append") and call.args[1:]:
             way = ONE_ITEM if name == "append" else "Join the parts into one string."
             yield f"`{name}` takes one value. {given}. {way}"
+        if found := re.search(r"unexpected keyword argument '(\w+)'", crash.message):
+            yield no_such_parameter(name, found[1], parameters_of(function))
         yield f"These are not the arguments that `{name}` takes. {given}."
         return
     parameters = [each.arg for each in own.args.args]
@@ -91,9 +100,7 @@ def wrong_arguments(crash: Crash, call: ast.Call) -> Iterator[str]:
         yield f"`{owner.__name__}` is the class itself. Make an object with {made}, and use that."
     parameters = parameters[is_method:]
     for keyword in (each.arg for each in call.keywords if each.arg not in parameters):
-        near = likeliest(keyword or "", parameters)
-        advice = did_you_mean(near) if near else f"Its parameters are `{', '.join(parameters)}`."
-        yield f"`{name}` has no parameter named `{keyword}`. {advice}"
+        yield no_such_parameter(name, keyword or "", parameters)
     for keyword in (each.arg for each in call.keywords if each.arg in parameters[: len(call.args)]):
         yield f"`{keyword}` gets two values: one by its place in the call, and one by its name."
     listed = f": `{', '.join(parameters)}`" if parameters else ""
@@ -102,6 +109,35 @@ def wrong_arguments(crash: Crash, call: ast.Call) -> Iterator[str]:
         way = "If you meant the function itself, leave off the brackets."
     besides = " besides `self`" if is_method else ""
     yield f"`{name}` has {count(len(parameters), 'parameter')}{besides}{listed}. {given}. {way}"
+
+
+def no_such_parameter(name: str, keyword: str, parameters: list[str]) -> str:
+    listed = f"Its parameters are `{', '.join(parameters)}`." if parameters else ""
+    near = likeliest(keyword, parameters)
+    advice = did_you_mean(near) if near else listed
+    return f"`{name}` has no parameter named `{keyword}`. {advice}".strip()
+
+
+def parameters_of(function: Any) -> list[str]:
+    """Those of a function that is written in Python."""
+    return list(inspect.signature(function).parameters) if inspect.isfunction(function) else []
+
+
+def stopped_inside(crash: Crash) -> str:
+    """What a function that is not the learner's says it is for, if the error came from within."""
+    call = crash.node
+    if crash.is_direct or not isinstance(call, ast.Call) or isinstance(crash.error, InputError):
+        return ""
+    function = crash.value_of(call.func)
+    if not inspect.isfunction(function) or is_learner_code(function.__code__):
+        return ""
+    name = name_called(call)
+    parameters = parameters_of(function)
+    listed = ", ".join(parameters[:MAX_PARAMETERS] + ["…"] * bool(parameters[MAX_PARAMETERS:]))
+    purpose = " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
+    said = f"The error came from inside `{name}({listed})`, so look at what this line gives it."
+    is_brief = 0 < len(purpose) <= MAX_PURPOSE
+    return f"{said} Its description is: {purpose}" if is_brief else said
 
 
 def method_of(crash: Crash, owner: str, name: str) -> ast.FunctionDef | None:
@@ -116,7 +152,7 @@ def wrong_kinds(crash: Crash, call: ast.Call) -> Iterator[str]:
     known = {each: crash.value_of(each) for each in call.args}
     for node, value in known.items():
         could_be = value is None or (value is UNKNOWN and len(known) == 1)
-        if could_be and "NoneType" in crash.message:
+        if could_be and "NoneType" in crash.message and not isinstance(node, ast.Constant):
             yield why_none(crash, node)
     known = {node: value for node, value in known.items() if value is not UNKNOWN}
     for node, value in known.items():
@@ -130,7 +166,9 @@ def wrong_kinds(crash: Crash, call: ast.Call) -> Iterator[str]:
             dict,
         ):
             yield from wrong_items(name, node, list(value))
-        if is_named and not (type(value) is int and name in ("range", "round", "pop", "insert")):
+        # From inside a function, the message may be of some other value of that type.
+        is_usable = type(value) is int and name in ("range", "round", "pop", "insert")
+        if is_named and crash.is_direct and not is_usable:
             advice = unless_passed_wrongly(crash, node, remedy(name, node, value))
             advice = advice or set_by(crash, node)
             yield f"`{name}` cannot use this: {crash.what_is(node)}. {advice}".strip()
@@ -191,4 +229,5 @@ def endless_recursion(crash: Crash) -> str:
         and not any(isinstance(n, tests) for n in in_scope(crash.function))
     ):
         return f"{fact} It needs a base case: an `if` that returns without calling it again."
-    return f"{fact} Do those values ever reach the case in which it stops?"
+    limit = f"If they would, there are too many calls: Python allows {sys.getrecursionlimit():,}."
+    return f"{fact} Do those values ever reach the case in which it stops? {limit}"

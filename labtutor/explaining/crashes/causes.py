@@ -4,6 +4,7 @@ import io
 import linecache
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from ...running.errors import (
     STOPS,
@@ -15,7 +16,7 @@ from ...running.errors import (
     stop_reason,
 )
 from ...running.guard import Run
-from .calls import bad_call, endless_recursion
+from .calls import bad_call, endless_recursion, stopped_inside
 from .contents import bad_value, by_its_message, missing_file, missing_import
 from .crash import Cells, Crash, learners_steps
 from .lookups import bad_index, missing_item, missing_key
@@ -34,6 +35,7 @@ READERS: dict[type, list[Reader]] = {
     ZeroDivisionError: [division_by_zero],
     RecursionError: [endless_recursion],
     FileNotFoundError: [missing_file],
+    IsADirectoryError: [by_its_message],
     ImportError: [missing_import],
     ModuleNotFoundError: [missing_import],
     RuntimeError: [by_its_message],
@@ -53,11 +55,18 @@ def crash_in(run: Run, cells: Cells = Cells()) -> Crash | None:  # noqa: B008
 
 def cause_of(crash: Crash) -> str:
     """Why it happened or, if that is not plain, what the line's variables held."""
-    for reader in READERS.get(type(crash.error), ()):
-        with suppress(Exception):  # Odd code may cost the explanation, but not the error itself.
-            if words := reader(crash):
-                return words
-    return crash.values_there()
+    if type(crash.error.__context__) is FileNotFoundError and not crash.is_direct:
+        crash = replace(crash, error=crash.error.__context__)  # A library has reworded it.
+    found = (words_of(reader, crash) for reader in READERS.get(type(crash.error), ()))
+    cause = next(filter(None, found), "")
+    inside = "" if isinstance(crash.error, OSError) else words_of(stopped_inside, crash)
+    return " ".join(filter(None, [inside, cause or crash.values_there()]))
+
+
+def words_of(reader: Reader, crash: Crash) -> str:
+    with suppress(Exception):  # Odd code may cost the explanation, but not the error itself.
+        return reader(crash)
+    return ""
 
 
 def explain(run: Run, cells: Cells = Cells()) -> str:  # noqa: B008

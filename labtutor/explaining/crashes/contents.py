@@ -16,10 +16,12 @@ from .operations import operands
 from .values import NUMBERS, SEQUENCES, is_numeral
 
 MAX_FILES = 2000  # that are looked at
+MAX_NAMED = 2  # files
 DEPTHS = ("*", "*/*", "*/*/*", "../*")
 ONCE_ONLY = (map, filter, zip, GeneratorType)
 KEEP_THEM = "To go through them again, keep them in a `list(...)`."
 MEANINGS = {  # of messages that need no values
+    "Is a directory": "That is a folder. Add the name of a file in it, after a `/`.",
     "closed file": "The file is closed by now. A `with` closes it at the end of its block.",
     "not writable": 'The file was opened for reading. To write, open it with `"w"` or `"a"`.',
     "not readable": 'The file was opened for writing. To read it, close it and open it with `"r"`.',
@@ -114,9 +116,8 @@ def missing_file(crash: Crash) -> str:
     near = likeliest(path.name, [each.name for each in nearby])
     same = same or [each for each in nearby if each.name in near or each.stem == path.stem]
     if files := [each.as_posix() for each in same if each.is_file()]:
-        return (
-            f"{fact} But there is `{files[0]!r}`. A path starts from the folder that you work in."
-        )
+        named = " and ".join(f"`{each!r}`" for each in sorted(files, key=len)[:MAX_NAMED])
+        return f"{fact} But there is {named}. A path starts from the folder that you work in."
     if not path.parent.is_dir():
         return f"{fact} There is no folder `{path.parent.as_posix()!r}` either."
     return f"{fact} Python looks for it from the folder that you work in. Is it there?"

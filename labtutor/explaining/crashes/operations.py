@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from .crash import Crash, quoted
@@ -20,6 +20,7 @@ from .origins import (
 )
 from .values import SEQUENCES, UNKNOWN, converter, is_function, is_numeral, kind_of
 
+DIVISION = "`/` always gives a float, and `//` keeps whole numbers whole."
 LOOPS = ast.For | ast.comprehension
 
 
@@ -111,6 +112,9 @@ def mixing(crash: Crash, values: dict[ast.expr, Any]) -> str:
         function = "float" if "float" in kinds else converter(values[numerals[0]])
         made = f"`{function}({ast.unparse(numerals[0])})`"
         return f"A string of digits is still text. To use it as a number, convert it: {made}."
+    if "can't multiply sequence" in crash.message:
+        said = "`*` repeats a string or a list, and needs a whole number for how often."
+        return f"{said} {DIVISION}" if is_divided(crash, values) and "float" in kinds else said
     if "str" in kinds and kinds & {"int", "float", "list"} and isinstance(operator, ast.Add):
         texts = [type(value) is str and value for value in values.values()]
         if any(text and not text.strip().isalpha() or text and has_number for text in texts):
@@ -169,15 +173,19 @@ def for_an_index(crash: Crash, node: ast.AST, value: Any) -> str:
     items = crash.value_of(getattr(crash.node, "value", None))
     if type(items) is list and items and type(items[0]) is dict and type(value) is str:
         return "Its items are dictionaries, so pick one of them before you give a key."
-    made_by = [node, *assignments(crash, ast.unparse(node))]
-    is_divided = any(isinstance(part, ast.Div) for each in made_by for part in ast.walk(each))
-    if type(value) is float and is_divided:
-        return "`/` always gives a float, and `//` keeps whole numbers whole."
+    if type(value) is float and is_divided(crash, [node]):
+        return DIVISION
     if type(value) is tuple:
         return "For a row and a column write `[row][col]`, and for a slice use a colon."
     if is_numeral(value) or type(value) is float:
         return f"Convert it, with `int({ast.unparse(node)})`."
     return set_by(crash, crash.node.value) if isinstance(crash.node, ast.Subscript) else ""
+
+
+def is_divided(crash: Crash, nodes: Iterable[ast.AST]) -> bool:
+    """Whether one of these has a `/`, or is a variable that was set with one."""
+    made_by = (each for node in nodes for each in [node, *assignments(crash, ast.unparse(node))])
+    return any(isinstance(part, ast.Div) for each in made_by for part in ast.walk(each))
 
 
 def division_by_zero(crash: Crash) -> str:

@@ -14,6 +14,7 @@ from wordsearch_lib.cli import the_course
 @pytest.fixture(autouse=True)
 def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    the_course()  # It tells the tutor which code is the kit's.
 
 
 def card_for(*cells, unrun=(), names=None):
@@ -43,6 +44,13 @@ def card_for(*cells, unrun=(), names=None):
         (["def f(a, b):\n    pass", "f(1)"], "2 parameters: `a, b`. This call gives it 1 value."),
         (["def f(n):\n    return f(n - 1)\nf(2)"], "`f(2)`, then `f(1)`, then `f(0)`"),
         (["n = 0\ndef f():\n    n += 1\nf()"], "has a `n` of its own"),
+        (["class A:\n    def f(n): 0", "A().f(2)"], "needs `self` first"),
+        (["width = 5\n' ' * (width / 2)"], "a whole number for how often. `/` always"),
+        (["[0] * 2.0"], "needs a whole number for how often."),
+        (["import json\njson.dumps([], cls=3)"], "from inside `dumps(obj, "),
+        (["from textwrap import indent\nindent('a', prefx='>')"], "Did you mean `prefix`?"),
+        (["from wordsearch_lib.steps import add_border\nadd_border([['a']])"], "Its description"),
+        (["def f(n):\n    return f(n - 1) if n else 0\nf(50_000)"], "too many calls"),
         (["for i in 3:\n    pass"], "`range(3)`"),
         (["xs = ['a\\n']\nxs.remove('a')"], "Spaces and line ends count"),
         (["n = 0\nfor x in []:\n    n += 1\n1 / n"], "`n += 1` has not run even once"),
@@ -111,6 +119,8 @@ def test_a_file_in_another_folder_is_found():
     Path("data").mkdir()
     Path("data/words.txt").touch()
     assert "But there is `'data/words.txt'`" in repr(card_for("open('words.txt')"))
+    by_the_kit = card_for("import wordsearch_lib\nwordsearch_lib.read_puzzle('words.txt')")
+    assert "But there is `'data/words.txt'`" in repr(by_the_kit)
 
 
 def test_only_the_learners_frames_are_named_and_each_rightly():
