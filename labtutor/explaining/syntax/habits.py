@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .splitting import Statement
-from .text import Edit, Line
+from .text import HIDDEN, Edit, Line
 
 TABLES = tomllib.loads(Path(__file__).with_name("habits.toml").read_text(encoding="utf-8"))
 SAYS = TABLES["says"]
@@ -50,7 +50,11 @@ class Habit:
     def is_in_place(self, match: re.Match[str], line: Line) -> bool:
         if self.inside == "" and match.start() == 0 and (line.inside or line.is_joined):
             return False  # It is not the start of a statement.
-        return self.inside in (None, line.bracket_at(match.end()))
+        if self.inside is None:
+            return True
+        if self.inside == HIDDEN:
+            return line.code[match.start() :].startswith(HIDDEN)
+        return line.bracket_at(match.end()) in (list(self.inside) or [""])
 
     def rewritten(self, line: Line, matches: list[re.Match[str]]) -> str:
         text = line.text

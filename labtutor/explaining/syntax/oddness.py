@@ -39,7 +39,7 @@ TAKES_NO_SUM = ("len", "sum", "max", "min", "sorted")
 GIVES_TEXT = ("input", "str", "chr")
 NO_EFFECT = ast.BinOp | ast.Compare | ast.Tuple | ast.BoolOp | ast.UnaryOp
 LITERAL = ast.Constant | ast.JoinedStr | ast.List | ast.Tuple | ast.Dict
-SIGN_OF_CODE = re.compile(r"==|[\[%_]|\.(?=[a-z)])")
+SIGN_OF_CODE = re.compile(r"==|[\[%_]|\w\(|\.(?=[a-z)])")
 NEEDLESS_BRACKETS = re.compile(r"(?:= |return )\([^(),]*(?:\([^()]*\)[^(),]*)*\)$|\( *\(\w+\),")
 CODE_IN_TEXT = re.compile(r"""[,+] *([A-Za-z_]\w*)(?:[(\[].*)?$|^ *(\w+)(?= *[,+])|" (\w+) \"""")
 
@@ -106,6 +106,8 @@ def oddness(statement: Statement, setting: Setting) -> dict[int, float]:
             odd[line] += UNKNOWN_NAME / uses**2
         if is_odd(node, made) or has_odd_arguments(node, setting.functions):
             odd[line] += ODD
+        if isinstance(node, ast.Call) and f"{ast.unparse(node.func)}[" in statement.source:
+            odd[line] += ODD  # It is a list, or a string.
         if isinstance(node, ast.Attribute) and node.attr in ONLY_METHODS and node not in tools:
             odd[line] += UNCALLED
         if isinstance(node, ast.FunctionDef) and is_odd_function(node, setting):
@@ -131,15 +133,14 @@ def is_unfit(statement: Statement, setting: Setting) -> bool:
 def hides_code(statement: Statement, setting: Setting) -> bool:
     """Whether what has become a string or a comment reads as code, more than as words."""
     hidden = setting.words - words_in(statement) - {*keyword.kwlist}
-    if len(hidden) > 1 and hidden <= setting.made | vars(builtins).keys():
+    names = setting.made | vars(builtins).keys()
+    if len(hidden) > 1 and hidden <= names:
         return True
-    has_lost_signs = signs_in(statement) < setting.signs
-    is_merged = bool(words_in(statement) - setting.words)  # into a longer name
-    return (
-        bool(hidden & setting.made)
-        and not is_merged
-        and (has_lost_signs or len(hidden) <= A_FEW_WORDS)
-    )
+    if words_in(statement) - setting.words:  # They are parts of a longer name now.
+        return False
+    if signs_in(statement) < setting.signs:
+        return bool(hidden & names)
+    return len(hidden) <= A_FEW_WORDS and bool(hidden & setting.made)
 
 
 def is_ragged(statement: Statement) -> bool:
@@ -203,6 +204,10 @@ def is_odd(node: ast.AST, made: Collection[str]) -> bool:
             return True
         case ast.Subscript(_, ast.Tuple() | ast.Compare() | ast.BoolOp()):
             return True
+        case ast.Set([_]):
+            return True
+        case ast.Compare(ast.BinOp() as left):
+            return is_text(left)
         case ast.BoolOp(values=values):
             return any(isinstance(each, ast.Tuple) for each in values)
         case ast.List(items):
@@ -231,6 +236,12 @@ def cannot_work(node: ast.AST, made: Collection[str]) -> bool:
             is_mixed |= isinstance(right, ast.Tuple) and not isinstance(operator, ast.Mod)
             is_mixed |= any(is_uncalled(each, made) for each in sides)
             return is_mixed or any(called(each) in (*GIVES_NOTHING, "range") for each in sides)
+        case ast.Expr(ast.Compare()) | ast.Subscript(ast.Constant(int() | float())):
+            return True
+        case ast.Subscript(ast.Name("print" | "input" | "len" | "range" | "int" | "open") as name):
+            return is_uncalled(name, made)
+        case ast.UnaryOp(ast.USub(), value):
+            return is_text(value)
         case ast.Attribute(value) | ast.Subscript(value):
             return called(value) in (*GIVES_NOTHING, "len", "int", "float")
         case ast.Call(function):

@@ -14,6 +14,7 @@ VALUE_STARTS = r"(?:[-+*/%=(\[,:]|\b(?:if|elif|while|in|return|and|or|not)\b) *(
 NAME_ENDS = rf"[A-Za-z]\b(?= *[\w{HIDDEN})])"
 STRING_ENDS = r"""(?=[,)\]}]|:(?:$| *\S)|\.\w+\(| *[+*%] | *[=!]=| (?:and|or|in|if|else) |$)"""
 STRING_STARTS = r"(?:[(\[{,=+:]|\b(?:return|in)\b) *(?=[^\s=\"'])"
+UNSHIFTED = {"(": r"(?<=[^\W\d])9|(?<=print )9", ")": rf"(?<=[A-Za-z{HIDDEN})\]])0(?!\w)"}
 CUT_SHORT = (",", ":", *CLOSERS)
 AFTER_A_DOCSTRING = 2  # lines, in which code shows that it was meant to have ended
 ONLY_OF_ITS_KIND = {")": 0.3, "]": 1, "}": 1}  # It is seldom typed for nothing.
@@ -48,6 +49,14 @@ def bracket_edits(text: Text) -> Iterator[Edit]:
                 return
     for bracket in opened:
         yield from unclosed(bracket, text)
+        yield from unshifted(bracket.line, CLOSERS[bracket.sign])
+
+
+def unshifted(line: Line, wanted: str) -> Iterator[Edit]:
+    """A round bracket for the digit that is on its key."""
+    for found in re.finditer(UNSHIFTED[wanted], line.code) if wanted in UNSHIFTED else ():
+        says = SAYS["shifted"].format(wanted, found[0])
+        yield Edit({line.number: line.spliced(*found.span(), wanted)}, says, 1.15)
 
 
 def unclosed(opener: Bracket, text: Text) -> Iterator[Edit]:
@@ -80,6 +89,7 @@ def is_cut_short(line: Line, at: int) -> bool:
 
 def unopened(closer: Bracket, text: Text) -> Iterator[Edit]:
     opener = OPENERS[closer.sign]
+    yield from unshifted(closer.line, opener)
     yield from unopened_in(closer.line, closer.sign, closer.column + 1)
     for line in text.above(closer.line.number):
         if line.code.count(closer.sign) > line.code.count(opener):
@@ -110,7 +120,7 @@ def unopened_in(line: Line, closer: str, end: int) -> Iterator[Edit]:
 def mismatched(opener: Bracket, closer: Bracket, text: Text) -> Iterator[Edit]:
     says = SAYS["mismatched"].format(opener.sign, closer.sign, CLOSERS[opener.sign])
     yield Edit(closer.replaced_by(CLOSERS[opener.sign]), says)
-    yield Edit(opener.replaced_by(OPENERS[closer.sign]), says, 1.6)
+    yield Edit(opener.replaced_by(OPENERS[closer.sign]), says, 1.5)
     code = closer.line.code
     if code[closer.column + 1 :].startswith(CLOSERS[opener.sign]):
         swapped = code[closer.column + 1] + closer.sign

@@ -47,7 +47,7 @@ CORRECTED = [
     ('print(f"{word row}")', 1, 'print(f"{word, row}")', "Nothing joins"),
     ("if a:\n\tb = 1\n\t\trow = 2", 3, "\trow = 2", "indented further"),
     ("if a:\n    b = 1\nrow = 2\nelse:\n    b = 3", 3, "    row = 2", "ends the block"),
-    ("if a: b = 1\n    row = 2", 2, "", "code after its colon"),
+    ("if a: b = 1\n    row = 2", 1, "", "code after its colon"),
     ("try:\n    a = 1\nprint(a)", 1, "", "No `except`"),
     ("def f():\n\ndef g():\n    return 1", 1, "", "cannot be empty"),
     ("if a:\n    b = 1\nelif:\n    b = 2\nelse:\n    b = 3", 3, "", "nothing after it"),
@@ -73,7 +73,7 @@ CORRECTED = [
     ("for k v in a.items():\n    print(k, v)", 1, "for k, v in a.items():", "two variables"),
     ("if a：\n    pass", 1, "if a:", "another character"),
     ("for i in 1..9:\n    pass", 1, "for i in range(1, 9 + 1):", "`range`"),
-    ("for a < 3:\n    pass", 1, "while a < 3:", "`while`"),
+    ("for a < 3:\n    pass", 1, "", "`while`"),
     ('word = input "Word?"', 1, 'word = input("Word?")', "round brackets"),
     ("a = b and b = 1", 1, "", "two assignments"),
     ("repeat 4 times:\n    a += 1", 1, "", "no `repeat`"),
@@ -145,6 +145,15 @@ CORRECTED = [
     ("if a:\xa0\n\xa0\xa0b = '\xa0'\n\xa0", 1, "if a: ", "lines 2 and 3"),
     ("def f():\n  try:\n    f()\nexcept:\n    f()", 4, "  except:", "as its `try`"),
     ("def f():\n    break", 2, "", "`return` leaves"),
+    ('print("Hi"0', 1, 'print("Hi")', "share a key"),
+    ("print9word)", 1, "print(word)", "share a key"),
+    ('print["Hi")', 1, 'print("Hi")', "do not match"),
+    ("row = a[1] + a(2]", 1, "row = a[1] + a[2]", "do not match"),
+    ('print("Hi")x', 1, 'print("Hi")', "slip of the finger"),
+    ("print(a)\\\nprint(b)", 1, "print(a)", "joins it"),
+    ("row = f(1; -2)", 1, "row = f(1, -2)", "by commas"),
+    ("row = list()'", 1, "row = list()", "no partner"),
+    ("row = = 1", 1, "", "`==`"),
     ("print('It's here')", 1, 'print("It\'s here")', "apostrophe"),
     ('if word == "a = b" && a:\n    pass', 1, 'if word == "a = b" and a:', "`and`"),
 ]
@@ -179,7 +188,7 @@ def test_no_line_is_given_where_two_are_as_likely():
 
 
 def test_an_edit_that_parses_but_makes_no_sense_is_not_told():
-    (fault,) = faults_in("word.sort()c", KNOWN)
+    (fault,) = faults_in("word.sort()cat", KNOWN)
     assert not fault.corrected and "should not be there" in fault.says
 
 
