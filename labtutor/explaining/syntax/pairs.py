@@ -15,6 +15,8 @@ NAME_ENDS = rf"[A-Za-z]\b(?= *[\w{HIDDEN})])"
 STRING_ENDS = r"""(?=[,)\]}]|:(?:$| *\S)|\.\w+\(| *[+*%] | *[=!]=| (?:and|or|in|if|else) |$)"""
 STRING_STARTS = r"(?:[(\[{,=+:]|\b(?:return|in)\b) *(?=[^\s=\"'])"
 UNSHIFTED = {"(": r"(?<=[^\W\d])9|(?<=print )9", ")": rf"(?<=[A-Za-z{HIDDEN})\]])0(?!\w)"}
+ROUND_THE_REST = 0.95
+SELDOM = 1.5
 CUT_SHORT = (",", ":", *CLOSERS)
 AFTER_A_DOCSTRING = 2  # lines, in which code shows that it was meant to have ended
 ONLY_OF_ITS_KIND = {")": 0.3, "]": 1, "}": 1}  # It is seldom typed for nothing.
@@ -70,16 +72,35 @@ def unclosed(opener: Bracket, text: Text) -> Iterator[Edit]:
                 words = "unclosed" if still_open(line.code[:at]) else "unclosed above"
                 words = "closer in a comment" if is_in_comment else words
                 says = SAYS[words].format(opener.sign, closer, opener.line.number)
+                says += counted(line, opener.sign) if words == "unclosed" else ""
                 texts = {line.number: line.spliced(at, at, closer)}
                 is_shown = not is_in_comment and not is_cut_short(line, at)
                 yield Edit(texts, says, 1 if at >= end else IN_MID_LINE, is_shown)
         if is_own and len(left := still_open(line.code)) > 1:
             closers = "".join(CLOSERS[each] for each in reversed(left))
             texts = {line.number: line.spliced(end, end, closers)}
-            yield Edit(texts, SAYS["several unclosed"], 1.7)
+            yield Edit(texts, SAYS["several unclosed"], 1.7, not is_cut_short(line, end))
     if re.search(r"[(\[{] *$", opener.line.code[: opener.column]):
-        says = SAYS["unclosed"].format(opener.sign, closer)
-        yield Edit(opener.replaced_by(""), says, IN_MID_LINE)
+        yield doubled(opener, opener.column)
+    elif opener.line.code[opener.column + 1 :].startswith(opener.sign):
+        yield doubled(opener, opener.column + 1)
+
+
+def doubled(opener: Bracket, inner: int) -> Edit:
+    """One opener fewer. That is likeliest if the inner one holds all the rest of the line."""
+    line = opener.line
+    rest = line.code.removesuffix(":")
+    is_whole = all(still_open(rest[inner:end]) for end in range(inner + 1, len(rest)))
+    says = SAYS["unclosed"].format(opener.sign, CLOSERS[opener.sign]) + counted(line, opener.sign)
+    return Edit(opener.replaced_by(""), says, ROUND_THE_REST if is_whole else SELDOM)
+
+
+def counted(line: Line, opener: str) -> str:
+    """How many it has of each, where that is hard to see."""
+    opened = line.code.count(opener)
+    closed = line.code.count(CLOSERS[opener])
+    said = SAYS["counted"].format(opened, closed, opener, CLOSERS[opener])
+    return f" {said}" if opened > closed > 0 else ""
 
 
 def is_cut_short(line: Line, at: int) -> bool:

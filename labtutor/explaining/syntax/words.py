@@ -19,7 +19,7 @@ BETWEEN = ("in", "and", "or", "not", "is", "as", "if", "else", "for", "import", 
 JUMBLED = [word for word in LEADING if len(word) > len("file")]  # which is no jumble of `elif`
 FIRST_WORD = re.compile(r"^\s*([A-Za-z]+)\b(?!\s*[-+*/]?=[^=]|\.)")
 MIDDLE_WORD = re.compile(r"(?<=[\w)\]∎] )([A-Za-z]+)(?= [\w(\[∎])")
-RUN_TOGETHER = re.compile(r"(\s*(?:def(?=\w+\()|class|for|while|if|elif|return|import))(?=\w)")
+RUN_TOGETHER = re.compile(r"(\s*(?:def(?=\w+\()|class|for|while|if|elif|return|import|from))(?=\w)")
 GIVEN_A_VALUE = spelt_out(
     r"(?:^\s*|[(,]\s*)(<KEYWORD>)\s*=(?!=)|\bfor (?:\w+, *)?(<KEYWORD>)(?:, *\w+)? in\b"
     r"|\bdef (<KEYWORD>)|\bdef \w+\((?:.*, *)?(<KEYWORD>) *[,)]"
@@ -48,6 +48,7 @@ def run_on_lines(statement: Statement) -> Iterator[Edit]:
     """The line ends that are outside all brackets, and yet in the middle of a statement."""
     pairs = pairwise(statement.lines)
     ends = [above for above, line in pairs if not line.inside and not line.is_joined]
+    ends = [line for line in ends if not re.search("[\"']", line.code)]  # That is in a string.
     texts = {line.number: line.text[: len(line.code)] + " \\" for line in ends}
     if texts:
         yield Edit(texts, SAYS["run on"], 0.9, is_shown=False)
