@@ -65,10 +65,12 @@ def told(outline: Outline, flaw: Flaw, mendings: list[Mending]) -> Edit:
     }
     words = {key: text.format(**parts) for key, text in SAYS[flaw.kind.value].items()}
     comment = next(filter(str.strip, reversed(outline.above(flaw.at))), "")
-    if flaw.kind is Kind.INDENTED and outline.steps[flaw.at - 1].word in HEADS:
+    if flaw.kind is Kind.INDENTED and flaw.at and outline.steps[flaw.at - 1].word in HEADS:
         return remark(head, SAYS["after its colon"].format(step.line.number))
     if flaw.kind is Kind.INDENTED and HIDDEN_HEAD.match(comment):
         return remark(step.line, SAYS["head in a comment"])
+    if flaw.kind is Kind.INDENTED and not flaw.at:
+        words = dict.fromkeys(words, SAYS["first line"])
     if len({each.start for each in mendings}) != 1 or outline.is_odd(mendings[0]):
         return remark(step.line, words["either"])
     best = mendings[0]

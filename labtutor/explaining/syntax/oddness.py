@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from ...running.bindings import names_made_by
 from .habits import METHODS
+from .sense import Values, cannot_work, has_odd_arguments, is_odd, plain_values, with_values
 from .splitting import Statement, statements_in
 from .text import OPENERS, STAND_IN, Text
 
@@ -25,23 +26,9 @@ WHOLE = 0  # in place of a line
 WORD = re.compile(r"[^\W\d]\w*")
 # The parts of a line that name what it was meant to make.
 MAKES = re.compile(r"^[\w, ]+(?==[^=])|(?<=\bdef ).*|(?<=\bclass )\w+|(?<=\bfor )[\w, ]*?(?= in\b)")
-MOST_ARGUMENTS = {
-    **dict.fromkeys("len str int float abs input sorted list set ord chr type".split(), 1),  # noqa: SIM905
-    **dict.fromkeys("append lower upper strip join write remove extend keys".split(), 1),  # noqa: SIM905
-    **{"round": 2, "sum": 1, "range": 3, "enumerate": 2},
-}
-LEAST_ARGUMENTS = {"len": 1, "range": 1, "append": 1, "randint": 2, "replace": 2, "isinstance": 2}
-NEEDS_A_VALUE = (*LEAST_ARGUMENTS, "type", "sum", "max", "min", "sorted", "open")
 ONLY_METHODS = {*METHODS, "read", "readlines", "close"} - {"index", "count"}
-GIVES_NOTHING = ("print", "append", "write")
-TAKES_A_TEST = re.compile("print|bool|append|format|assert.*|where")
-TAKES_NO_SUM = ("len", "sum", "max", "min", "sorted")
-GIVES_TEXT = ("input", "str", "chr")
-NO_EFFECT = ast.BinOp | ast.Compare | ast.Tuple | ast.BoolOp | ast.UnaryOp
-LITERAL = ast.Constant | ast.JoinedStr | ast.List | ast.Tuple | ast.Dict
 SIGN_OF_CODE = re.compile(r"==|[\[%_]|\w\(|\.(?=[a-z)])")
 NEEDLESS_BRACKETS = re.compile(r"(?:= |return )\([^(),]*(?:\([^()]*\)[^(),]*)*\)$|\( *\(\w+\),")
-CODE_IN_TEXT = re.compile(r"""[,+] *([A-Za-z_]\w*)(?:[(\[].*)?$|^ *(\w+)(?= *[,+])|" (\w+) \"""")
 
 
 @dataclass(frozen=True)
@@ -50,6 +37,7 @@ class Setting:
 
     made: frozenset[str]  # the names that have values
     variables: frozenset[str]
+    values: Values
     used: frozenset[str]
     words: frozenset[str]  # of the statement as it was typed
     signs: int  # likewise
@@ -78,6 +66,7 @@ def setting_of(statement: Statement, cell: Text, known: Collection[str]) -> Sett
             {name for node in nodes for name in names_made_by(node)}.union(known, meant, [STAND_IN])
         ),
         variables=frozenset(name for node in variables for name in names_made_by(node)),
+        values=plain_values(nodes),
         used=frozenset(node.id for node in variables),
         words=words_in(statement),
         signs=signs_in(statement),
@@ -127,7 +116,11 @@ def oddness(statement: Statement, setting: Setting) -> dict[int, float]:
 def is_unfit(statement: Statement, setting: Setting) -> bool:
     """Whether a statement that parses is still no good."""
     assert isinstance(statement.parsed, ast.Module)
-    return any(cannot_work(node, setting.made) for node in ast.walk(statement.parsed))
+    nodes = list(ast.walk(statement.parsed))
+    own = {name for node in nodes for name in names_made_by(node)}
+    values = {name: value for name, value in setting.values.items() if name not in own}
+    filled = ast.walk(with_values(statement.parsed, values))
+    return any(cannot_work(node, setting.made) for node in filled)
 
 
 def hides_code(statement: Statement, setting: Setting) -> bool:
@@ -161,113 +154,3 @@ def words_in(statement: Statement) -> frozenset[str]:
 def is_odd_function(node: ast.FunctionDef, setting: Setting) -> bool:
     is_taken = node.name in setting.variables or node.name in setting.functions
     return not node.args.args if setting.is_in_class else is_taken and not setting.has_body
-
-
-def called(node: ast.AST) -> str:
-    """The name of the function or the method, if this is a call."""
-    match node:
-        case ast.Call(ast.Name(name)) | ast.Call(ast.Attribute(attr=name)):
-            return name
-    return ""
-
-
-def is_text(node: ast.AST) -> bool:
-    match node:
-        case ast.Constant(str()) | ast.JoinedStr():
-            return True
-        case ast.BinOp(left, ast.Add(), right):
-            return is_text(left) or is_text(right)
-    return called(node) in GIVES_TEXT
-
-
-def is_number(node: ast.AST) -> bool:
-    match node:
-        case ast.Constant(int() | float()) | ast.BinOp(op=ast.Sub() | ast.Div()):
-            return True
-    return called(node) in ("len", "int", "float", "round", "sum")
-
-
-def is_uncalled(node: ast.AST, made: Collection[str]) -> bool:
-    return isinstance(node, ast.Name) and node.id in vars(builtins) and node.id not in made
-
-
-def is_odd(node: ast.AST, made: Collection[str]) -> bool:
-    """Whether it is code that beginners seldom mean."""
-    match node:
-        case ast.Expr(value):
-            return isinstance(value, NO_EFFECT) or is_text(value) and not called(value)
-        case ast.Assert(msg=ast.Constant(int() | float())) | ast.UnaryOp(ast.UAdd()):
-            return True
-        case ast.Assign([ast.Name()], ast.Tuple()) | ast.Call(ast.Call()):
-            return True
-        case ast.For(iter=ast.BinOp() | ast.Tuple()):
-            return True
-        case ast.Subscript(_, ast.Tuple() | ast.Compare() | ast.BoolOp()):
-            return True
-        case ast.Set([_]):
-            return True
-        case ast.Compare(ast.BinOp() as left):
-            return is_text(left)
-        case ast.BoolOp(values=values):
-            return any(isinstance(each, ast.Tuple) for each in values)
-        case ast.List(items):
-            return len({isinstance(each, ast.List | ast.Dict | ast.Tuple) for each in items}) > 1
-        case ast.Constant(str(text)):
-            words = {found[found.lastindex or 0] for found in CODE_IN_TEXT.finditer(text)}
-            return bool(words & {*made, "str", "len", "end"}) or text.count("(") != text.count(")")
-    return cannot_work(node, made)
-
-
-def cannot_work(node: ast.AST, made: Collection[str]) -> bool:
-    """Whether it is sure to fail, or to do nothing of use. We never tell anyone to write it."""
-    match node:
-        case ast.AnnAssign(value=None) | ast.If(ast.Tuple()) | ast.While(ast.Tuple()):
-            return True
-        case ast.Assign([ast.Tuple()], ast.Constant() | ast.BinOp()):
-            return True
-        case ast.Call(args=[], keywords=[]) if called(node) in NEEDS_A_VALUE:
-            return True
-        case ast.For(iter=value) | ast.comprehension(iter=value) | ast.withitem(value):
-            return is_number(value) or is_uncalled(value, made)
-        case ast.BinOp(left, operator, right):
-            sides = (left, right)
-            is_mixed = any(map(is_text, sides)) and any(map(is_number, sides))
-            is_mixed = is_mixed and not isinstance(operator, ast.Mult | ast.Mod)
-            is_mixed |= isinstance(right, ast.Tuple) and not isinstance(operator, ast.Mod)
-            is_mixed |= any(is_uncalled(each, made) for each in sides)
-            return is_mixed or any(called(each) in (*GIVES_NOTHING, "range") for each in sides)
-        case ast.Expr(ast.Compare()) | ast.Subscript(ast.Constant(int() | float())):
-            return True
-        case ast.Subscript(ast.Name("print" | "input" | "len" | "range" | "int" | "open") as name):
-            return is_uncalled(name, made)
-        case ast.UnaryOp(ast.USub(), value):
-            return is_text(value)
-        case ast.Attribute(value) | ast.Subscript(value):
-            return called(value) in (*GIVES_NOTHING, "len", "int", "float")
-        case ast.Call(function):
-            return isinstance(function, LITERAL)
-    return False
-
-
-def has_odd_arguments(node: ast.AST, own: Mapping[str, ast.arguments]) -> bool:
-    if isinstance(node, ast.Subscript):
-        return ast.unparse(node.value) in own
-    if not isinstance(node, ast.Call):
-        return False
-    name = called(node)
-    given = len(node.args)
-    if name in own and isinstance(node.func, ast.Name):
-        most = len(own[name].args)
-        return not most - len(own[name].defaults) <= given + len(node.keywords) <= most
-    if not LEAST_ARGUMENTS.get(name, 0) <= given <= MOST_ARGUMENTS.get(name, given):
-        return True
-    match node.args:
-        case [*_, ast.Compare() | ast.BoolOp()]:
-            return not TAKES_A_TEST.fullmatch(name)
-        case [ast.Name("input" | "raw_input")]:
-            return name in ("int", "float", "str")
-        case [ast.BinOp(right=right)] if called(right) == name:
-            return True
-        case [ast.BinOp() as value]:
-            return name in TAKES_NO_SUM or (name in ("str", "int", "float") and is_text(value))
-    return False

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from .habits import SAYS
 from .splitting import Statement
@@ -17,7 +18,8 @@ STRING_STARTS = r"(?:[(\[{,=+:]|\b(?:return|in)\b) *(?=[^\s=\"'])"
 UNSHIFTED = {"(": r"(?<=[^\W\d])9|(?<=print )9", ")": rf"(?<=[A-Za-z{HIDDEN})\]])0(?!\w)"}
 ROUND_THE_REST = 0.95
 SELDOM = 1.5
-CUT_SHORT = (",", ":", *CLOSERS)
+UNWRITTEN_STRING = re.compile(r"""[(=] *f?["'][)\]]*$""")
+CUT_SHORT = (",", ":", "_", *CLOSERS)
 AFTER_A_DOCSTRING = 2  # lines, in which code shows that it was meant to have ended
 ONLY_OF_ITS_KIND = {")": 0.3, "]": 1, "}": 1}  # It is seldom typed for nothing.
 IN_MID_LINE = 1.2  # Its cost is so near to that of the end that only odd code decides.
@@ -89,8 +91,8 @@ def unclosed(opener: Bracket, text: Text) -> Iterator[Edit]:
 def doubled(opener: Bracket, inner: int) -> Edit:
     """One opener fewer. That is likeliest if the inner one holds all the rest of the line."""
     line = opener.line
-    rest = line.code.removesuffix(":")
-    is_whole = all(still_open(rest[inner:end]) for end in range(inner + 1, len(rest)))
+    rest = line.code.removesuffix(":")[inner:-1]
+    is_whole = all(accumulate((sign in CLOSERS) - (sign in OPENERS) for sign in rest))
     says = SAYS["unclosed"].format(opener.sign, CLOSERS[opener.sign]) + counted(line, opener.sign)
     return Edit(opener.replaced_by(""), says, ROUND_THE_REST if is_whole else SELDOM)
 
@@ -155,7 +157,8 @@ def mismatched(opener: Bracket, closer: Bracket, text: Text) -> Iterator[Edit]:
 def quote_edits(statement: Statement) -> Iterator[Edit]:
     for line in statement.suspects:
         if lone := re.search("[\"']", line.code):
-            yield from short_strings(line, lone[0])
+            is_begun = not UNWRITTEN_STRING.search(line.code)
+            yield from (replace(e, is_shown=is_begun) for e in short_strings(line, lone[0]))
             yield from strings_over_lines(line, lone[0], statement)
 
 

@@ -161,6 +161,13 @@ CORRECTED = [
     ("frommath import *", 1, "from math import *", "space is missing"),
     ('word = "Hi\n"', 1, "", "must end on the line"),
     ("f(lambda a: a if a > 0)", 1, "", "needs an `else`"),
+    ("xs = [1]\nfor i in range xs:\n    pass", 2, "", "`range`"),
+    ("n = 5\nprint('n is ' + n", 2, "", "never closed"),
+    ("n = 5\ns = 'n is ' n", 2, "", "Nothing joins"),
+    ("print(f {a} is even)", 1, 'print(f"{a} is even")', "f-string needs quotes"),
+    ("print(f')", 1, "", "no partner"),
+    ("row = list(map(int, word.split())", 1, "row = list(map(int, word.split()))", "only 2"),
+    ("# A class\n  def f(self):\n    pass\nf(1)", 2, "", "first line of code"),
     ("print('It's here')", 1, 'print("It\'s here")', "apostrophe"),
     ('if word == "a = b" && a:\n    pass', 1, 'if word == "a = b" and a:', "`and`"),
 ]
