@@ -33,7 +33,9 @@ def block_edits(cell: Text, vague: Collection[int]) -> list[Edit]:
         edit = told(outline, flaw, mendings)
         # A line that we have moved along with others may have been in its place.
         is_as_typed = edit.is_shown and edit.texts[edit.line] == cell.line(edit.line)
-        if outline.steps[flaw.at].word != ANY and not is_as_typed:
+        # Once a line's place is in doubt, so is every partner and every home below it.
+        is_sure = is_certain or flaw.kind not in (*HEADLESS, Kind.NO_HANDLER)
+        if outline.steps[flaw.at].word != ANY and is_sure and not is_as_typed:
             edits.append(replace(edit, is_shown=edit.is_shown and is_certain))
         if flaw.kind in HEADLESS and not edit.is_shown:  # The other lines may belong to that head.
             edits = [replace(each, is_shown=False) for each in edits]

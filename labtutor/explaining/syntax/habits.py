@@ -42,7 +42,7 @@ class Habit:
     is_sure: bool = False
 
     def matches(self, line: Line) -> list[re.Match[str]]:
-        if len(line.text) > MAX_LINE or not self.on.search(line.code):
+        if len(line.text.rstrip()) > MAX_LINE or not self.on.search(line.code):
             return []
         found = self.finds.finditer(line.text if self.sees_strings else line.code)
         return [each for each in found if self.is_in_place(each, line)]

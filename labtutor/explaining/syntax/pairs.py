@@ -216,6 +216,7 @@ def short_strings(line: Line, quote: str) -> Iterator[Edit]:
         cost += line.text[at - 1 : at] in ("'", '"')  # It would follow the end of a string.
         yield Edit({line.number: line.spliced(at, at, quote)}, says, cost)
     for at in places(STRING_STARTS, line.text):
-        yield Edit({line.number: line.spliced(at, at, quote)}, says, IN_MID_LINE)
+        is_words = not re.search(r"[;=(\[]", line.text[at:].partition(quote)[0])
+        yield Edit({line.number: line.spliced(at, at, quote)}, says, IN_MID_LINE, is_words)
     for at in places(quote, line.text):
         yield Edit({line.number: line.spliced(at - 1, at, "")}, says, 1.7)

@@ -10,7 +10,7 @@ from .fields import field_edits
 from .habits import SAYS, habit_edits, in_other_words, sure_edits
 from .oddness import ODD, Setting, is_unfit, oddness
 from .pairs import bracket_edits, quote_edits
-from .splitting import Statement
+from .splitting import INVITES, Statement
 from .text import STAND_IN, Edit, remark
 from .words import word_edits
 
@@ -169,7 +169,10 @@ def unrepaired(statement: Statement) -> list[Edit]:
     if found and (statement.is_sound or not in_other_words(statement.error)):
         return found
     line = (statement.suspects or statement.lines)[0]
-    return [*found, remark(line, in_other_words(statement.error) or where_it_gave_up(statement))]
+    says = in_other_words(statement.error) or where_it_gave_up(statement)
+    if "never closed" in statement.error.msg and (end := INVITES.search(statement.lines[-1].code)):
+        says += " " + SAYS["unfinished"].format(end[0])
+    return [*found, remark(line, says)]
 
 
 def has_room_for_a_name(statement: Statement, column: int) -> bool:

@@ -67,8 +67,9 @@ def misspelt_keywords(line: Line) -> Iterator[Edit]:
                 cost = 1 if is_case or pattern is FIRST_WORD else 1.5
                 yield Edit({line.number: line.spliced(*found.span(1), meant)}, says, cost)
     if start := RUN_TOGETHER.match(line.code):
+        cost = 0.7 if line.code.lstrip().startswith("def_") else 1.2
         spaced = line.spliced(start.end(), start.end(), " ")
-        yield Edit({line.number: spaced}, SAYS["no space"].format(start[1].strip()), 1.2)
+        yield Edit({line.number: spaced}, SAYS["no space"].format(start[1].strip()), cost)
 
 
 def invisible_edits(cell: Text) -> Iterator[Edit]:

@@ -168,6 +168,11 @@ CORRECTED = [
     ("print(f')", 1, "", "no partner"),
     ("row = list(map(int, word.split())", 1, "row = list(map(int, word.split()))", "only 2"),
     ("# A class\n  def f(self):\n    pass\nf(1)", 2, "", "first line of code"),
+    ('row = {\n  "a":"b"\n  "c":"d",\n}', 2, '  "a":"b",', "comma is missing"),
+    ("import os import path", 1, "from os import path", "only once"),
+    ("row = [1, 2], a = 3", 1, "", "two assignments"),
+    ("print(word[-1:-", 1, "", "after `-`"),
+    ('print("Hi" {}.format(a))', 1, "", "inside the quotes"),
     ("print('It's here')", 1, 'print("It\'s here")', "apostrophe"),
     ('if word == "a = b" && a:\n    pass', 1, 'if word == "a = b" and a:', "`and`"),
 ]
