@@ -57,15 +57,20 @@ def told(outline: Outline, flaw: Flaw, mendings: list[Mending]) -> Edit:
     """The move, if all the likely ones start at one line. Or else what is wrong in any case."""
     step = outline.steps[flaw.at]
     head = outline.steps[flaw.at - 1].line
+    above = outline.steps[: flaw.at]
+    homes = [each.line.number for each in above if each.word in HOMES.get(step.act, ())]
     parts = {
         "word": step.act if flaw.kind is Kind.OUTSIDE else step.word,
         "partner": "".join(FOLLOWS.get(step.word, ())[:1]),
         "home": "function" if HOMES.get(step.act) == ("def",) else "loop",
+        "last": homes[-1] if homes else 0,
         "instead": SAYS["instead"].get(step.act),
         "head": head.number,
         "line": step.line.number,
     }
     words = {key: text.format(**parts) for key, text in SAYS[flaw.kind.value].items()}
+    if flaw.kind is Kind.OUTSIDE and parts["last"]:
+        words["unmoved"] = words["either"] = words["ended"]
     comment = next(filter(str.strip, reversed(outline.above(flaw.at))), "")
     if flaw.kind is Kind.INDENTED and flaw.at and outline.steps[flaw.at - 1].word in HEADS:
         return remark(head, SAYS["after its colon"].format(step.line.number))
@@ -92,14 +97,16 @@ def move_of(outline: Outline, flaw: Flaw, mendings: list[Mending], says: str) ->
     best = mendings[0]
     assert best.start is not None
     line = outline.steps[best.start].line
-    moved = outline.margin(best.indents[best.start]) + line.text.lstrip()
     pairs = zip(outline.steps, outline.indents, best.indents, strict=True)
-    *_, last = (each.line.number for each, old, new in pairs if old != new)
+    moved = ((each.line, new) for each, old, new in pairs if old != new)
+    run = {own.number: outline.moved(own, indent) for own, indent in moved}
+    last = max(run)
     is_one_run = all(each.indents == best.indents for each in mendings)
-    if last > line.number and is_one_run and flaw.kind is Kind.INDENTED:
+    is_along = last > line.number and is_one_run and flaw.kind is Kind.INDENTED
+    if is_along:
         says += " " + SAYS["along"].format(last)
     is_agreed = len({each.indents[best.start] for each in mendings}) == 1
-    return Edit({line.number: moved}, says, is_shown=is_agreed)
+    return Edit(run if is_along else {line.number: run[line.number]}, says, is_shown=is_agreed)
 
 
 def tab_edits(cell: Text) -> Iterator[Edit]:
@@ -112,7 +119,7 @@ def tab_edits(cell: Text) -> Iterator[Edit]:
     for width in TAB_WIDTHS:
         if are_mostly_tabs([line.margin for line in lines]):
             wide = [line for line in spaced if len(line.margin.expandtabs(width)) >= width]
-            texts = {line.number: with_tabs(line, width) for line in wide}
+            texts = {line.number: with_tabs(line, width) for line in wide or spaced}
             says = SAYS["spaces"]
         else:
             texts = {line.number: with_spaces(line, width) for line in tabbed}
@@ -128,4 +135,4 @@ def with_spaces(line: Line, width: int) -> str:
 
 
 def with_tabs(line: Line, width: int) -> str:
-    return "\t" * round(len(line.margin.expandtabs(width)) / width) + line.text.lstrip()
+    return "\t" * max(round(len(line.margin.expandtabs(width)) / width), 1) + line.text.lstrip()

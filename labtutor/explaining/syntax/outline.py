@@ -140,11 +140,12 @@ class Outline:
             return max(at for at in tries if self.indents[at] >= self.indents[flaw.at])
         return flaw.at - 1 if flaw.kind is Kind.NO_BODY else flaw.at
 
-    def margin(self, indent: int) -> str:
-        """The tabs or the spaces with which this cell makes such an indent."""
+    def moved(self, line: Line, indent: int) -> str:
+        """A line with such an indent, made of tabs or of spaces as this cell makes them."""
         margins = [step.line.margin for step in self.steps]
         tabs, spaces = divmod(indent, len("\t".expandtabs()))
-        return "\t" * tabs + " " * spaces if are_mostly_tabs(margins) else " " * indent
+        margin = "\t" * tabs + " " * spaces if are_mostly_tabs(margins) else " " * indent
+        return margin + line.text.lstrip()
 
     def excused(self, flaw: Flaw) -> "Outline":
         """The outline as if the flaw were none."""

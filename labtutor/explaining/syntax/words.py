@@ -21,7 +21,8 @@ FIRST_WORD = re.compile(r"^\s*([A-Za-z]+)\b(?!\s*[-+*/]?=[^=]|\.)")
 MIDDLE_WORD = re.compile(r"(?<=[\w)\]∎] )([A-Za-z]+)(?= [\w(\[∎])")
 RUN_TOGETHER = re.compile(r"(\s*(?:def(?=\w+\()|class|for|while|if|elif|return|import|from))(?=\w)")
 GIVEN_A_VALUE = spelt_out(
-    r"(?:^\s*|[(,]\s*)(<KEYWORD>)\s*=(?!=)|\bfor (?:\w+, *)?(<KEYWORD>)(?:, *\w+)? in\b"
+    r"(?:^\s*|[(,]\s*)(<KEYWORD>)\s*(?:,[\w, ]*)?=(?!=)"
+    r"|\bfor (?:\w+, *)?(<KEYWORD>)(?:, *\w+)? in\b"
     r"|\bdef (<KEYWORD>)|\bdef \w+\((?:.*, *)?(<KEYWORD>) *[,)]"
 )
 SPLIT_NAME = spelt_out(
