@@ -29,6 +29,7 @@ GOES_ON = re.compile(r"\s*(?:[+*/%]|\.[a-z]|(?:and|or)\b)")
 ITEM = re.compile(rf"\s*(?:[{HIDDEN}\d(\[{{]|.*,$)")
 A_PAIR = re.compile(rf"\s*{HIDDEN}+ *:")  # of a dictionary
 TOKEN = re.compile(rf"{HIDDEN}+|[\w.]+|[-+*/=<>!&|]+|\S")
+IN_A_WORD = re.compile(r"(?:\w[^\W\d]|[^\W\dfr])$")  # and not after a string's prefix
 ASSIGNS = re.compile(r"\s*[\w.\[\]]+ *[-+*/]?=(?!=)")
 
 
@@ -215,7 +216,7 @@ def seems_to_go_on(first: Line, above: Line, line: Line, opened: str) -> bool:
     if first.word in HEADS and has_its_colon:
         return True
     if not opened:
-        hangs = re.search(f"{SIGN}$", above.code) or GOES_ON.match(line.code)
+        hangs = re.search(rf"(?:{SIGN}|\S else)$", above.code) or GOES_ON.match(line.code)
         return bool(hangs) and (is_deeper or is_an_item) and not assigns
     if is_an_item or line.code.lstrip()[0] in CLOSERS.values():
         return True
@@ -228,7 +229,7 @@ def end_of_string(lines: list[Line], cell: Text) -> Line | None:
     """The line on which a string ends, if it lacks only the triple quotes that several need."""
     first, *below = lines[:LONGEST_STRING]
     lone = re.search("[\"']", first.code)
-    for line in below if lone and not first.code[: lone.start()][-1:].isalpha() else ():
+    for line in below if lone and not IN_A_WORD.search(first.code[: lone.start()]) else ():
         if lone and lone[0] in line.code:
             joined = cell.part(first.number, line.number).replace("\n", "\\\n")
             return line if Statement(joined).is_sound else None

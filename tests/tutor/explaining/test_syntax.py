@@ -181,6 +181,10 @@ CORRECTED = [
     ("row = [1, 9. 78]", 1, "row = [1, 9, 78]", "full stop"),
     ("class A:\n  a = 0\n\tb = 1\n\trow = 2", 2, "\ta = 0", "has spaces"),
     ("while a:\n    f()\nf()\nif b:\n    f()\nelse:\n    break", 7, "", "line 1 has ended"),
+    ("if a > 1 not b == 2:\n    pass", 1, "", "`and` or `or`"),
+    ("row = [afor a in b]", 1, "row = [a for a in b]", "space is missing"),
+    ('print(f"Hi,\n    {a}!")', 1, "", "must end on the line"),
+    ("row = a if b else\n    word", 1, "", "goes on in the next line"),
     ("print('It's here')", 1, 'print("It\'s here")', "apostrophe"),
     ('if word == "a = b" && a:\n    pass', 1, 'if word == "a = b" and a:', "`and`"),
 ]
