@@ -77,8 +77,8 @@ def not_a_number(function: str, literal: str) -> str:
         first = repr(next(iter(others)))
         return f"`{function}` reads one number and nothing else, and {literal} has `{first}` in it."
     return (
-        f"`{function}` reads only digits, and it was given {literal}. Text that is no number, such "
-        "as a heading or a word that means stop, must be dealt with before you convert."
+        f"`{function}` reads only numbers, and it was given {literal}. Text that is no number, "
+        "such as a heading or a word that means stop, must be dealt with before you convert."
     )
 
 
@@ -117,7 +117,9 @@ def missing_file(crash: Crash) -> str:
     same = same or [each for each in nearby if each.name in near or each.stem == path.stem]
     if files := [each.as_posix() for each in same if each.is_file()]:
         named = " and ".join(f"`{each!r}`" for each in sorted(files, key=len)[:MAX_NAMED])
-        return f"{fact} But there is {named}. A path starts from the folder that you work in."
+        is_elsewhere = any(Path(each).parent != path.parent for each in files)
+        why = " A path starts from the folder that you work in." if is_elsewhere else ""
+        return f"{fact} But there is {named}.{why}"
     if not path.parent.is_dir():
         return f"{fact} There is no folder `{path.parent.as_posix()!r}` either."
     return f"{fact} Python looks for it from the folder that you work in. Is it there?"

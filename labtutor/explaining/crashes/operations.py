@@ -114,11 +114,18 @@ def mixing(crash: Crash, values: dict[ast.expr, Any]) -> str:
         return f"A string of digits is still text. To use it as a number, convert it: {made}."
     if "can't multiply sequence" in crash.message:
         said = "`*` repeats a string or a list, and needs a whole number for how often."
-        return f"{said} {DIVISION}" if is_divided(crash, values) and "float" in kinds else said
+        if is_divided(crash, values) and "float" in kinds:
+            return f"{said} {DIVISION}"
+        return f"{said} To multiply each item of a list, use a loop." if "list" in kinds else said
     if "str" in kinds and kinds & {"int", "float", "list"} and isinstance(operator, ast.Add):
         texts = [type(value) is str and value for value in values.values()]
         if any(text and not text.strip().isalpha() or text and has_number for text in texts):
             return "`+` joins a string only to a string. For text, use `str(...)` or an f-string."
+    unknown = [node for node, value in values.items() if value is UNKNOWN]
+    is_the_text = len(unknown) == 1 and not any(type(each) is str for each in values.values())
+    if "str" in kinds and has_number and is_the_text:
+        said = f"{quoted(unknown[0])} gives a string, which is text even if it is all digits."
+        return f"{said} To use it as a number, convert it with `int` or `float`."
     if "str" in kinds and has_number:
         return "That mixes strings and numbers. To Python, `'2'` is text, and `2` is a number."
     if crash.message.startswith("can only concatenate list"):

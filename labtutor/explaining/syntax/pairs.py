@@ -16,6 +16,7 @@ NAME_ENDS = rf"[A-Za-z]\b(?= *[\w{HIDDEN})])"
 STRING_ENDS = r"""(?=[,)\]}]|:(?:$| *\S)|\.\w+\(| *[+*%] | *[=!]=| (?:and|or|in|if|else) |$)"""
 STRING_STARTS = r"(?:[(\[{,=+:]|\b(?:return|in)\b) *(?=[^\s=\"'])"
 UNSHIFTED = {"(": r"(?<=[^\W\d])9|(?<=print )9", ")": rf"(?<=[A-Za-z{HIDDEN})\]])0(?!\w)"}
+TWICE = 0.8  # for one of two closers side by side
 ROUND_THE_REST = 0.95
 SELDOM = 1.5
 UNWRITTEN_STRING = re.compile(r"""[(=] *f?["'][)\]]*$""")
@@ -132,7 +133,7 @@ def unopened_in(line: Line, closer: str, end: int) -> Iterator[Edit]:
     for at in places(re.escape(closer), line.code[:end]):
         cost = 0.7 if at >= len(line.code.removesuffix(":")) else IN_MID_LINE
         cost += 0 if line.code.count(opener) else ONLY_OF_ITS_KIND[closer]
-        cost -= 0.2 * line.code[:at].endswith(closer * 2)
+        cost = min(cost, TWICE) if line.code[:at].endswith(closer * 2) else cost
         yield Edit({line.number: line.spliced(at - 1, at, "")}, says, cost)
     for at in places(f"{VALUE_STARTS}|{NAME_ENDS}", line.code[:end]):
         spaced = line.text[:at] + opener + line.text[at:].lstrip()

@@ -139,13 +139,13 @@ def readings(repairs: list[Repair], statement: Statement) -> list[Edit]:
 
 
 def both_of(repairs: list[Repair]) -> list[Edit]:
-    """The two likeliest corrections, if they are of one line, and fit to show."""
-    first, second, *_ = repairs
+    """The likely corrections, if there are just two, of one line, and both are fit to show."""
+    first, second, *others = {meaning(each): each for each in reversed(repairs)}.values()
     edits = [*first.edits, *second.edits]
-    if len({edit.line for edit in edits}) > 1 or not all(edit.is_shown for edit in edits):
+    if others or len({edit.line for edit in edits}) > 1 or not all(edit.is_shown for edit in edits):
         return []
     line = edits[0].line
-    texts = (each.text.line(line).strip() for each in (first, second))
+    texts = (each.text.line(line).strip() for each in sorted([first, second]))
     says = SAYS["two readings"].format(*texts)
     return [Edit({line: first.text.line(line)}, says, is_shown=False)]
 

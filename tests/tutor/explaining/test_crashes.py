@@ -51,6 +51,7 @@ def card_for(*cells, unrun=(), names=None):
         (["from textwrap import indent\nindent('a', prefx='>')"], "Did you mean `prefix`?"),
         (["from wordsearch_lib.steps import add_border\nadd_border([['a']])"], "Its description"),
         (["def f(n):\n    return f(n - 1) if n else 0\nf(50_000)"], "too many calls"),
+        (["n = 0\nn += ' 1'.strip()"], "`' 1'.strip()` gives a string"),
         (["for i in 3:\n    pass"], "`range(3)`"),
         (["xs = ['a\\n']\nxs.remove('a')"], "Spaces and line ends count"),
         (["n = 0\nfor x in []:\n    n += 1\n1 / n"], "`n += 1` has not run even once"),

@@ -185,6 +185,7 @@ CORRECTED = [
     ("row = [afor a in b]", 1, "row = [a for a in b]", "space is missing"),
     ('print(f"Hi,\n    {a}!")', 1, "", "must end on the line"),
     ("row = a if b else\n    word", 1, "", "goes on in the next line"),
+    ("row = abs((a-b)**2 + (b-a))**2)", 1, "", "or `row = abs((a-b)**2 + (b-a)**2)`"),
     ("print('It's here')", 1, 'print("It\'s here")', "apostrophe"),
     ('if word == "a = b" && a:\n    pass', 1, 'if word == "a = b" and a:', "`and`"),
 ]
