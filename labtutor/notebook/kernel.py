@@ -36,11 +36,12 @@ class Cellwatch:
         self.typed = info.raw_cell or ""
         if not getattr(info, "store_history", True):
             UNSTORED.append(self.typed)
+        self.versions.begin(self.typed, getattr(info, "cell_id", None))
 
     def after_cell(self, result: Any) -> None:
         self.typed = None
-        if result and result.info:
-            self.versions.note(result)
+        if result:
+            self.versions.end(result.error_before_exec, result.error_in_exec)
 
     def why_outdated(self, names: Iterable[str]) -> str:
         """What to say if one of these is not the learner's latest."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import dedent
 from typing import Any
 
 from ..course.cells import UNREADABLE, read_code
@@ -24,6 +25,7 @@ LEFT_OVER = (
     "`{}` is left over from code that you have since renamed or taken out, and a restart would "
     "lose it. If it is still needed, check how its name is spelt, and run the cell that makes it."
 )
+EMPTY_TOP = re.compile(r"(?:[ \t]*\n)*")  # IPython drops it.
 # A `def`, though its first word may be misspelt or missing, or its name split; or a named lambda.
 DEFINED = re.compile(
     r"^ {0,3}(?:(?:def\w*|de|df|dfe|edf|fun\w*) +(\w+(?:[ -]\w+(?=[\w -]*\())*)"
@@ -61,73 +63,97 @@ class Versions:
         self.names = names  # the notebook's
         self.makers: dict[str, CellRun] = {}
         self.outdated: dict[str, Outdated] = {}
+        self.run = CellRun("", None, 0)  # the latest
+        self.makers_before: dict[str, CellRun] = {}  # that run
+        self.values_before: dict[str, Any] = {}
 
-    def note(self, result: Any) -> None:
-        """Take in what IPython says of a cell that has ended."""
-        cell_id = getattr(result.info, "cell_id", None)
-        run = CellRun(result.info.raw_cell or "", cell_id, time.time())
-        for name, each in list(self.outdated.items()):
-            if run.is_of_the_cell_of(each.run):
-                del self.outdated[name]
-        meant = meant_to_define(run.source)
-        earlier = {name for name, own in self.makers.items() if run.is_of_the_cell_of(own)}
-        if result.error_before_exec:  # IPython may yet have run the top of it.
-            made: set[str] = set()
-        else:
-            made = made_above(run.source, result.error_in_exec) if result.error_in_exec else meant
-        for name in made:
-            self.makers[name] = run
-            self.outdated.pop(name, None)
-        for name in (meant | earlier) - made:
-            is_meant = name in meant or bool(result.error_before_exec)
-            if name in self.names and (is_meant or not may_make(run.source, name)):
-                says = FAILED if is_meant else LEFT_OVER
-                self.outdated[name] = Outdated(self.names[name], run, says)
+    def begin(self, source: str, cell_id: str | None) -> None:
+        """Take it that the cell will run to its end, since a check may be in it."""
+        self.run = run = CellRun(dedent(source), cell_id, time.time())
+        self.makers_before = dict(self.makers)
+        self.values_before = {name: self.names.get(name) for name in self.makers}
+        made = names_in(run.source)
+        self.outdated = {
+            name: each
+            for name, each in self.outdated.items()
+            if name not in made and not run.is_of_the_cell_of(each.run)
+        }
+        self.mark(self.made_before() - made, LEFT_OVER)
+        self.makers |= dict.fromkeys(made, run)
+
+    def end(self, syntax_error: BaseException | None, crash: BaseException | None) -> None:
+        """Take back what the cell did not make after all."""
+        source = self.run.source
+        for name, value in self.values_before.items():
+            if self.makers[name] is not self.run and self.names.get(name) is not value:
+                del self.makers[name]  # It was made in a way that we cannot see, as by %run.
+        if syntax_error:  # IPython may yet have run the top of the cell.
+            self.mark(names_in(source) | self.made_before(), FAILED)
+        elif crash:
+            self.mark(unmade(source, crash), FAILED)
+        for name in [name for name in self.outdated if self.makers.get(name) is self.run]:
+            del self.makers[name]
+            self.makers |= {name: self.makers_before[name]} if name in self.makers_before else {}
+
+    def made_before(self) -> set[str]:
+        """The names that an earlier run of the latest cell made."""
+        makers = self.makers_before.items()
+        return {name for name, maker in makers if self.run.is_of_the_cell_of(maker)}
+
+    def mark(self, names: set[str], says: str) -> None:
+        for name in names & self.names.keys():
+            self.outdated[name] = Outdated(self.names[name], self.run, says)
 
     def reasons(self, names: Iterable[str], notebook: Path) -> Iterator[str]:
         """What to say of each of these that is not the learner's latest."""
         for name in names:
-            if (old := self.outdated.get(name)) and old.value is self.names.get(name):
-                yield old.says.format(name)
-            elif (run := self.makers.get(name)) and (cells := saved_since(run, notebook)):
-                versions = [version_of(name, each) for each in cells if may_make(each, name)]
-                if version_of(name, run.source) not in versions:
-                    yield (NOT_RUN if versions else LEFT_OVER).format(name)
+            maker = self.makers.get(name)
+            cells = saved_since(maker, notebook) if maker else []
+            versions = [version_of(name, each) for each in cells if name in names_in(each)]
+            is_saved = bool(maker and version_of(name, maker.source) in versions)
+            old = self.outdated.get(name)
+            if old and old.value is self.names.get(name):
+                has_moved = old.says == LEFT_OVER and is_saved and old.run.source in cells
+                yield from () if has_moved else [old.says.format(name)]
+            elif cells and not is_saved:
+                yield (NOT_RUN if versions else LEFT_OVER).format(name)
 
 
 def saved_since(run: CellRun, notebook: Path) -> list[str]:
     """The notebook's cells, if it has been saved since then."""
     with suppress(*UNREADABLE):
-        return read_code(notebook) if notebook.stat().st_mtime > run.at else []
+        return [*map(dedent, read_code(notebook))] if notebook.stat().st_mtime > run.at else []
     return []
 
 
-def meant_to_define(cell: str) -> set[str]:
-    """The names that a cell defines, or is meant to, though it may not parse."""
-    found = [*DEFINED.finditer(cell), *OTHERS.finditer(cell)]
-    names = {re.sub("[ -]", "_", each[1] or each[2]) for each in found}
+def names_in(cell: str) -> set[str]:
+    """The names that a cell makes or, if it does not parse, that it is meant to."""
     if statements := tree_of(cell).body:
-        names &= {name for each in statements for name in names_made(each)}
+        names = {name for each in statements for name in bound_by(each)}
+    else:
+        found = [*DEFINED.finditer(cell), *OTHERS.finditer(cell)]
+        names = {re.sub("[ -]", "_", each[1] or each[2]) for each in found}
     return names | ({header_of(cell)} - {""})
 
 
-def may_make(cell: str, name: str) -> bool:
-    """Whether it does so in any way, such as by an import, or under an `if`."""
-    outside = (each for each in tree_of(cell).body if not isinstance(each, ast.FunctionDef))
-    nodes = (node for each in outside for node in ast.walk(each))
-    return name in meant_to_define(cell) or any(name in names_made_by(each) for each in nodes)
+def bound_by(statement: ast.stmt) -> set[str]:
+    """The names that it gives values, in any way, such as by an import or under an `if`."""
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name}
+    return {name for node in ast.walk(statement) for name in names_made_by(node)}
 
 
-def made_above(cell: str, error: BaseException) -> set[str]:
-    """The names that a cell had made, for the last time, when it crashed."""
+def unmade(cell: str, error: BaseException) -> set[str]:
+    """The names that a cell had still to make when it crashed."""
+    top = EMPTY_TOP.match(cell)
     stopped_at = next((line for _, line in learner_frames(error)), 0)
-    shift = len(cell) - len(cell.lstrip("\n"))  # IPython drops the empty lines on top.
-    later = (each for each in tree_of(cell).body if (each.end_lineno or 0) >= stopped_at + shift)
-    unmade = {name for each in later for name in meant_to_define(ast.unparse(each))}
-    return meant_to_define(cell) - unmade
+    stopped_at += top[0].count("\n") if top else 0
+    later = (each for each in tree_of(cell).body if (each.end_lineno or 0) >= stopped_at)
+    return {name for each in later for name in bound_by(each)}
 
 
 def version_of(name: str, cell: str) -> list[str]:
-    """The statements that make a name, without their comments and their layout."""
+    """The statements that make or fill a name, without their comments and their layout."""
     is_whole = header_of(cell) == name
-    return [ast.dump(each) for each in tree_of(cell).body if is_whole or name in names_made(each)]
+    own = (e for e in tree_of(cell).body if is_whole or name in bound_by(e) | names_made(e))
+    return [ast.dump(each) for each in own]

@@ -1,5 +1,7 @@
+import os
 import shutil
-from types import SimpleNamespace
+import time
+from textwrap import dedent, indent
 
 import nbformat
 import pytest
@@ -50,6 +52,15 @@ CELLS = {
     "variable passes": "lesson.check('size')",
     "broken variable": "size = 12 * * 15",
     "progress of variable": "lesson.progress()",
+    "first way": "size = 0",
+    "other way": "if True:\n    size = 12 * 15",
+    "other way saved": SAVE.format("if True:\n    size = 12 * 15"),
+    "after another way": "lesson.check('size')",
+    "broken with its check": f"{RIGHT}\n{CHECK}".replace(":", ""),
+    "saved with its check": SAVE.format(f"{RIGHT}\n{CHECK}"),
+    "with its check": f"{RIGHT}\n{CHECK}",
+    "spaces on top": f"  \n  \n{RIGHT}\ncount_letters(3)",
+    "after spaces on top": CHECK,
     "helper": "def times(a, b):\n    return a * b\ncount_letters = lambda a, b: times(a, b)",
     "broken helper": "def times(a, b):\nreturn a + b",
     "after broken helper": CHECK,
@@ -101,6 +112,9 @@ def test_a_margin_that_the_notebook_allows_is_no_fault_and_is_kept(cells):
         ("after the same constant", "Passed"),
         ("after broken constant", "Not checked: the latest version of `ONE`"),
         ("variable passes", "Passed"),
+        ("after another way", "Passed"),
+        ("with its check", "Passed"),
+        ("after spaces on top", "Passed"),
         ("progress", "Lesson 0: 0 of 1 passed"),
     ],
 )
@@ -119,6 +133,9 @@ def test_progress_does_not_count_a_variable_whose_cell_is_broken(cells):
         ([("a", "# " + RIGHT.replace("\n", "\n# "))], "`count_letters` is left over"),
         ([("a", "anything at all")], "the latest version"),
         ([("a", "x = 1"), ("b", RIGHT)], ""),
+        ([("a", indent(RIGHT, "    "))], ""),
+        ([("a", "from operator import mul as count_letters")], ""),
+        ([("a", "exec('count_letters = max')")], ""),
         ([("b", RIGHT), ("a", "x = 1")], ""),
         ([("b", RIGHT.replace("letters", "all"))], ""),
         ([("b", RIGHT.replace(":", "")), ("b", "x = 1")], ""),
@@ -128,12 +145,27 @@ def test_a_cell_that_has_an_id_answers_for_what_it_made_before(runs, start, tmp_
     names = {}
     versions = Versions(names)
     for cell_id, source in [("a", RIGHT), *runs]:
-        info = SimpleNamespace(raw_cell=source, cell_id=cell_id)
-        result = SimpleNamespace(info=info, error_before_exec=None, error_in_exec=None)
+        versions.begin(source, cell_id)
         try:
-            exec(source, names)
+            exec(dedent(source), names)
+            versions.end(None, None)
         except SyntaxError as error:
-            result.error_before_exec = error
-        versions.note(result)
+            versions.end(error, None)
     said = "".join(versions.reasons(["count_letters"], tmp_path / SAVED))
     assert said.startswith(start) and bool(said) == bool(start)
+
+
+def test_a_helper_that_has_been_split_off_into_another_cell_is_not_left_over(tmp_path):
+    helper = "def times(a, b):\n    return a * b"
+    names = {}
+    versions = Versions(names)
+    for source in f"{helper}\n{RIGHT}", RIGHT:
+        versions.begin(source, "a")
+        exec(source, names)
+        versions.end(None, None)
+    saved = tmp_path / SAVED
+    assert "left over" in "".join(versions.reasons(["times"], saved))
+    cells = list(map(nbformat.v4.new_code_cell, [helper, RIGHT]))
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), saved)
+    os.utime(saved, (time.time() + 1,) * 2)
+    assert not list(versions.reasons(["times"], saved))
