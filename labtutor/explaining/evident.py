@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from .diagnosis import LOOP_VARIABLE, MADE_OUTSIDE
 
 IDLE = "This line uses {}, and no line uses the parameter {}"
 LOST = "Nothing uses the value that this line gives to {}"
-DATA = (str, list, tuple, set, frozenset, dict)
+ALIKE = (list | set | frozenset, dict)
 
 Names = dict[str, Any]
 
@@ -43,7 +43,8 @@ def evident_in(trial: Trial) -> Evident | None:
         return None
     code = function.__code__
     ran = {own.first + line - code.co_firstlineno for line in trial.run.called.get(code, ())}
-    found = [*from_outside(own, tree, function.__globals__), *lost_items(own, tree)]
+    outside = from_outside(own, tree, function.__globals__, trial.case.values)
+    found = [*outside, *lost_items(own, tree)]
     return next((each for each in found if each.line in ran), None)
 
 
@@ -56,22 +57,28 @@ def uses_in(part: ast.AST) -> list[ast.Name]:
     return [each for each in names if isinstance(each.ctx, ast.Load)]
 
 
-def from_outside(own: Definition, tree: ast.FunctionDef, names: Names) -> Iterator[Evident]:
-    """The notebook's data is used while a parameter is not. CAPITALS mark constants."""
+def from_outside(
+    own: Definition, tree: ast.FunctionDef, names: Names, given: Sequence[Any]
+) -> Iterator[Evident]:
+    """A collection of the notebook's is used, in place of a parameter that holds one like it."""
     used = sorted(uses_in(tree), key=lambda each: each.lineno)
-    idle = [each.arg for each in tree.args.args if each.arg not in {name.id for name in used}]
-    outside = {name for name in names_read(tree) if type(names.get(name)) in DATA}
-    for name in used:
-        if idle and name.id in outside and not name.id.isupper():
-            yield at(own, name, MADE_OUTSIDE, IDLE.format(name.id, idle[0]))
+    values = zip((each.arg for each in tree.args.args), given, strict=False)
+    idle = {name: value for name, value in values if name not in {each.id for each in used}}
+    for name in (each for each in used if each.id in names_read(tree) and not each.id.isupper()):
+        for parameter, value in idle.items():
+            pair = names.get(name.id), value
+            if any(all(isinstance(each, kind) for each in pair) for kind in ALIKE):
+                yield at(own, name, MADE_OUTSIDE, IDLE.format(name.id, parameter))
 
 
 def lost_items(own: Definition, tree: ast.FunctionDef) -> Iterator[Evident]:
-    """A loop's variable gets a new value, and no later line reads it."""
+    """A loop's variable gets a value that no line reads, and what it went through is used after."""
+    last_uses = {each.id: each.lineno for each in sorted(uses_in(tree), key=lambda e: e.lineno)}
     for loop in (each for each in ast.walk(tree) if isinstance(each, ast.For)):
         variable = ast.unparse(loop.target)
-        last_use = max((each.lineno for each in uses_in(tree) if each.id == variable), default=0)
-        for statement in loop.body:
+        last_use = last_uses.get(variable, 0)
+        is_used_after = last_uses.get(ast.unparse(loop.iter), 0) > (loop.end_lineno or 0)
+        for statement in loop.body if is_used_after else ():
             match statement:
                 case ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name)):
                     if name == variable and last_use <= (statement.end_lineno or 0):

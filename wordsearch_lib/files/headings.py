@@ -10,7 +10,8 @@ from .lines import HEADING, Line, classify
 
 MARKS = r"""(?:[^\w"'|,;.!?]|_|\.\.+)*+"""  # Quotes and bars belong to cells, and stops to a word.
 DECORATED = re.compile(rf"({MARKS})([^\W_][\w ']*?)(?: \([0-9]+\))?[!?]?({MARKS})")
-INLINE = re.compile(r"[-=*~#:\[|]++ *(?P<name>\w[\w ]*?) *[-=*~#:\]|]++(?: +(?P<rest>\w.*))?")
+WORDS_LABEL = re.compile(rf"{HEADING.pattern}|words", re.I)
+INLINE = re.compile(r"(?:[-=*~#]{2,}|[\[:]) *(\w[\w ]*?) *(?:[-=*~#]{2,}|[\]:]) +(\w.*)")
 DOUBLED = re.compile(r"(\S)\1")
 BANNER = re.compile(r"\s*(\[|([^\w\s]|_)\2)")
 LABEL_NAME = re.compile(
@@ -44,7 +45,7 @@ def decorated(line: Line | None) -> Decorated:
     elif line.kind == "row":
         return Decorated()
     is_pointed_at = before.strip() in POINTERS and LABEL_NAME.fullmatch(name)
-    is_pointed_at = is_pointed_at or (after.strip() in ARROWS and LABEL_NAME.fullmatch(name))
+    is_pointed_at = is_pointed_at or (after.strip() in ARROWS and WORDS_LABEL.fullmatch(name))
     if (before and after) or DOUBLED.search(before + after) or is_pointed_at:
         return Decorated(name, frozenset(before + after) - {" "})
     return Decorated()
@@ -64,12 +65,11 @@ def with_headings(lines: Iterator[Line]) -> Iterator[Line]:
 
 
 def with_inline_label(line: Line) -> Line:
-    """A line such as "[Words] cat, dog", or "| Word Bank |", is read as if it had a colon."""
+    """A line such as "[Words] cat, dog" is read as if it had a colon. No bullet has such marks."""
     found = line.kind in ("text", "token") and INLINE.fullmatch(line.raw.strip())
-    is_label = found and (LABEL_NAME if found["rest"] else HEADING).fullmatch(found["name"])
-    if not found or not is_label:
+    if not found or not WORDS_LABEL.fullmatch(found[1]):
         return line
-    label = classify(line.number, f"{found['name']}: {found['rest'] or ''}", may_head=True)
+    label = classify(line.number, f"{found[1]}: {found[2]}", may_head=True)
     return replace(line, kind=label.kind, text=label.text, section=label.section)
 
 

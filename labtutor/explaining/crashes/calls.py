@@ -74,7 +74,8 @@ def not_callable(crash: Crash, call: ast.Call) -> str:
 def wrong_arguments(crash: Crash, call: ast.Call) -> Iterator[str]:
     function = crash.value_of(call.func)
     name = name_called(call)
-    given = f"This call gives it {count(len(call.args) + len(call.keywords), 'value')}"
+    values = len(call.args) + len(call.keywords) - (name == "__init__" and passes_self(call))
+    given = f"This call gives it {count(values, 'value')}"
     if any(isinstance(each, ast.Starred) for each in call.args):
         given = "Each `*` in this call gives it all the items of its value"
     is_class = issubclass(type(function), type)
@@ -84,7 +85,7 @@ def wrong_arguments(crash: Crash, call: ast.Call) -> Iterator[str]:
     is_method = is_class or (owner is not UNKNOWN and kind_of(owner) != "a module")
     is_method |= owner is UNKNOWN and bool(re.match(rf"[\w.<>]*\w\.{name}\(", crash.message))
     own = method_of(crash, name, "__init__") if is_class else definition_of(crash, name)
-    if not own or own.name not in crash.message:
+    if not own or own.name not in crash.message or kind_of(owner) == "a module":
         if name in ("input", "write", "append") and call.args[1:]:
             way = ONE_ITEM if name == "append" else "Join the parts into one string."
             yield f"`{name}` takes one value. {given}. {way}"
@@ -95,6 +96,8 @@ def wrong_arguments(crash: Crash, call: ast.Call) -> Iterator[str]:
     parameters = [each.arg for each in own.args.args]
     if is_method and parameters[:1] != ["self"] and not own.decorator_list:
         yield f"Python passes a method its object first, so `def {own.name}` needs `self` first."
+    if issubclass(type(owner), type) and own.name == "__init__" and not passes_self(call):
+        yield f"Called on the class, `{ast.unparse(call.func)}` needs `self` as its first value."
     if issubclass(type(owner), type) and not own.decorator_list and own.name != "__init__":
         made = f"`{owner.__name__}(...)`"
         yield f"`{owner.__name__}` is the class itself. Make an object with {made}, and use that."
@@ -109,6 +112,10 @@ def wrong_arguments(crash: Crash, call: ast.Call) -> Iterator[str]:
         way = "If you meant the function itself, leave off the brackets."
     besides = " besides `self`" if is_method else ""
     yield f"`{name}` has {count(len(parameters), 'parameter')}{besides}{listed}. {given}. {way}"
+
+
+def passes_self(call: ast.Call) -> bool:
+    return [ast.unparse(each) for each in call.args[:1]] == ["self"]
 
 
 def no_such_parameter(name: str, keyword: str, parameters: list[str]) -> str:

@@ -112,6 +112,8 @@ def mixing(crash: Crash, values: dict[ast.expr, Any]) -> str:
         function = "float" if "float" in kinds else converter(values[numerals[0]])
         made = f"`{function}({ast.unparse(numerals[0])})`"
         return f"A string of digits is still text. To use it as a number, convert it: {made}."
+    if isinstance(operator, ast.Mod) and "format" in crash.message:
+        return "`%` after a string fills its places, such as `%d`. Each needs one fitting value."
     if "can't multiply sequence" in crash.message:
         said = "`*` repeats a string or a list, and needs a whole number for how often."
         if is_divided(crash, values) and "float" in kinds:

@@ -250,3 +250,26 @@ def words_from(line, start, trie):
 def test_a_classic_mistake_has_a_reason_and_a_line_with_no_repair(number, name, source, mistake):
     result = Lesson(number).check(learner(number, source)[name])
     assert (result.line, result.mistake) == (4, mistake)
+
+
+TABLES = """down = {-1: "N", 0: "", 1: "S"}
+across = {-1: "W", 0: "", 1: "E"}
+def direction_name(dr, dc):
+    return down[dr] + across[dr]
+"""
+NEEDLESS_STEP = """def numbered(rows):
+    lines = []
+    for i in range(len(rows)):
+        lines.append(rows[i] + str(i))
+        i = i + 1
+    return lines
+"""
+
+
+@pytest.mark.parametrize(
+    ("number", "name", "source"), [(3, "direction_name", TABLES), (1, "numbered", NEEDLESS_STEP)]
+)
+def test_what_only_looks_like_a_classic_mistake_is_not_blamed(number, name, source):
+    result = Lesson(number).check(learner(number, source)[name])
+    assert not result and not result.line
+    assert result.mistake not in ("changes only the loop's variable", "made outside the function")

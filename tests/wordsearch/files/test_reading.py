@@ -230,7 +230,7 @@ def test_a_label_that_is_in_the_grid_is_still_a_label():
         *("--- WORDS ---", "== Word Bank ==", "[Words]", ":Word Bank:", "## Words", "**Words**"),
         *("─── Words to find (3) ───", "★ Word List ★", "WORDS ------", "--- Words: ---"),
         *("== W O R D S ==", "*** W O R D  B A N K ***", "> Words", "» Word list"),
-        *("Words ->", "...Words...", "| Word Bank |"),
+        *("Words ->", "...Words..."),
     ],
 )
 def test_a_decorated_label_is_a_label(label, grid):
@@ -243,6 +243,13 @@ def test_a_decorated_label_is_a_label(label, grid):
 @pytest.mark.parametrize("label", ["--- WORDS ---", "== Word Bank ==", "[Words]", ":Word Bank:"])
 def test_a_decorated_label_may_have_the_words_on_its_line(label):
     assert parse_puzzle(f"{SPACED}\n{label} plum, fig, pear\n").words == FRUIT
+
+
+@pytest.mark.parametrize(
+    "words", ["| board | nail | saw |", "| words | nail | saw |", "- letters - nail - saw"]
+)
+def test_a_bullet_or_a_bar_makes_no_label_of_a_word(words):
+    assert len(parse_puzzle(f"{SPACED}\n{words}\n").words) == 3
 
 
 def test_any_other_heading_is_passed_over_and_named():
