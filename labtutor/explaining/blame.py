@@ -93,7 +93,9 @@ def clues(blame: BlamedLine, line: int, endless: bool) -> list[str]:
     kind = TEXTS["changes"][edit.kind]
     if edit.kind in ADDING:
         part = f"Look at what happens just before line {line} of {name}, and just after it."
-        kind = "Something is missing." if endless else kind
+    if edit.kind in ADDING and endless:
+        part = f"Look at what each turn of the loop at line {line} of {name} changes."
+        kind = "Something is missing."
     pairs = ((old.text.splitlines(), new.splitlines()) for old, new in blame.changed)
     diffs = (line for pair in pairs for line in list(unified_diff(*pair, n=1))[2:])
     shown = "\n".join(f"    {line[0]} {line[1:]}" for line in diffs if line[0] != "@")

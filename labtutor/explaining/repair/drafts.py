@@ -42,6 +42,7 @@ RENAMING = ("name", "variable")
 # Two of these on a line pass mostly by chance.
 SHUFFLING = (*RENAMING, "order", "operator", "joining word")
 SHIFTING = ("off by one", "amount", "text", "brackets")
+A_COPY = re.compile(r"\s*\w+ = [A-Za-z_]\w*\s*")  # as in `low = middle`
 ADDING = ("insert", "last return", "move", "move out", "guard")  # These keep their line as it is.
 
 
@@ -232,7 +233,8 @@ class Suspicion:
             cost -= READS_THE_UNREAD
         cost += DROPS_A_CALL * any(name in old and name not in edit.text for name in self.calls)
         cost += DROPS_A_NUMBER * bool(self.numbers & (words(old) - words(new)))
-        cost += CHANGES_A_MEANING * (edit.kind in SHIFTING and bool(assigned_by(old)))
+        is_named_for_it = bool(assigned_by(old)) and not A_COPY.fullmatch(old)
+        cost += CHANGES_A_MEANING * (edit.kind in SHIFTING and is_named_for_it)
         cost += self.for_symmetry(old, new, edit)
         is_made_usual = gist(new) in self.usual and edit.kind != "delete"
         return cost + CHANGES_USUAL * (gist(old) in self.usual) - MAKES_USUAL * is_made_usual

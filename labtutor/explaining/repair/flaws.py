@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from .expression_flaws import TESTS
@@ -28,6 +29,7 @@ def flaws_in(text: str) -> list[Flaw]:
         if isinstance(node, ast.stmt):
             for block in (getattr(node, "body", []), getattr(node, "orelse", [])):
                 found += [*unreachable(block), *overwritten(block), *set_again(block)]
+                found += corrected_at_once(block)
     return found
 
 
@@ -162,6 +164,15 @@ def unreachable(block: list[Any]) -> Iterator[Flaw]:
     for above, below in zip(block, block[1:], strict=False):
         if isinstance(above, JUMPS) and not is_docstring(below):
             yield Flaw("unreachable", "", above.lineno)
+
+
+def corrected_at_once(block: list[Any]) -> Iterator[Flaw]:
+    """`low = middle`, and then `low += 1`."""
+    for pair in pairwise(block):
+        match pair:
+            case ast.Assign([ast.Name(name)]), ast.AugAssign(ast.Name(same), _, ast.Constant()):
+                if name == same:
+                    yield Flaw("corrected at once", name, pair[0].lineno)
 
 
 def overwritten(block: list[Any]) -> Iterator[Flaw]:

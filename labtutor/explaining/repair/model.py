@@ -17,6 +17,9 @@ Variables = dict[str, str]
 VariableTypes = dict[str, set[type]]
 Naming = dict[str, str]  # from the answer's variables to the learner's
 
+COMPARISON = r"[\w.\[\]]+ [<>=!]=? [\w.\[\]]+"
+LATER_PART = re.compile(rf"(\b(?:and|or) )\(({COMPARISON})\)(?= and | or |:|$)", re.M)
+
 
 class Model:
     """The right answer, and the empty `results` that it gives, as source."""
@@ -112,4 +115,9 @@ def renamed(node: ast.AST, naming: Naming) -> str:
     text = ast.unparse(node)
     for name, old in names.items():
         name.id = old
-    return text
+    return without_needless_brackets(text)
+
+
+def without_needless_brackets(written: str) -> str:
+    """`ast.unparse` puts brackets round the later parts of a long `and` or `or`."""
+    return LATER_PART.sub(r"\1\2", written)

@@ -37,7 +37,8 @@ def count_the_places(spot: Spot) -> Texts:
             whole = spot.code.of(items)
             asking = f"{whole}.index({item})"
             if asking in spot.text:
-                name = unused_name(spot, INDEX_NAMES)
+                depth = sum(isinstance(each, ast.For) for each in spot.holders)
+                name = unused_name(spot, INDEX_NAMES[depth:] + INDEX_NAMES[:depth])
                 head = f"for {name}, {item} in enumerate({whole})"
                 yield spot.text.replace(f"for {item} in {whole}", head, 1).replace(asking, name)
 

@@ -1,5 +1,6 @@
 """A check shows the line, and says only what is true. All the programs are model-written."""
 
+import ast
 import re
 import time
 
@@ -10,6 +11,7 @@ from kit import execute, text_of
 from programs import AT, FIND, FIRST, FROM, MAIN, MAIN_1, TRIE, WAY, edited, learner
 from test_checks import checked
 
+from labtutor.explaining.repair.model import renamed
 from labtutor.running import guard
 from wordsearch_lib.course import Exercise, Lesson, count_work
 
@@ -351,3 +353,41 @@ def test_a_repair_does_not_make_one_of_two_like_values_another_kind():
     return top + inside
 """
     assert "return [top] + inside" in checked(1, source).repair
+
+
+HALVES = """def is_listed_by_halves(piece, words):
+    low = 0
+    high = len(words)
+    while low < high:
+        middle = (low + high) // 2
+        if words[middle] == piece:
+            return True
+        if words[middle] < piece:
+            low = middle
+        else:
+            high = middle
+    return False
+"""
+BY_INDEX = """def first_letters(puzzle, word):
+    cells = []
+    for row in puzzle:
+        for letter in row:
+            if letter == word[0]:
+                cells.append((puzzle.index(row), row.index(letter)))
+    return cells
+"""
+
+
+def test_a_value_is_not_set_and_then_put_right_in_the_next_line():
+    assert "low = middle + 1" in checked(5, HALVES).repair
+
+
+def test_the_outer_of_two_loops_counts_with_i():
+    assert "cells.append((i, j))" in checked(2, BY_INDEX).repair
+
+
+def test_a_borrowed_test_has_no_needless_brackets():
+    test = ast.parse("a < 1 or a > 20 or b < 1 or b > 20 or (c > 1 and d)", mode="eval").body
+    assert renamed(test, {}) == "a < 1 or a > 20 or b < 1 or b > 20 or (c > 1 and d)"
+    test = ast.parse("a < 1 or a > 20 or b < 1 or b > 20", mode="eval").body
+    assert "(" not in renamed(test, {})
