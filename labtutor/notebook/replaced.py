@@ -29,7 +29,7 @@ EMPTY_TOP = re.compile(r"(?:[ \t]*\n)*")  # IPython drops it.
 # A `def`, though its first word may be misspelt or missing, or its name split; or a named lambda.
 DEFINED = re.compile(
     r"^ {0,3}(?:(?:def\w*|de|df|dfe|edf|fun\w*) +(\w+(?:[ -]\w+(?=[\w -]*\())*)"
-    r"|(\w+) *(?:\([\w, ]*\) *:|= *lambda\b))",
+    r"|(\w+) *(?:\([\w, ]*\) *:(?=.*\n\s+\S)|= *lambda\b))",
     re.I | re.M,
 )
 OTHERS = re.compile(r"^(?:class +(\w+)|(\w+) *=(?!=))", re.I | re.M)  # a class, or a variable

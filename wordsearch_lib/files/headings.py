@@ -11,7 +11,7 @@ from .lines import HEADING, Line, classify
 MARKS = r"""(?:[^\w"'|,;.!?]|_|\.\.+)*+"""  # Quotes and bars belong to cells, and stops to a word.
 DECORATED = re.compile(rf"({MARKS})([^\W_][\w ']*?)(?: \([0-9]+\))?[!?]?({MARKS})")
 WORDS_LABEL = re.compile(rf"{HEADING.pattern}|words", re.I)
-INLINE = re.compile(r"(?:[-=*~#]{2,}|[\[:]) *(\w[\w ]*?) *(?:[-=*~#]{2,}|[\]:]) +(\w.*)")
+INLINE = re.compile(r"(?:[-=*~#]{2,}|[\[:]) *(\w[\w ]*?) *(?:[-=*~#]{2,}|[\]:]) (\w.*)")
 DOUBLED = re.compile(r"(\S)\1")
 BANNER = re.compile(r"\s*(\[|([^\w\s]|_)\2)")
 LABEL_NAME = re.compile(
@@ -66,7 +66,7 @@ def with_headings(lines: Iterator[Line]) -> Iterator[Line]:
 
 def with_inline_label(line: Line) -> Line:
     """A line such as "[Words] cat, dog" is read as if it had a colon. No bullet has such marks."""
-    found = line.kind in ("text", "token") and INLINE.fullmatch(line.raw.strip())
+    found = line.kind in ("text", "token") and INLINE.fullmatch(" ".join(line.raw.split()))
     if not found or not WORDS_LABEL.fullmatch(found[1]):
         return line
     label = classify(line.number, f"{found[1]}: {found[2]}", may_head=True)

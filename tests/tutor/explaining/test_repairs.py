@@ -11,6 +11,7 @@ from kit import execute, text_of
 from programs import AT, FIND, FIRST, FROM, MAIN, MAIN_1, TRIE, WAY, edited, learner
 from test_checks import checked
 
+from labtutor.explaining.repair import budget
 from labtutor.explaining.repair.model import renamed
 from labtutor.running import guard
 from wordsearch_lib.course import Exercise, Lesson, count_work
@@ -378,7 +379,9 @@ BY_INDEX = """def first_letters(puzzle, word):
 """
 
 
-def test_a_value_is_not_set_and_then_put_right_in_the_next_line():
+def test_a_value_is_not_set_and_then_put_right_in_the_next_line(monkeypatch):
+    monkeypatch.undo()  # Endless runs need all the effort that a learner gets.
+    monkeypatch.setattr(budget, "MAX_SECONDS", 600)
     assert "low = middle + 1" in checked(5, HALVES).repair
 
 

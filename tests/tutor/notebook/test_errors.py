@@ -133,6 +133,8 @@ def test_progress_does_not_count_a_variable_whose_cell_is_broken(cells):
         ([("a", "# " + RIGHT.replace("\n", "\n# "))], "`count_letters` is left over"),
         ([("a", "anything at all")], "the latest version"),
         ([("a", "x = 1"), ("b", RIGHT)], ""),
+        ([("b", "count_letters(a, b):")], ""),
+        ([("b", RIGHT.removeprefix("def "))], "the latest version"),
         ([("a", indent(RIGHT, "    "))], ""),
         ([("a", "from operator import mul as count_letters")], ""),
         ([("a", "exec('count_letters = max')")], ""),

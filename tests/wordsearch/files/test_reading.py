@@ -243,6 +243,7 @@ def test_a_decorated_label_is_a_label(label, grid):
 @pytest.mark.parametrize("label", ["--- WORDS ---", "== Word Bank ==", "[Words]", ":Word Bank:"])
 def test_a_decorated_label_may_have_the_words_on_its_line(label):
     assert parse_puzzle(f"{SPACED}\n{label} plum, fig, pear\n").words == FRUIT
+    assert parse_puzzle(f"{SPACED}\n{label}\xa0plum, fig, pear\n").words == FRUIT
 
 
 @pytest.mark.parametrize(
