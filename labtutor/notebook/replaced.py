@@ -72,7 +72,7 @@ class Versions:
         self.run = run = CellRun(dedent(source), cell_id, time.time())
         self.makers_before = dict(self.makers)
         self.values_before = {name: self.names.get(name) for name in self.makers}
-        made = names_in(run.source)
+        made = made_in(run.source)
         self.outdated = {
             name: each
             for name, each in self.outdated.items()
@@ -87,8 +87,9 @@ class Versions:
         for name, value in self.values_before.items():
             if self.makers[name] is not self.run and self.names.get(name) is not value:
                 del self.makers[name]  # It was made in a way that we cannot see, as by %run.
+        self.values_before = {}  # A cell can end twice, as under %%capture.
         if syntax_error:  # IPython may yet have run the top of the cell.
-            self.mark(names_in(source) | self.made_before(), FAILED)
+            self.mark(made_in(source) | self.made_before(), FAILED)
         elif crash:
             self.mark(unmade(source, crash), FAILED)
         for name in [name for name in self.outdated if self.makers.get(name) is self.run]:
@@ -109,7 +110,7 @@ class Versions:
         for name in names:
             maker = self.makers.get(name)
             cells = saved_since(maker, notebook) if maker else []
-            versions = [version_of(name, each) for each in cells if name in names_in(each)]
+            versions = [version_of(name, each) for each in cells if name in made_in(each)]
             is_saved = bool(maker and version_of(name, maker.source) in versions)
             old = self.outdated.get(name)
             if old and old.value is self.names.get(name):
@@ -126,7 +127,7 @@ def saved_since(run: CellRun, notebook: Path) -> list[str]:
     return []
 
 
-def names_in(cell: str) -> set[str]:
+def made_in(cell: str) -> set[str]:
     """The names that a cell makes or, if it does not parse, that it is meant to."""
     if statements := tree_of(cell).body:
         names = {name for each in statements for name in bound_by(each)}

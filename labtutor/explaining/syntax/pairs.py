@@ -16,12 +16,14 @@ NAME_ENDS = rf"[A-Za-z]\b(?= *[\w{HIDDEN})])"
 STRING_ENDS = r"""(?=[,)\]}]|:(?:$| *\S)|\.\w+\(| *[+*%] | *[=!]=| (?:and|or|in|if|else) |$)"""
 STRING_STARTS = r"(?:[(\[{,=+:]|\b(?:return|in)\b) *(?=[^\s=\"'])"
 UNSHIFTED = {"(": r"(?<=[^\W\d])9|(?<=print )9", ")": rf"(?<=[A-Za-z{HIDDEN})\]])0(?!\w)"}
-TWICE = 0.8  # for one of two closers side by side
-ROUND_THE_REST = 0.95
-SELDOM = 1.5
 UNWRITTEN_STRING = re.compile(r"""[(=] *f?["'][)\]]*$""")
 CUT_SHORT = (",", ":", "_", *CLOSERS)
 AFTER_A_DOCSTRING = 2  # lines, in which code shows that it was meant to have ended
+# Costs.
+WRONG_KEY = 1.15
+TWICE = 0.8  # for one of two closers side by side
+ROUND_THE_REST = 0.95
+SELDOM = 1.5
 ONLY_OF_ITS_KIND = {")": 0.3, "]": 1, "}": 1}  # It is seldom typed for nothing.
 IN_MID_LINE = 1.2  # Its cost is so near to that of the end that only odd code decides.
 
@@ -61,7 +63,7 @@ def unshifted(line: Line, wanted: str) -> Iterator[Edit]:
     """A round bracket for the digit that is on its key."""
     for found in re.finditer(UNSHIFTED[wanted], line.code) if wanted in UNSHIFTED else ():
         says = SAYS["shifted"].format(wanted, found[0])
-        yield Edit({line.number: line.spliced(*found.span(), wanted)}, says, 1.15)
+        yield Edit({line.number: line.spliced(*found.span(), wanted)}, says, WRONG_KEY)
 
 
 def unclosed(opener: Bracket, text: Text) -> Iterator[Edit]:
@@ -144,7 +146,7 @@ def unopened_in(line: Line, closer: str, end: int) -> Iterator[Edit]:
 def mismatched(opener: Bracket, closer: Bracket, text: Text) -> Iterator[Edit]:
     says = SAYS["mismatched"].format(opener.sign, closer.sign, CLOSERS[opener.sign])
     yield Edit(closer.replaced_by(CLOSERS[opener.sign]), says)
-    yield Edit(opener.replaced_by(OPENERS[closer.sign]), says, 1.5)
+    yield Edit(opener.replaced_by(OPENERS[closer.sign]), says, SELDOM)
     code = closer.line.code
     if code[closer.column + 1 :].startswith(CLOSERS[opener.sign]):
         swapped = code[closer.column + 1] + closer.sign
@@ -200,7 +202,7 @@ def miscounted_quotes(cell: Text, three: str) -> Iterator[Edit]:
         found = re.search(rf"(?<!\S){run}(?!{three[0]})|(?<!{three[0]}){run}(?= *$)", text)
         if found and text.count(three[0]) == len(found[0]):
             mended = text[: found.start()] + three + text[found.end() :]
-            yield Edit({number: mended}, SAYS["short of three"].format(three), 1.1)
+            yield Edit({number: mended}, SAYS["short of three"].format(three), WRONG_KEY)
 
 
 def starts_with_code(text: str) -> bool:

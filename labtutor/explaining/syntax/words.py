@@ -31,6 +31,8 @@ SPLIT_NAME = spelt_out(
 )
 WIDE = "([\uff01-\uff5e])(?![^\u201c\u2018]*[\u201d\u2019])"  # not between curly quotes
 ODD_NAME = r"^\s*(?:def )?(\d+[A-Za-z_]\w*|\w*[$@?!%&]+\w*)(?=\s*=(?!=)|\(.*:$)"
+NO_SPACE = 1.2  # the cost
+BEFORE_INIT = 0.7  # The space in `def __init__` is hard to see.
 SPACES = "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u3000"
 OF_NO_WIDTH = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 INVISIBLE = dict.fromkeys(SPACES, " ") | dict.fromkeys(OF_NO_WIDTH, "")
@@ -68,7 +70,7 @@ def misspelt_keywords(line: Line) -> Iterator[Edit]:
                 cost = 1 if is_case or pattern is FIRST_WORD else 1.5
                 yield Edit({line.number: line.spliced(*found.span(1), meant)}, says, cost)
     if start := RUN_TOGETHER.match(line.code):
-        cost = 0.7 if line.code.lstrip().startswith("def_") else 1.2
+        cost = BEFORE_INIT if line.code.lstrip().startswith("def_") else NO_SPACE
         spaced = line.spliced(start.end(), start.end(), " ")
         yield Edit({line.number: spaced}, SAYS["no space"].format(start[1].strip()), cost)
 

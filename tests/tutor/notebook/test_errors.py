@@ -61,6 +61,7 @@ CELLS = {
     "with its check": f"{RIGHT}\n{CHECK}",
     "spaces on top": f"  \n  \n{RIGHT}\ncount_letters(3)",
     "after spaces on top": CHECK,
+    "captured": "%%capture\nglobals()['ONE'] = 1.0",
     "helper": "def times(a, b):\n    return a * b\ncount_letters = lambda a, b: times(a, b)",
     "broken helper": "def times(a, b):\nreturn a + b",
     "after broken helper": CHECK,
@@ -120,6 +121,10 @@ def test_a_margin_that_the_notebook_allows_is_no_fault_and_is_kept(cells):
 )
 def test_a_check_judges_only_the_latest_code(cells, cell, start):
     assert text_of(cells[cell]).startswith(start)
+
+
+def test_a_cell_that_runs_another_inside_it_shows_nothing_of_ours(cells):
+    assert cells["captured"].outputs == []
 
 
 def test_progress_does_not_count_a_variable_whose_cell_is_broken(cells):
