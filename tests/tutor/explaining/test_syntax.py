@@ -1,4 +1,5 @@
 import random
+import sys
 import tomllib
 
 import pytest
@@ -135,7 +136,6 @@ CORRECTED = [
     ("row = [\n  [1, 2,\n  [3, 4],\n]", 2, "  [1, 2],", "never closed"),
     ("row =\n    f(1),\n    f(2),\n]", 1, "row = [", "on line 4"),
     ('def f():\n    ""Adds two\n    numbers up."""\n    return 1', 2, '    """Adds two', "three"),
-    ("print(f'{'Name: ':<9} {a}')", 1, """print(f'{"Name: ":<9} {a}')""", "other kind"),
     ('row = {"a""b", "c": 1}', 1, 'row = {"a": "b", "c": 1}', "colon goes between"),
     ("row = [a: 2 for a in b]", 1, "row = {a: 2 for a in b}", "curly brackets"),
     ("a = a **= 2", 1, "", "a line of its own"),
@@ -196,6 +196,12 @@ KNOWN = ["word", "row", "a", "b", "count"]
 def test_the_line_the_words_and_the_correction(source, line, corrected, words):
     (fault,) = faults_in(source, KNOWN)
     assert (fault.line, fault.corrected) == (line, corrected) and words in fault.says
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="Later versions allow it.")
+def test_an_f_string_that_has_its_own_kind_of_quote_in_a_field():
+    (fault,) = faults_in("print(f'{'Name: ':<9} {a}')", KNOWN)
+    assert fault.corrected == """print(f'{"Name: ":<9} {a}')""" and "other kind" in fault.says
 
 
 def test_a_cell_may_have_several():
