@@ -11,6 +11,7 @@ from ..judging.trial import Trial
 from ..running.bindings import names_read
 from ..running.source import Definition, definition, undecorated
 from .diagnosis import LOOP_VARIABLE, MADE_OUTSIDE
+from .repair.trees import names_under
 
 IDLE = "This line uses {}, and no line uses the parameter {}"
 LOST = "Nothing uses the value that this line gives to {}"
@@ -53,18 +54,21 @@ def at(own: Definition, node: ast.expr | ast.stmt, mistake: Mistake, look: str) 
 
 
 def uses_in(part: ast.AST) -> list[ast.Name]:
-    names = (each for each in ast.walk(part) if isinstance(each, ast.Name))
-    return [each for each in names if isinstance(each.ctx, ast.Load)]
+    """The names that it reads, from the top."""
+    loads = (each for each in names_under(part) if isinstance(each.ctx, ast.Load))
+    return sorted(loads, key=lambda each: each.lineno)
 
 
 def from_outside(
     own: Definition, tree: ast.FunctionDef, names: Names, given: Sequence[Any]
 ) -> Iterator[Evident]:
     """A collection of the notebook's is used, in place of a parameter that holds one like it."""
-    used = sorted(uses_in(tree), key=lambda each: each.lineno)
+    used = uses_in(tree)
+    read = {each.id for each in used}
+    outside = names_read(tree)
     values = zip((each.arg for each in tree.args.args), given, strict=False)
-    idle = {name: value for name, value in values if name not in {each.id for each in used}}
-    for name in (each for each in used if each.id in names_read(tree) and not each.id.isupper()):
+    idle = {name: value for name, value in values if name not in read}
+    for name in (each for each in used if each.id in outside and not each.id.isupper()):
         for parameter, value in idle.items():
             pair = names.get(name.id), value
             if any(all(isinstance(each, kind) for each in pair) for kind in ALIKE):
@@ -73,7 +77,7 @@ def from_outside(
 
 def lost_items(own: Definition, tree: ast.FunctionDef) -> Iterator[Evident]:
     """A loop's variable gets a value that no line reads, and what it went through is used after."""
-    last_uses = {each.id: each.lineno for each in sorted(uses_in(tree), key=lambda e: e.lineno)}
+    last_uses = {each.id: each.lineno for each in uses_in(tree)}
     for loop in (each for each in ast.walk(tree) if isinstance(each, ast.For)):
         variable = ast.unparse(loop.target)
         last_use = last_uses.get(variable, 0)

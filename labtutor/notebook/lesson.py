@@ -135,7 +135,8 @@ class Lesson:
                 str(work), False, tried=False, advice=said or exercise.kind.to_write(str(work))
             )
             return self._last
-        if why := self._why_outdated(function):
+        judged = self._watched_names(function)
+        if why := self._why_outdated(judged):
             self._last = Result(name_of(function), False, tried=False, advice=f"Not checked: {why}")
             return self._last
         feedback, trial = check(self._in_reach, exercise.name, function)
@@ -149,7 +150,7 @@ class Lesson:
             _replay=partial(stepper, failing_call(trial, feedback)) if trial else None,
             _hint=partial(self._hint, feedback.hinted, PRESS_AGAIN) if feedback.hinted else None,
             _draw=subject.picture,
-            _judged=judged_names(function) if self._watch else (),
+            _judged=judged,
         )
         if self._clues.get(hinted := feedback.helper or exercise.name, []) != feedback.clues:
             self._clues[hinted] = feedback.clues
@@ -160,8 +161,11 @@ class Lesson:
             self._names = globals_of(function) or self._names if callable(work) else self._names
         return self._last
 
-    def _why_outdated(self, work: Function) -> str:
-        return self._watch.why_outdated(judged_names(work)) if self._watch else ""
+    def _watched_names(self, work: Function) -> list[str]:
+        return judged_names(work) if self._watch else []
+
+    def _why_outdated(self, names: list[str]) -> str:
+        return self._watch.why_outdated(names) if self._watch else ""
 
     def hint(self, name: str | Function) -> str:
         """The hints for an exercise so far, and one more. Those on its latest check come first."""
@@ -200,9 +204,10 @@ class Lesson:
         progress = self._progress
         progress.read()
         states = {name: progress.state(self._number, name, self._names) for name in self._exercises}
+        workspace = self._workspace()
         for name in [name for name, state in states.items() if state == "passed"]:
-            work = self._exercises[name].kind.find(name, self._workspace())
-            if work is not None and self._why_outdated(work):
+            work = self._exercises[name].kind.find(name, workspace)
+            if work is not None and self._why_outdated(self._watched_names(work)):
                 states[name] = "run it again"
         if script := progress.script_of(self._number):
             states[script] = progress.script_state(self._number)
@@ -261,7 +266,7 @@ class Lesson:
         self._script()
         if (name := name_of(main)) != "main" and name in self._in_reach:
             raise InputError(f"{name} is only a part of the program. Run lesson.export(main).")
-        if why := self._why_outdated(main):
+        if why := self._why_outdated(self._watched_names(main)):
             return Refusal(f"Not exported: {why}")
         said = export(self._unit, main, keep_copy)
         self._refusal = said if isinstance(said, Refusal) else None

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from textwrap import dedent
 from typing import Any
@@ -54,6 +55,24 @@ class Outdated:
     value: Any
     run: CellRun
     says: str
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A notebook's file. It is read once, and only if that is needed."""
+
+    file: Path
+
+    @cached_property
+    def cells(self) -> dict[str, set[str]]:
+        """Each code cell, with the names that it makes."""
+        return {cell: made_in(cell) for cell in map(dedent, read_code(self.file))}
+
+    def since(self, run: CellRun) -> dict[str, set[str]]:
+        """Its cells, if it has been saved since then."""
+        with suppress(*UNREADABLE):
+            return self.cells if self.file.stat().st_mtime > run.at else {}
+        return {}
 
 
 class Versions:
@@ -107,10 +126,11 @@ class Versions:
 
     def reasons(self, names: Iterable[str], notebook: Path) -> Iterator[str]:
         """What to say of each of these that is not the learner's latest."""
+        saved = Saved(notebook)
         for name in names:
             maker = self.makers.get(name)
-            cells = saved_since(maker, notebook) if maker else []
-            versions = [version_of(name, each) for each in cells if name in made_in(each)]
+            cells = saved.since(maker) if maker else {}
+            versions = [version_of(name, each) for each, made in cells.items() if name in made]
             is_saved = bool(maker and version_of(name, maker.source) in versions)
             old = self.outdated.get(name)
             if old and old.value is self.names.get(name):
@@ -118,13 +138,6 @@ class Versions:
                 yield from () if has_moved else [old.says.format(name)]
             elif cells and not is_saved:
                 yield (NOT_RUN if versions else LEFT_OVER).format(name)
-
-
-def saved_since(run: CellRun, notebook: Path) -> list[str]:
-    """The notebook's cells, if it has been saved since then."""
-    with suppress(*UNREADABLE):
-        return [*map(dedent, read_code(notebook))] if notebook.stat().st_mtime > run.at else []
-    return []
 
 
 def made_in(cell: str) -> set[str]:

@@ -66,7 +66,9 @@ def with_headings(lines: Iterator[Line]) -> Iterator[Line]:
 
 def with_inline_label(line: Line) -> Line:
     """A line such as "[Words] cat, dog" is read as if it had a colon. No bullet has such marks."""
-    found = line.kind in ("text", "token") and INLINE.fullmatch(" ".join(line.raw.split()))
+    if line.raw.isalpha() or line.kind not in ("text", "token"):
+        return line
+    found = INLINE.fullmatch(" ".join(line.raw.split()))
     if not found or not WORDS_LABEL.fullmatch(found[1]):
         return line
     label = classify(line.number, f"{found[1]}: {found[2]}", may_head=True)

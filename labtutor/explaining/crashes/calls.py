@@ -10,9 +10,11 @@ from typing import Any
 from ...errors import InputError
 from ...phrases import count
 from ...running.kit import is_learner_code
+from ...running.source import signature_of
 from ..spelling import likeliest
 from .crash import Crash, in_scope, learners_steps, quoted
 from .names import did_you_mean, misspelt_init, uncalled
+from .operations import DIVISION
 from .origins import (
     class_named,
     definition_of,
@@ -127,7 +129,7 @@ def no_such_parameter(name: str, keyword: str, parameters: list[str]) -> str:
 
 def parameters_of(function: Any) -> list[str]:
     """Those of a function that is written in Python."""
-    return list(inspect.signature(function).parameters) if inspect.isfunction(function) else []
+    return list(signature_of(function).parameters) if inspect.isfunction(function) else []
 
 
 def stopped_inside(crash: Crash) -> str:
@@ -199,9 +201,7 @@ def wrong_items(name: str, node: ast.expr, items: list[Any]) -> Iterator[str]:
 def remedy(name: str, node: ast.expr, value: Any) -> str:
     code = ast.unparse(node)
     if name == "range" and type(value) is float:
-        return (
-            "It needs whole numbers. `/` always gives a float, and `//` keeps whole numbers whole."
-        )
+        return f"It needs whole numbers. {DIVISION}"
     if is_numeral(value):
         return f"Convert it first, with `{converter(value)}({code})`."
     if name == "range" and type(value) in (list, str, tuple):

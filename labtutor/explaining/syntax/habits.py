@@ -103,7 +103,8 @@ def sure_edits(statement: Statement) -> Iterator[Edit]:
 def in_other_words(error: SyntaxError) -> str:
     """What Python's message means, if it is one that names a sure cause."""
     meanings = TABLES["messages"].items()
-    return next((str(says) for message, says in meanings if re.search(message, error.msg)), "")
+    found = next((says for message, says in meanings if re.search(message, error.msg)), "")
+    return str(SAYS.get(found, found))
 
 
 def and_others(says: str, numbers: list[int]) -> str:

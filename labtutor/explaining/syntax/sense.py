@@ -25,6 +25,7 @@ TAKES_NO_SUM = ("len", "sum", "max", "min", "sorted")
 GIVES_TEXT = ("input", "str", "chr")
 NO_EFFECT = ast.BinOp | ast.Compare | ast.Tuple | ast.BoolOp | ast.UnaryOp
 LITERAL = ast.Constant | ast.JoinedStr | ast.List | ast.Tuple | ast.Dict
+SWALLOWED_F = re.compile(r"f(?![a-z])(?:$|.*\{)")  # of an f-string
 CODE_IN_TEXT = re.compile(r"""[,+] *([A-Za-z_]\w*)(?:[(\[].*)?$|^ *(\w+)(?= *[,+])|" (\w+) \"""")
 
 Values = Mapping[str, ast.expr]
@@ -108,8 +109,8 @@ def is_odd(node: ast.AST, made: Collection[str]) -> bool:
             return len({isinstance(each, ast.List | ast.Dict | ast.Tuple) for each in items}) > 1
         case ast.Constant(str(text)):
             words = {found[found.lastindex or 0] for found in CODE_IN_TEXT.finditer(text)}
-            if re.match(r"f(?:$|.*\{)", text) and not re.match("f[a-z]", text):
-                return True  # It has swallowed the `f` of an f-string.
+            if SWALLOWED_F.match(text):
+                return True
             return bool(words & {*made, "str", "len", "end"}) or text.count("(") != text.count(")")
     return cannot_work(node, made)
 
