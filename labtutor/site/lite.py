@@ -31,6 +31,8 @@ UNUSED = (
     "@jupyterlab/fileeditor-extension:language-server",
     "@jupyterlite/application-extension:lsp-connection-manager",
 )
+# work/main.js opens what a link names. This would do so again, seconds later, over any other tab.
+OPENER = "@jupyterlite/application-extension:opener"
 
 
 def require() -> None:
@@ -61,7 +63,7 @@ def page_settings(title: str) -> dict[str, Any]:
     return {
         "appName": title,
         "exposeAppInBrowser": True,
-        "disabledExtensions": UNUSED,
+        "disabledExtensions": [*UNUSED, OPENER],
         "enableMemoryStorage": True,
         "contentsStorageDrivers": DRIVERS,
         "settingsStorageDrivers": DRIVERS,

@@ -51,6 +51,16 @@ READ_FOLDER = f"""async () => {{
     const file = await (await {IN_FOLDER}).getFile();
     return [...new Uint8Array(await file.arrayBuffer())];
 }}"""
+MOVES_ON_AT_ONCE = f"""{{
+    const watch = setInterval(() => {{
+        if (!sessionStorage.hasMoved && {DOCUMENT}?.path == {TWO!r}) {{
+            sessionStorage.hasMoved = true;
+            clearInterval(watch);
+            jupyterapp.commands.execute('docmanager:open', {{path: {ONE!r}}});
+        }}
+    }});
+}}"""
+START_UP_MS = 5000  # for which JupyterLite goes on starting, after it shows a notebook
 FULL = """() => {
     const put = IDBObjectStore.prototype.put;
     window.makeRoom = () => { IDBObjectStore.prototype.put = put };
@@ -381,3 +391,23 @@ def test_from_a_frame_the_lab_opens_in_a_tab_of_its_own(page, address):
     with page.context.expect_page() as opened:
         page.frame_locator("iframe").get_by_role("link", name="a tab of its own").click()
     shown(opened.value, TWO)
+
+
+def test_a_link_does_not_call_back_a_student_who_has_moved_on(page, address):
+    page.add_init_script(MOVES_ON_AT_ONCE)
+    page.goto(f"{address}lab/index.html?path={TWO}")
+    shown(page, ONE)
+    page.wait_for_timeout(START_UP_MS)
+    assert page.evaluate(f"{DOCUMENT}.path") == ONE
+    page.reload()
+    shown(page, ONE)
+    assert "path=" not in page.url
+
+
+def test_a_link_opens_each_file_that_it_names_and_says_which_is_missing(page, address, site):
+    text_file = next((site / "files").glob("*/*.txt")).relative_to(site / "files").as_posix()
+    page.goto(f"{address}lab/index.html?path={text_file}&path=gone.ipynb&path={TWO}")
+    shown(page, TWO)
+    expect(page.locator("#work")).to_contain_text("gone.ipynb could not be opened")
+    opened = page.evaluate("[...jupyterapp.shell.widgets('main')].map(it => it.context?.path)")
+    assert [path for path in opened if path] == [text_file, TWO]

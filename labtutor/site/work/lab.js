@@ -2,7 +2,6 @@
 
 import { Autosave } from "./autosave.js";
 import { isNotebook } from "./files.js";
-import { isThere } from "./site.js";
 
 const POLL_MS = 50;
 
@@ -79,18 +78,17 @@ export class Lab {
     await this.sync();
     await this.#app.commands.execute("filebrowser:refresh");
     if (path) {
-      await this.#app.commands.execute("docmanager:open", { path });
+      await this.open(path);
     }
   }
 
-  /** Put in front the file that was asked for, or else the student's place. */
-  async resume(asked) {
-    // JupyterLite opens what was asked for too, but then restores the last visit's tabs over it.
-    const { site, store } = this.#work;
-    const path = asked ?? site.noted("place");
-    if (await isThere(path, site, store)) {
-      await this.#app.commands.execute("docmanager:open", { path });
-    }
+  /** Put a file in front. */
+  async open(path) {
+    await this.#app.commands.execute("docmanager:open", { path });
+  }
+
+  /** From now on, the notebook in front is the student's place. */
+  followStudent() {
     this.#isResumed = true;
     this.#look();
   }

@@ -50,10 +50,17 @@ async function inFrame(site, desk) {
   }
 }
 
-/** The file that the address named, or null. JupyterLite soon takes that out of `location`. */
-function pathAskedFor() {
-  const [navigation] = performance.getEntriesByType("navigation");
-  return new URL(navigation?.name ?? location.href).searchParams.get("path");
+/** Open the files that the address names, or else the student's place, as a reload then will. */
+async function resume(site, lab, desk) {
+  const address = new URL(location.href);
+  const asked = address.searchParams.getAll("path");
+  const paths = asked.length ? asked : [await placeIn(site, desk.store)];
+  for (const path of paths.filter(Boolean)) {
+    await desk.trying(`${path} could not be opened`, () => lab.open(path));
+  }
+  lab.followStudent();
+  address.searchParams.delete("path");
+  history.replaceState(history.state, "", address);
 }
 
 async function inLab(site) {
@@ -77,6 +84,6 @@ async function inLab(site) {
       ),
   });
   const desk = new Desk({ site, store, isPersistent, panel, page: lab });
-  await lab.resume(pathAskedFor()).catch(console.warn);
+  await resume(site, lab, desk).catch(console.warn);
   await desk.open([link("Start page", new URL("index.html?start", site.root))]);
 }
