@@ -132,6 +132,11 @@ def assert_errors_have_cards_and_a_function_that_did_not_run_is_not_checked(lab)
     shows(lab.run("lesson.check(count_letters)"), "Passed")
     shows(lab.run("def count_letters", right.replace(":", "")), "must end with a colon")
     shows(lab.run("lesson.check(count_letters)"), "Not checked: the latest version")
+    lab.run("def count_letters", right)
+    lab.run("def count_letters", right.replace("count_letters", "count_them"))
+    shows(lab.run("lesson.check(count_letters)"), "count_letters is left over")
+    lab.run("def count_them", f"{right}\nget_ipython().run_cell('inner = 1');")
+    shows(lab.run("lesson.check(count_letters)"), "Passed")
 
 
 def test_errors_the_editor_and_the_next_lesson_need_nothing_more_of_the_host(page, address):

@@ -53,7 +53,10 @@ class Kernel:
         asked = ASKED.search(info.raw_cell or "")
         self.asked = int(asked[1]) if asked else 0
         self.cell = self.limit(self.seconds)
-        self.latest_request = self.kernel.get_parent()
+        request = self.kernel.get_parent()
+        if request is not self.latest_request:  # A cell may run others within it.
+            info.cell_id = request["metadata"].get("cellId")  # JupyterLite does not tell IPython.
+        self.latest_request = request
         if not hasattr(builtins.input, "__wrapped__"):  # The kernel sets it afresh for each cell.
             vars(builtins)["input"] = self.with_a_way_out(builtins.input)
         self.questions = 0
