@@ -17,7 +17,10 @@ from .sections import MAX_WORDS
 from .text import PIECE, UNREADABLE, Numbered, Problem
 
 NAME = r"(?:[\w :\[\]]{1,60}?=\s*(?:new \w+[][ ]+)?)?"  # as in: grid = [
-OPENING = re.compile(rf"\s*{NAME}(\[(?!\s?[x ]?\] *\w)\s*([\[(\"'\]#]|$)|\{{|\(\s*([\[(\"']|$))")
+BRACE = r"\{(?!\{*[\w ]+\}+\s*$)"  # A bare name in braces, as in {Words}, is a heading.
+OPENING = re.compile(
+    rf"\s*{NAME}(\[(?!\s?[x ]?\] *\w)\s*([\[(\"'\]#]|$)|{BRACE}|\(\s*([\[(\"']|$))"
+)
 NO_COMMA = re.compile(r"""\w['"]\s+['"]\w""")  # Python would join the two strings.
 GRID_KEYS = ("puzzle", "grid", "board", "rows", "letters", "matrix", "")
 WORD_KEYS = ("words", "word_list", "wordlist", "wordList", "word")

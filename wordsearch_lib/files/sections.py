@@ -33,7 +33,7 @@ def with_gaps(lines: Iterator[Numbered], has_grid: bool) -> Iterator[Line]:
     gap = hollow = 0
     ruled = False
     above = ""
-    at_top = True  # No text stands just above, or only a title or a note.
+    at_top = True  # No text stands just above, or only a title, a note or a row of cells.
     for (number, raw), is_row in rows_of_marks(lines):
         require_short_line(number, raw)
         if not is_row and not raw.isalpha() and (is_spacer(raw) or is_divider(raw, above)):
@@ -57,7 +57,7 @@ def with_gaps(lines: Iterator[Numbered], has_grid: bool) -> Iterator[Line]:
         gap = hollow = 0
         ruled = False
         above = raw
-        at_top = line.kind in ("title", "note")
+        at_top = line.kind in ("title", "note", "row")
         yield line
 
 

@@ -230,7 +230,7 @@ def test_a_label_that_is_in_the_grid_is_still_a_label():
         *("--- WORDS ---", "== Word Bank ==", "[Words]", ":Word Bank:", "## Words", "**Words**"),
         *("─── Words to find (3) ───", "★ Word List ★", "WORDS ------", "--- Words: ---"),
         *("== W O R D S ==", "*** W O R D  B A N K ***", "> Words", "» Word list"),
-        *("Words ->", "...Words..."),
+        *("Words ->", "...Words...", "{Words}", "{{ Word Bank }}"),
     ],
 )
 def test_a_decorated_label_is_a_label(label, grid):
@@ -251,6 +251,12 @@ def test_a_decorated_label_may_have_the_words_on_its_line(label):
 )
 def test_a_bullet_or_a_bar_makes_no_label_of_a_word(words):
     assert len(parse_puzzle(f"{SPACED}\n{words}\n").words) == 3
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("label", ["Word Bank", "| Word Bank |", '"Word List"', "Words to find"])
+def test_a_label_with_no_colon_may_stand_right_under_a_row_of_cells(label):
+    assert parse_puzzle(f"{SPACED}{label}\nplum\nfig\npear\n") == Puzzle(Grid(ROWS), FRUIT)
 
 
 def test_any_other_heading_is_passed_over_and_named():
