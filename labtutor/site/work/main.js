@@ -67,7 +67,7 @@ async function inLab(site) {
   const app = await startedApp();
   const persistent = await persistentStore(site.storage);
   const isPersistent = Boolean(persistent);
-  const store = persistent ?? temporaryStore(app.serviceManager.contents);
+  const store = persistent ?? (await temporaryStore(app.serviceManager.contents));
   const panel = new Panel(barAbove(app));
   const lab = new Lab(app, {
     site,

@@ -114,7 +114,12 @@ export const rememberFolder = (name, folder) =>
   transact(`${name}:folder`, "readwrite", (table) => table.put(folder, FOLDER)).catch(console.warn);
 
 /** What the lab holds in memory when storage is blocked: all that was saved since it opened. */
-export function temporaryStore(contents) {
+export async function temporaryStore(contents) {
+  // Each of JupyterLite's tables tries IndexedDB before memory, and meanwhile fails other requests.
+  const { storage, counters, checkpoints } = contents.defaultDrive;
+  const tables = await Promise.all([storage, counters, checkpoints]);
+  await Promise.allSettled(tables.map((table) => table.ready()));
+
   const isOwn = (model) => Date.parse(model.last_modified) >= performance.timeOrigin;
   const get = (path) => contents.get(path, { content: true });
 
