@@ -12,15 +12,13 @@ from typing import Any
 from ..grid import Puzzle
 from ..letters import composed
 from .fields import split
+from .headings import LABEL_NAME
 from .rows import grid_from, joined
 from .sections import MAX_WORDS
 from .text import PIECE, UNREADABLE, Numbered, Problem
 
 NAME = r"(?:[\w :\[\]]{1,60}?=\s*(?:new \w+[][ ]+)?)?"  # as in: grid = [
-BRACE = r"\{(?!\{*[\w ]+\}+\s*$)"  # A bare name in braces, as in {Words}, is a heading.
-OPENING = re.compile(
-    rf"\s*{NAME}(\[(?!\s?[x ]?\] *\w)\s*([\[(\"'\]#]|$)|{BRACE}|\(\s*([\[(\"']|$))"
-)
+OPENING = re.compile(rf"\s*{NAME}(\[(?!\s?[x ]?\] *\w)\s*([\[(\"'\]#]|$)|\{{|\(\s*([\[(\"']|$))")
 NO_COMMA = re.compile(r"""\w['"]\s+['"]\w""")  # Python would join the two strings.
 GRID_KEYS = ("puzzle", "grid", "board", "rows", "letters", "matrix", "")
 WORD_KEYS = ("words", "word_list", "wordlist", "wordList", "word")
@@ -31,7 +29,7 @@ def is_literal(lines: Iterator[Numbered]) -> tuple[bool, Iterator[Numbered]]:
     """Whether the text, after any comments, opens a list; and its lines."""
     passed: list[Numbered] = []
     for number, text in lines:
-        if OPENING.match(text):
+        if OPENING.match(text) and not LABEL_NAME.fullmatch(text.strip().strip("{ }")):
             return True, chain([(number, text)], lines)
         if passed or text.strip():
             passed.append((number, text))

@@ -369,6 +369,8 @@ def test_two_lists_in_python():
         ('{"title": "x",\n"grid": [\n["a", "b"],\n["c", "de"]]}', "line 4: cell 2 holds two"),
         ("[['a', 'b'],\n['c' 'd']]", "line 2: this starts as a JSON or Python list"),
         ("[" * 100_000, "line 1: this starts as a JSON"),
+        ("{plum}\n{figx}\n{pear}", "line 1: this starts as a JSON"),
+        ("words = {plum}\np l u m\nf i g x", "line 2: this starts as a JSON"),
         ('{"cells": [{}]}', "line 1: the text holds no grid"),
         ("किक\nकिक", "line 1: a letter here takes two characters"),
         ("ab\nc\0", "line 2: this is not text"),
